@@ -1,0 +1,92 @@
+"""Settings that turn a file into samples of encoded rows."""
+
+from typing import Annotated, Literal
+
+from tui_nn.settings.values import (
+    Auto,
+    Count,
+    Name,
+    Names,
+    OneOrMore,
+    RowRanges,
+    Section,
+    Share,
+    Span,
+    Switch,
+    Text,
+    Whole,
+    Words,
+    setting,
+)
+
+Codes = Annotated[
+    dict[str, Annotated[list[float | str], OneOrMore]],
+    Words('codes per column, such as {age = [99, "900..999"]}'),
+]
+Ranges = Annotated[dict[str, Span], Words("[low, high] per column, such as {age = [0, 100]}")]
+Rescaling = Literal["standardized", "normalized", "adjusted_normalized", "none"]
+
+
+class Data(Section):
+    path: Text = setting("", "The table. In project.toml the path is relative to that file.")
+    targets: Names = setting([], "The columns to predict. With none, one is proposed.")
+    ignore: Names = setting([], "Columns that are not inputs.")
+    keep: Names = setting([], "Columns to use as inputs even though they would be set aside.")
+    categories: Names = setting([], "Columns to read as categories. A target listed here is classified.")
+    numbers: Names = setting([], "Columns to read as numbers.")
+    dates: Names = setting([], "Columns to read as dates.")
+    outputs: Whole = setting(0, "The last N columns are the targets.")
+    one_hot: Switch = setting(False, "The targets are 0/1 columns of one class variable, named class.")
+    label: Name = setting("", "The column that names each row.")
+    weight: Name = setting("", "A column of row weights for training.", only="mlp")
+    order: Name = setting("", "The time column. Rows are taken in its order.")
+    lags: Whole = setting(0, "How many earlier values of the target become inputs.")
+    missing: Literal["impute", "drop"] = setting("impute", "Fill in a missing input, or leave its row out.")
+    missing_codes: Codes = setting({}, "Values that stand for missing. They replace those the file declares.")
+    user_missing: Literal["exclude", "include"] = setting(
+        "exclude", "With include, missing codes are valid levels of categories and classes."
+    )
+    target_transform: Literal["auto", "log", "none"] = setting(
+        "none", "Learn a number target's logarithm. Results stay in the target's own units.", only="mlp"
+    )
+    exclude_rows: RowRanges = setting([], "Rows to leave out.")
+    sheet: Count | Text = setting("", "The workbook's sheet, by name or by number from 1.")
+    separator: Auto | Text = setting("auto", "The character between the cells of a text file.")
+    decimal: Literal["auto", ".", ","] = setting("auto", "The decimal mark.")
+    header: Auto | Switch | Count = setting("auto", "Whether the file names its columns, or on which line.")
+    encoding: Text = setting("utf-8", "The text file's encoding, such as cp1252 or utf-16.")
+    date_order: Literal["auto", "day_first", "month_first"] = setting("auto", "How to read 01/02/2024.")
+
+
+class Split(Section):
+    method: Literal["auto", "random", "ordered", "ranges", "column", "group"] = setting(
+        "auto",
+        "How rows are dealt into samples. auto is random (stratified for classes), unless a time column, "
+        "row ranges or the file itself say otherwise.",
+    )
+    test: Share = setting(0.2, "The share of rows that is scored at the end and steers nothing.")
+    validation: Share = setting(
+        0.0, "The share of rows that steers stopping and choices. With 0, each member holds back its own."
+    )
+    column: Name = setting("", "The group column, or the partition column (>0 train, 0 validation, <0 test).")
+    train_rows: RowRanges = setting([], "The training rows of a split by ranges.")
+    validation_rows: RowRanges = setting([], "The validation rows of a split by ranges.")
+    test_rows: RowRanges = setting(
+        [], "The test rows of a split by ranges. They may overlap the training rows."
+    )
+
+
+class Scaling(Section):
+    inputs: Literal["robust", Rescaling] = setting(
+        "standardized",
+        "How number inputs are scaled. robust uses the median and quartiles, and tames outliers. "
+        "SFAM always normalizes.",
+        only="mlp",
+    )
+    target: Rescaling = setting(
+        "standardized",
+        "How a number target is scaled. Sigmoid and tanh outputs use their own range.",
+        only="mlp",
+    )
+    ranges: Ranges = setting({}, "Scaling ranges that replace the training rows' least and greatest values.")
+    clip: Switch = setting(False, "Clip inputs to their scaling range.", only="mlp")

@@ -1,0 +1,31 @@
+"""All the settings together. The defaults declared here are the textbook's; presets change them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tui_nn.settings.data import Data, Scaling, Split
+from tui_nn.settings.learning import Decision, Ensemble, Mlp, Sfam, Stopping
+from tui_nn.settings.values import Section, Text, Whole, Words, setting
+
+Cases = Annotated[int, Field(strict=True, gt=1), Words("a whole number above 1")]
+
+
+class Settings(Section):
+    model: Literal["mlp", "sfam"] = setting("mlp", "A multilayer perceptron, or Simplified Fuzzy ARTMAP.")
+    preset: Literal["auto", "plain", "neunet", "spss", "asnn"] = setting(
+        "auto", "The settings to start from."
+    )
+    seed: Whole = setting(0, "Fixes the split and the training.")
+    max_cases: Cases = setting(
+        1000, "Caps the rows of the hidden-size search and the number of by_cases batches.", only="mlp"
+    )
+    cluster: Text = setting("", "The address of a Dask scheduler to train on.")
+    data: Data = Field(default_factory=Data)
+    split: Split = Field(default_factory=Split)
+    scaling: Scaling = Field(default_factory=Scaling)
+    mlp: Mlp = Field(default_factory=Mlp)
+    sfam: Sfam = Field(default_factory=Sfam)
+    ensemble: Ensemble = Field(default_factory=Ensemble)
+    stopping: Stopping = Field(default_factory=Stopping)
+    decision: Decision = Field(default_factory=Decision)
