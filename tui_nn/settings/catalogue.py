@@ -98,7 +98,9 @@ def _declared(section: type[Section], name: str = "") -> Iterator[Setting]:
     for key, field in section.model_fields.items():
         if isinstance(extra := field.json_schema_extra, dict):
             only = name if name in get_args(Settings.model_fields["model"].annotation) else extra["only"]
-            yield Setting(f"{name}.{key}".lstrip("."), str(field.description), only and str(only), hints[key])
+            yield Setting(
+                f"{name}.{key}".lstrip("."), str(field.description), str(only) if only else None, hints[key]
+            )
         else:
             yield from _declared(hints[key], key)
 
