@@ -1,0 +1,108 @@
+"""Associative correction (Tetko's ASNN): add the residuals of the rows that the members treat alike.
+
+Rows are alike when the members' joined outputs have a high Spearman correlation r. The correction is
+Σ w e / Σ w over the k likest rows, with w = exp(−sigma² / r²) and e the ensemble's residual there.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+NEIGHBOURS = (0, 1, 2, 3, 5, 8, 12, 20, 32, 50, 80, 128)
+SIGMAS = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+TRIAL_ROWS = 3000
+BLOCK_CELLS = 1 << 22  # Rows are compared in blocks, so no rows × rows array is ever made.
+
+
+@dataclass(frozen=True)
+class Memory:
+    ranks: np.ndarray  # [rows, members × outs]
+    residuals: np.ndarray  # [rows, outs]
+    k: int
+    sigma: float
+
+    @classmethod
+    def fit(cls, outputs: np.ndarray, residuals: np.ndarray, k: int | None, sigma: float | None) -> Self:
+        """Remember `outputs` [members, rows, outs]. A `k` or `sigma` of None is chosen by leave-one-out."""
+        memory = cls(centred_ranks(outputs), residuals.astype(np.float32), k or 0, sigma or 0.0)
+        if k == 0 or None not in (k, sigma):
+            return memory
+        ks = NEIGHBOURS if k is None else (k,)
+        rows = np.linspace(0, len(residuals) - 1, min(len(residuals), TRIAL_ROWS)).astype(int)
+        likest, r = memory._neighbours(memory.ranks[rows], max(ks), leave_out=rows)
+        trials = [
+            replace(memory, k=each_k, sigma=each_sigma)
+            for each_k in ks
+            for each_sigma in (SIGMAS if sigma is None else (sigma,))
+        ]
+        return min(trials, key=lambda trial: np.square(residuals[rows] - trial._blend(likest, r)).sum())
+
+    def remember(self, outputs: np.ndarray, residuals: np.ndarray) -> Self:
+        return replace(
+            self,
+            ranks=np.vstack([self.ranks, centred_ranks(outputs)]),
+            residuals=np.vstack([self.residuals, residuals], dtype=np.float32),
+        )
+
+    def correction(self, outputs: np.ndarray, leave_out: np.ndarray | None = None) -> np.ndarray:
+        """What to add to the mean output: [rows, outs]. Row i does not use the memory's row leave_out[i]."""
+        if self.k == 0:
+            return np.zeros(outputs.shape[1:], np.float32)
+        return self._blend(*self._neighbours(centred_ranks(outputs), self.k, leave_out))
+
+    def _neighbours(
+        self, ranks: np.ndarray, k: int, leave_out: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The k likest remembered rows and their correlations, likest first: both [rows, k]."""
+        # Products of whole numbers are exact while they fit the mantissa. So the order in which BLAS
+        # sums, which varies with the number of rows, cannot change a row's neighbours.
+        exact = np.float32 if ranks.shape[1] ** 3 / 3 < 2**24 else np.float64
+        known = self.ranks.astype(exact)
+        known_lengths = _lengths(known)
+        k = min(k, len(known))
+        likest, r = np.empty((len(ranks), k), np.intp), np.empty((len(ranks), k), exact)
+        step = max(1, BLOCK_CELLS // len(known))
+        for start in range(0, len(ranks), step):
+            rows = slice(start, start + step)
+            block = ranks[rows].astype(exact)
+            likeness = block @ known.T
+            likeness /= known_lengths
+            if leave_out is not None:
+                likeness[np.arange(len(block)), leave_out[rows]] = 0
+            likest[rows] = np.argpartition(likeness, -k)[:, -k:]
+            r[rows] = np.take_along_axis(likeness, likest[rows], 1) / _lengths(block)[:, None]
+        falling = np.argsort(-r, kind="stable")
+        return np.take_along_axis(likest, falling, 1), np.take_along_axis(r, falling, 1)
+
+    def _blend(self, likest: np.ndarray, r: np.ndarray) -> np.ndarray:
+        exponents = -np.square(self.sigma / np.maximum(r[:, : self.k], 1e-6))
+        # Weights are taken relative to the likest row's, so they cannot all underflow.
+        weights = np.exp(exponents - exponents[:, :1]) * (r[:, : self.k] > 0)
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1)
+        blend = np.zeros((len(r), self.residuals.shape[1]), np.float32)
+        for rows, weight in zip(likest.T, weights.T, strict=False):
+            blend += weight[:, None] * self.residuals[rows]
+        return blend
+
+
+def centred_ranks(outputs: np.ndarray) -> np.ndarray:
+    """Each row's joined outputs as twice their rank less the mean, a whole number. Ties share a rank."""
+    members, rows, outs = outputs.shape
+    size = members * outs
+    places = np.arange(size, dtype=np.int32)
+    ranks = np.empty((rows, size), np.min_scalar_type(-size))
+    step = max(1, BLOCK_CELLS // 4 // size)
+    for start in range(0, rows, step):
+        joined = outputs[:, start : start + step].transpose(1, 0, 2).reshape(-1, size)
+        order = joined.argsort()
+        rises = np.diff(np.take_along_axis(joined, order, 1), prepend=-np.inf, append=np.inf) != 0
+        below = np.maximum.accumulate(rises[:, :-1] * places, axis=1)
+        above = np.maximum.accumulate(rises[:, :0:-1] * places, axis=1)[:, ::-1]
+        np.put_along_axis(ranks[start : start + step], order, below - above, 1)
+    return ranks
+
+
+def _lengths(ranks: np.ndarray) -> np.ndarray:
+    """Never under 1, so that a row of equal outputs correlates with nothing."""
+    return np.sqrt(np.maximum(np.vecdot(ranks, ranks), 1))

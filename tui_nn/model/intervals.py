@@ -1,0 +1,88 @@
+"""Conformal intervals that are wider where the model is less sure.
+
+A ridge regression learns the size of the out-of-fold misses from the prediction and the inputs. Each miss,
+divided by the size expected without its own row, is a conformal score; their quantile sets the width.
+"""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Self
+
+import numpy as np
+
+from tui_nn.scores.linear import principal_axes, ridge_penalty
+
+MOST_ROWS = 20_000
+MOST_INPUTS = 24
+KNOTS = 7
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What may tell of a miss's size: where the prediction lies, and the inputs that spread most."""
+
+    knots: np.ndarray
+    inputs: np.ndarray
+    least: np.ndarray
+    middle: np.ndarray
+    greatest: np.ndarray
+
+    @classmethod
+    def fit(cls, x: np.ndarray, predicted: np.ndarray, misses: np.ndarray) -> Self:
+        likeness = np.abs((misses - misses.mean()) @ x) / np.maximum(x.std(axis=0), 1e-9)
+        # A small table could not afford the optimism of choosing among many inputs.
+        inputs = np.argsort(-likeness, kind="stable")[: min(MOST_INPUTS, len(x) // 40)]
+        chosen = x[:, inputs].astype(float)
+        knots = np.unique(np.quantile(predicted, np.linspace(0, 1, KNOTS)))
+        return cls(knots, inputs, chosen.min(axis=0), chosen.mean(axis=0), chosen.max(axis=0))
+
+    def of(self, x: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+        """[clues, rows], each within -1..1."""
+        ramps = np.clip((predicted - self.knots[:-1, None]) / np.diff(self.knots)[:, None], 0, 1)
+        chosen = np.clip(x[:, self.inputs], self.least, self.greatest) - self.middle
+        chosen = (chosen / np.maximum(self.greatest - self.least, 1e-9)).T
+        return np.vstack([ramps, chosen, np.abs(chosen)])
+
+
+@dataclass(frozen=True)
+class Intervals:
+    clues: Clues
+    slopes: np.ndarray
+    intercept: float
+    floor: float
+    quantile: float
+
+    @classmethod
+    def fit(cls, x: np.ndarray, predicted: np.ndarray, actual: np.ndarray, level: float) -> Self | None:
+        """From encoded inputs and out-of-fold predictions; None if the rows are too few for the level."""
+        rows = np.flatnonzero(np.isfinite(predicted) & np.isfinite(actual))
+        rows = rows[:: len(rows) // MOST_ROWS + 1]
+        rank = ceil(round((len(rows) + 1) * level, 9))
+        if rank > len(rows) or len(rows) < 3:
+            return None
+        x, predicted, misses = x[rows], predicted[rows], np.abs(actual[rows] - predicted[rows])
+        clues = Clues.fit(x, predicted, misses)
+
+        # The root of a miss is near enough to normal that a few wild rows do not steer the fit.
+        roots = np.sqrt(misses)
+        features = clues.of(x, predicted).T
+        mean = features.mean(axis=0)
+        axes, energy = principal_axes(features - mean)
+        z = (features - mean) @ axes
+        shrunk = energy + ridge_penalty(z, energy, roots[:, None])
+        along = roots @ z / shrunk
+        leverage = 1 / len(rows) + z**2 @ (1 / shrunk)
+        left_out = roots - (roots - roots.mean() - z @ along) / (1 - leverage)
+
+        floor = float(roots.mean()) / 4 or 1.0
+        quantile = np.sort(misses / np.maximum(left_out, floor) ** 2)[rank - 1]
+        slopes = axes @ along
+        return cls(clues, slopes, float(roots.mean() - mean @ slopes), floor, float(quantile))
+
+    def around(self, x: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        root = np.full(len(x), self.intercept)
+        # Clue by clue, because a matrix product's last bits vary with the number of rows.
+        for slope, clue in zip(self.slopes, self.clues.of(x, predicted), strict=True):
+            root += slope * clue
+        reach = self.quantile * np.maximum(root, self.floor) ** 2
+        return predicted - reach, predicted + reach
