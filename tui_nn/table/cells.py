@@ -1,0 +1,111 @@
+"""A table's cells as they were found, and what its file declares about them."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from tui_nn.settings import InputError, nearest
+
+Kind = Literal["number", "category", "date"]
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Cells = Any
+"""An Arrow column of text, or of numbers where the file stores them as numbers."""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Cells]
+    notes: list[str] = field(default_factory=list)
+    lines: Rows | None = None  # Each row's line in its file.
+    decimal: str = "."  # Empty when the file gives no sign of its decimal mark.
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    missing_codes: dict[str, list[str]] = field(default_factory=dict)
+    value_labels: dict[str, dict[str, str]] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
+    counts: tuple[int, ...] = ()  # ASNN's first line: the rows of the training set, then of each test set.
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.columns)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def text(self, name: str, rows: Rows | slice) -> list[str]:
+        cells = self.columns[name]
+        return as_text(cells[rows] if isinstance(rows, slice) else cells.take(rows)).to_pylist()
+
+    def frame(self) -> pd.DataFrame:
+        """Every cell as it was found, for writing back."""
+        return pa.table(self.columns).to_pandas(types_mapper=pd.ArrowDtype)
+
+    def place(self, row: int) -> str:
+        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+
+    def match(self, name: str) -> str | None:
+        """The column of that name, or else the only one that differs from it by case or spacing."""
+        alike = [name] if name in self.columns else self._by_key.get(name_key(name), [])
+        return alike[0] if len(alike) == 1 else None
+
+    def find(self, name: str, setting: str) -> str:
+        if (found := self.match(name)) is None:
+            raise InputError(f"There is no column {name!r} for {setting}. {nearest(name, self.columns)}")
+        return found
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[str]]:
+        by_key: dict[str, list[str]] = {}
+        for name in self.columns:
+            by_key.setdefault(name_key(name), []).append(name)
+        return by_key
+
+
+def join(parts: Sequence[Table]) -> Table:
+    """The parts of one file as one table, without copying their cells."""
+    whole = pa.concat_tables(pa.table(part.columns) for part in parts)
+    lines = [part.lines for part in parts if part.lines is not None]
+    columns = dict(zip(whole.column_names, whole.columns, strict=True))
+    return replace(parts[0], columns=columns, lines=np.concatenate(lines) if lines else None)
+
+
+def is_text(cells: Cells) -> bool:
+    return pa.types.is_string(cells.type)
+
+
+def as_text(cells: Cells) -> Cells:
+    return cells.cast(pa.string()).fill_null("")
+
+
+def tidy(text: str) -> str:
+    """Text with one spelling of each accent and no stray spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def name_key(name: str) -> str:
+    return tidy(name).casefold().replace(" ", "").replace("_", "")
+
+
+def distinct_names(header: Iterable[str]) -> list[str]:
+    """A name for every column: an empty one is numbered by its place, a repeated one by its turn."""
+    given = [tidy(name) or f"column_{place}" for place, name in enumerate(header, 1)]
+    taken = set(given)
+    turns: dict[str, int] = {}
+    names = []
+    for name in given:
+        distinct = name
+        while name in turns and distinct in taken:
+            turns[name] += 1
+            distinct = f"{name}_{turns[name]}"
+        turns.setdefault(name, 1)
+        taken.add(distinct)
+        names.append(distinct)
+    return names

@@ -1,0 +1,45 @@
+"""A table made ready for training: its values, the columns' roles and the rows' samples."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.table.cells import Floats, Kind, Mask, Rows, Table
+from tui_nn.table.reading import Reading
+from tui_nn.table.split import Dealer
+
+
+@dataclass(frozen=True)
+class Dataset:
+    table: Table
+    values: pd.DataFrame
+    inputs: dict[str, Kind]
+    targets: dict[str, Kind]
+    ignored: dict[str, str]
+    warnings: list[str]
+    notes: list[str]
+    samples: dict[str, Rows]
+    excluded: dict[str, int]
+    weights: Floats | None
+    label: str | None
+    order: Rows
+    time: "pd.Series[Any] | None"
+    readings: dict[str, Reading]
+    one_hot: list[str]
+    dealer: Dealer
+
+    def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
+        """Which of `rows` each member holds back: [members, rows]. Successive members take successive folds."""
+        return self.dealer.held_back(rows, members, share, seed)
+
+    def with_samples(self, train: Rows, validation: Rows, test: Rows) -> Self:
+        samples = {"train": train, "validation": validation, "test": test, "overlap": np.empty(0, np.intp)}
+        return replace(self, samples=self.samples | samples)
+
+    def with_inputs(self, names: Iterable[str]) -> Self:
+        inputs = {name: self.inputs[name] for name in sorted(names)}
+        pruned = {name: "pruned" for name in self.inputs if name not in inputs}
+        return replace(self, inputs=inputs, ignored=self.ignored | pruned)

@@ -1,0 +1,103 @@
+"""Find the header among the first rows of a text file or a sheet."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tui_nn.settings import InputError
+from tui_nn.table.cells import distinct_names, name_key
+from tui_nn.table.limits import check_columns
+from tui_nn.table.numbers import NO_VALUE, looks_numeric
+
+Record = tuple[int, list[str]]
+"""A row's first line, from 1, and its cells."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    first_line: int | None  # Of the data.
+    notes: list[str]
+
+
+def find_layout(records: Sequence[Record], header: str | bool | int, expected: Collection[str]) -> Layout:
+    """`records` are the first rows that are not empty; `expected` are names that a model looks for."""
+    if not records:
+        raise InputError("The file is empty. A table needs a row of column names and rows of values.")
+    if isinstance(header, bool | str):
+        start = _after_titles(records)
+    else:
+        start = next((index for index, (line, _) in enumerate(records) if line == header), -1)
+        if start < 0:
+            raise InputError(f"data.header is {header}, but there are no column names on that line.")
+    first, *rest = (cells for _, cells in records[start:])
+    check_columns(filled_width(first))
+    named = _is_header(first, rest, expected) if header == "auto" else bool(header)
+    notes = []
+    if start and isinstance(header, bool | str):
+        notes.append(f"The table starts on line {records[start][0]}, under a title (data.header).")
+    if not named and header == "auto":
+        notes.append("The first row is data, so the columns are named column_1, ... (data.header).")
+    width = max(filled_width(cells[: len(first)]) for cells in (first, *rest))
+    if named and rest and all(filled_width(cells) == len(first) + 1 for cells in rest) and _row_names(rest):
+        first, width = ["", *first], len(first) + 1
+    data = records[start + named :]
+    return Layout(
+        distinct_names(first[:width] if named else [""] * width), data[0][0] if data else None, notes
+    )
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
+
+
+def _after_titles(records: Sequence[Record]) -> int:
+    """The first row that is about as wide as the table. Titles and export details are narrower."""
+    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in records]
+    widths = Counter(filled_width(cells) for _, cells in records[len(records) // 2 :])
+    width = max(widths, key=lambda width: (widths[width], width))
+    for index, (_, cells) in enumerate(records[:-1]):
+        words = not any(map(looks_numeric, cells))
+        remark = cells[0].lstrip().startswith("#") and len(cells) != len(records[-1][1])
+        detail = cells[0].rstrip().endswith(":") and filled[index] <= 2
+        # A header may lack the name of an index column; a title fills one cell, and a detail two.
+        unnamed_index = not cells[0].strip() and filled[index] == width - 1
+        wide = filled[index] >= min(width, max(3, 0.6 * width)) or unnamed_index
+        sparse_data = not words and looks_numeric(cells[0]) and len(cells) >= width
+        if (wide or sparse_data) and not remark and not detail:
+            return index
+    return 0 if len(records) < 3 else len(records) - 2
+
+
+def _is_header(first: list[str], rest: list[list[str]], expected: Collection[str]) -> bool:
+    if {name_key(name) for name in expected} & {name_key(cell) for cell in first}:
+        return True
+    numeric = repeated = 0
+    for place, cell in enumerate(cell.strip() for cell in first):
+        below = [row[place].strip() for row in rest if place < len(row)]
+        below = [text for text in below if text.lower() not in NO_VALUE]
+        if cell.lower() in NO_VALUE:
+            continue
+        with_digits = sum(text[0].isdigit() or looks_numeric(text) for text in below)
+        if cell[0].isdigit() or looks_numeric(cell):
+            numeric += looks_numeric(cell)
+        elif with_digits > 0.9 * len(below) > 0:
+            return True
+        else:
+            repeated += cell in below
+    if numeric:
+        return not repeated and _counts_up(first) and not any(map(_counts_up, rest))
+    return repeated < len(first) / 2
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """Names such as 0, 1, 2 or 2021, 2022, 2023."""
+    numbers = [int(cell) for cell in cells if cell.strip().isdecimal() and len(cell) < 10]
+    steps = {after - before for before, after in pairwise(numbers)}
+    return len(numbers) == sum(map(looks_numeric, cells)) >= 3 and len(steps) == 1 and min(steps) > 0
+
+
+def _row_names(rows: list[list[str]]) -> bool:
+    """R writes each row's name first, and no name for that column."""
+    return len(rows) > 2 and len({cells[0] for cells in rows}) == len(rows)

@@ -1,0 +1,64 @@
+"""DataFrames and Parquet, whose columns have types already."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tui_nn.table.cells import Cells, Kind, Table, distinct_names
+from tui_nn.table.dates import write_dates
+from tui_nn.table.limits import check_columns
+
+BATCH_CELLS = 1 << 20
+
+
+def from_frame(frame: pd.DataFrame) -> Table:
+    check_columns(frame.shape[1])
+    return from_arrow(
+        [str(name) for name in frame.columns], [_to_arrow(column) for _, column in frame.items()]
+    )
+
+
+def read_parquet(path: Path) -> Iterator[Table]:
+    from pyarrow.parquet import ParquetFile
+
+    with ParquetFile(path, buffer_size=1 << 16, pre_buffer=False) as file:
+        names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
+        check_columns(len(names))
+        for batch in file.iter_batches(max(1000, BATCH_CELLS // max(1, len(names))), use_threads=False):
+            batch = batch.select([place for place, name in enumerate(batch.column_names) if name in names])
+            yield from_arrow(names, batch.columns)
+
+
+def from_arrow(header: list[str], columns: list[Cells]) -> Table:
+    typed = dict(zip(distinct_names(header), columns, strict=True))
+    kinds: dict[str, Kind] = {name: "category" for name in typed if pa.types.is_dictionary(typed[name].type)}
+    return Table({name: _numbers_or_text(cells) for name, cells in typed.items()}, kinds=kinds)
+
+
+def _to_arrow(column: "pd.Series[str]") -> Cells:
+    try:
+        return pa.array(column, from_pandas=True)
+    except (pa.ArrowException, OverflowError):  # Mixed types.
+        return pa.array(column.astype("str"), from_pandas=True)
+
+
+def _numbers_or_text(cells: Cells) -> Cells:
+    cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
+    if pa.types.is_dictionary(cells.type):
+        return _numbers_or_text(_to_arrow(cells.to_pandas().astype(object)))
+    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
+        return cells
+    if pa.types.is_boolean(cells.type):
+        cells = pc.if_else(cells, "True", "False")
+    elif pa.types.is_timestamp(cells.type):
+        cells = pa.chunked_array([write_dates(cells.to_numpy())], pa.string())
+    elif (
+        pa.types.is_nested(cells.type)
+        or isinstance(cells.type, pa.BaseExtensionType)
+        or "binary" in str(cells.type)
+    ):
+        cells = pa.chunked_array([_to_arrow(cells.to_pandas().map(str, na_action="ignore"))])
+    return cells.cast(pa.string()).fill_null("")

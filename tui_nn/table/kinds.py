@@ -1,0 +1,126 @@
+"""Guess whether a column holds numbers, categories or dates."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from tui_nn.settings import Data, InputError
+from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text
+from tui_nn.table.dates import date_order, read_dates
+from tui_nn.table.levels import respell, settle_levels
+from tui_nn.table.numbers import no_value, read_numbers
+from tui_nn.table.reading import Parsed, Reading
+
+SAMPLE = 2000
+FEW_VALUES = 10
+
+
+@dataclass(frozen=True)
+class Guess:
+    reading: Reading
+    parsed: Parsed
+    reason: str
+
+
+def guess(table: Table, name: str, data: Data, rows: Rows, *, classes: bool | None = None) -> Guess:
+    """Read a column as the user or the file says, or else as its cells in `rows` suggest.
+
+    `classes` is given for a target, and tells whether the model can only classify.
+    """
+    cells = table.columns[name]
+    codes = data.missing_codes.get(name, table.missing_codes.get(name, []))
+    reading = Reading(
+        name,
+        "number",
+        table.decimal,
+        missing_codes=[str(code).removesuffix(".0") for code in codes],
+        codes_are_levels=data.user_missing == "include",
+        value_labels=table.value_labels.get(name, {}),
+    )
+    kind, reason = _told(table, name, data) or _suggested(reading, cells.take(spread(rows, SAMPLE)))
+    if kind == "date":
+        order = date_order(cells, name, "auto") if data.date_order == "auto" else data.date_order
+        reading = replace(reading, date_order=order)
+        reason += "" if order == "auto" else f", {order.replace('_', ' ')}"
+    reading = replace(reading, kind=kind)
+    parsed = reading.parse(cells)
+    if kind != "category" and parsed.unread.any() and pd.isna(parsed.values).all():
+        example = table.text(name, np.flatnonzero(parsed.unread)[:1])[0]
+        raise InputError(
+            f"Column {name!r} holds no {kind}s, but text such as {example!r}. List it in data.categories."
+        )
+    if classes is not None and kind == "number" and name not in data.numbers:
+        kind, reason = _target_kind(parsed.values[rows], classes) or (kind, reason)
+        if kind == "category":
+            reading = replace(reading, kind=kind, missing_codes=reading.missing_codes)
+            blank = np.isnan(parsed.values) & ~parsed.unread & ~parsed.coded
+            parsed = reading.parse(cells)
+            parsed.values[blank] = None
+    if kind == "category":
+        reading = replace(reading, levels=settle_levels(parsed.values, rows))
+        parsed = replace(parsed, values=respell(parsed.values, reading.levels))
+    return Guess(reading, parsed, reason)
+
+
+def spread(rows: Rows, most: int) -> Rows:
+    """At most so many of the rows, drawn alike every time."""
+    return (
+        rows if len(rows) <= most else rows[np.sort(np.random.default_rng(0).choice(len(rows), most, False))]
+    )
+
+
+def _told(table: Table, name: str, data: Data) -> tuple[Kind, str] | None:
+    lists: dict[Kind, str] = {"category": "categories", "number": "numbers", "date": "dates"}
+    for kind, key in lists.items():
+        if name in getattr(data, key):
+            return kind, f"listed in data.{key}"
+    return (table.kinds[name], "declared by the file") if name in table.kinds else None
+
+
+def _suggested(reading: Reading, cells: Cells) -> tuple[Kind, str]:
+    if not is_text(cells):
+        return "number", "numbers"
+    cells = cells.filter(~reading.coded(cells))
+    values, unread = read_numbers(cells, reading.decimal or ".", reading.name)
+    numbers = values[~np.isnan(values)]
+    if not len(numbers) and not unread.any():
+        return "category", "text"
+    if _mostly(len(numbers), int(unread.sum()), len(np.unique(numbers))):
+        padded = pc.sum(pc.match_substring_regex(cells, r"^\s*0\d+\s*$")).as_py()
+        return (
+            ("category", "codes with leading zeros")
+            if padded > 0.02 * len(numbers)
+            else ("number", "numbers")
+        )
+    head = cells.filter(~no_value(cells))[:200]
+    if pc.any(pc.match_substring_regex(head, r"\d\d")).as_py():
+        unread = read_dates(head, "day_first")[1] & read_dates(head, "month_first")[1]
+        if unread.mean() <= 0.1:
+            return "date", "dates"
+    return "category", "text"
+
+
+def _mostly(numbers: int, others: int, distinct: int) -> bool:
+    """Text among many different numbers is a slip or a remark. Among a few it is a level, as in 1, 2, 3+."""
+    share = others / (numbers + others)
+    return (
+        share <= 0.01
+        or (others == 1 and numbers >= 5 and distinct > 2)
+        or (share <= 0.4 and distinct > FEW_VALUES)
+    )
+
+
+def _target_kind(values: Floats, classes: bool) -> tuple[Kind, str] | None:
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if not len(distinct) or (distinct % 1).any():
+        return None
+    found = f"{len(distinct):,} different whole numbers"
+    if len(distinct) > FEW_VALUES or (len(distinct) > 2 and 2 * len(distinct) > counts.sum()):
+        return "number", f"{found}, too many for classes"
+    peak = counts.argmax()
+    one_peak = (np.diff(counts[: peak + 1]) >= 0).all() and (np.diff(counts[peak:]) <= 0).all()
+    if not classes and len(distinct) >= 5 and one_peak and counts.min() < 0.1 * counts.max():
+        return "number", f"{found} that thin out from one peak, like a score or a count"
+    return "category", f"only {found}"

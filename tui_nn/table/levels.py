@@ -1,0 +1,81 @@
+"""The levels of a category, and the spellings that stand for one level."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from tui_nn.table.cells import Cells, Rows, as_text, tidy
+from tui_nn.table.numbers import BLANKS
+
+RARE = 0.2
+"""A spelling with under this share of the commonest one's rows is taken for a slip."""
+_CODE = re.compile(r"([+-]?)0*(\d+?)(?:[.,](?=\d)(\d*?)0*)?")
+
+
+def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
+    coded = pc.dictionary_encode(as_text(cells)).combine_chunks()
+    texts = [tidy(text) for text in coded.dictionary.to_pylist()]
+    labelled = {level_key(code): label for code, label in labels.items()}
+    if labelled:
+        texts = [labelled.get(level_key(text), text) for text in texts]
+    return renamed(coded.indices.to_numpy(), [None if text.lower() in BLANKS else text for text in texts])
+
+
+def renamed(codes: Rows, names: Sequence[str | None]) -> pd.Categorical:
+    """The category whose code i is names[i]. Equal names join, and None is blank."""
+    new_codes, levels = pd.factorize(np.array(names, object))
+    return pd.Categorical.from_codes(np.append(new_codes, -1)[codes], levels, validate=False)
+
+
+def level_key(text: str) -> str:
+    """What spellings of one level share: Adelie and adelie, or 01, 1 and 1.0."""
+    code = _CODE.fullmatch(text)
+    return f"{code[1].strip('+')}{code[2]}.{code[3] or ''}" if code else text.casefold()
+
+
+def settle_levels(values: pd.Categorical, rows: Rows) -> list[str]:
+    """The levels among these rows, commonest first, each in its commonest spelling."""
+    counts = np.bincount(values.codes[rows].astype(np.intp) + 1, minlength=len(values.categories) + 1)[1:]
+    commonest: dict[str, int] = {}
+    levels = []
+    for count, text in sorted(zip((-counts).tolist(), values.categories.tolist(), strict=True)):
+        key = level_key(text)
+        if count and (key not in commonest or (count / commonest[key] >= RARE and not _is_word(text))):
+            commonest.setdefault(key, count)
+            levels.append(text)
+    return levels
+
+
+def respell(values: pd.Categorical, levels: Sequence[str]) -> pd.Categorical:
+    """The values in the spelling of `levels`. One that is like none of them stays as it is."""
+    texts, known = values.categories.tolist(), set(levels)
+    if known.issuperset(texts):
+        return values
+    by_key = {level_key(level): level for level in reversed(levels)}
+    return renamed(
+        values.codes, [text if text in known else by_key.get(level_key(text), text) for text in texts]
+    )
+
+
+def level_codes(column: "pd.Series[str]", levels: Sequence[str], blank: int) -> Rows:
+    """Each row's place in `levels`: len(levels) for a value that is not there, `blank` for none."""
+    values = pd.Categorical(column)
+    places = {level: place for place, level in enumerate(levels)}
+    return np.array([*(places.get(text, len(levels)) for text in values.categories.tolist()), blank])[
+        values.codes
+    ]
+
+
+def in_natural_order(levels: Sequence[str]) -> list[str]:
+    if all(_CODE.fullmatch(level) for level in levels):
+        return sorted(levels, key=lambda level: (float(level.replace(",", ".")), level))
+    return sorted(levels)
+
+
+def _is_word(text: str) -> bool:
+    """Case means nothing in an ordinary word. It may in a short code, such as a, A or Aa."""
+    ordinary = text in (text.lower(), text.upper(), text.title(), text.capitalize())
+    return ordinary and (sum(map(str.isalpha, text)) > 2 or text.lower() == "no")

@@ -1,0 +1,83 @@
+"""How each kind of target becomes outputs, and outputs become its own units again."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.settings import InputError, Settings
+from tui_nn.table.cells import Floats, Kind, Rows
+from tui_nn.table.features import Features
+from tui_nn.table.levels import in_natural_order, level_codes
+from tui_nn.table.scaling import Scale
+
+MARGIN = 0.1
+"""The share of a bounded output's range that is left free at each end, where the unit saturates."""
+
+
+@dataclass(frozen=True)
+class NumberTarget:
+    """The output is scale(value), or scale(log(value + shift)) if `logged`."""
+
+    kind: ClassVar[Kind] = "number"
+    width: ClassVar[int] = 1
+    name: str
+    scale: Scale
+    low: float
+    high: float
+    logged: bool
+    shift: float
+
+    @classmethod
+    def fit(cls, name: str, values: pd.DataFrame, settings: Settings, logged: bool) -> Self:
+        actual = values[name].to_numpy(np.float64)
+        span = settings.scaling.ranges.get(name) or (float(actual.min()), float(actual.max()))
+        least = min(span[0], actual.min())
+        if logged and least < 0:
+            raise InputError(
+                f'{name!r} has negative values, so it has no logarithm. Set data.target_transform to "none".'
+            )
+        shift = float(logged and least == 0)
+        learnt, (low, high) = (np.log(np.add(part, shift)) if logged else part for part in (actual, span))
+        method = {"sigmoid": "normalized", "tanh": "adjusted_normalized"}.get(settings.mlp.output)
+        margin = (high - low) * MARGIN / (1 - 2 * MARGIN) if method else 0
+        scale = Scale.fit(
+            np.asarray(learnt), method or settings.scaling.target, (low - margin, high + margin)
+        )
+        return cls(name, scale, *span, logged, shift)
+
+    def actual(self, values: pd.DataFrame) -> Floats:
+        return values[self.name].to_numpy(np.float64)
+
+    def encode(self, values: pd.DataFrame, out: Features) -> None:
+        actual = self.actual(values)
+        out[:, 0] = self.scale.apply(
+            np.log(np.maximum(actual + self.shift, 1e-300)) if self.logged else actual
+        )
+
+    def decode(self, outputs: Features, values: pd.DataFrame) -> Floats:
+        learnt = outputs.astype(np.float64) * self.scale.spread + self.scale.center
+        return np.exp(np.minimum(learnt, 300)) - self.shift if self.logged else learnt
+
+
+@dataclass(frozen=True)
+class ClassTarget:
+    kind: ClassVar[Kind] = "category"
+    name: str
+    classes: list[str]
+
+    @classmethod
+    def fit(cls, name: str, values: pd.DataFrame) -> Self:
+        return cls(name, in_natural_order(values[name].dropna().unique().tolist()))
+
+    @property
+    def width(self) -> int:
+        return len(self.classes)
+
+    def actual(self, values: pd.DataFrame) -> Rows:
+        """Class codes: −1 for a blank, and len(classes) for a class that training never saw."""
+        return level_codes(values[self.name], self.classes, blank=-1)
+
+    def encode(self, values: pd.DataFrame, out: Features) -> None:
+        out[:] = self.actual(values)[:, None] == np.arange(self.width)
