@@ -1,7 +1,17 @@
 """Every setting, declared once."""
 
 from tui_nn.settings.catalogue import CATALOGUE, Setting
-from tui_nn.settings.choices import Chosen, flatten, from_toml, merge, parse_assignment, resolve, to_toml
+from tui_nn.settings.choices import (
+    Chosen,
+    flatten,
+    from_toml,
+    merge,
+    parse_assignment,
+    resolve,
+    to_toml,
+    values_of,
+    with_values,
+)
 from tui_nn.settings.data import Data, Scaling, Split
 from tui_nn.settings.errors import InputError, nearest
 from tui_nn.settings.learning import Decision, Ensemble, Mlp, Sfam, Stopping
@@ -28,4 +38,6 @@ __all__ = [
     "parse_assignment",
     "resolve",
     "to_toml",
+    "values_of",
+    "with_values",
 ]

@@ -49,6 +49,15 @@ def resolve(chosen: Mapping[str, Any]) -> Settings:
     return _build(values | chosen)
 
 
+def values_of(settings: Settings) -> Chosen:
+    """Every setting's value, by dotted key."""
+    return dict(_entries(settings.model_dump(mode="json")))
+
+
+def with_values(settings: Settings, values: Chosen) -> Settings:
+    return _build(values_of(settings) | values)
+
+
 def to_toml(chosen: Chosen) -> str:
     return tomli_w.dumps(_nested(chosen))
 

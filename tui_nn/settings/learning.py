@@ -58,7 +58,9 @@ class Mlp(Section):
     dropout: Auto | Share = setting(
         0.0, "The share of hidden units silenced per row, in mini-batch training."
     )
-    verify_rate: Count = setting(1, "Errors are measured, and the rules checked, every so many epochs.")
+    verify_rate: Auto | Count = setting(
+        1, "Errors are measured, and the rules checked, every so many epochs. auto is about 25 times in all."
+    )
 
 
 class Sfam(Section):
@@ -79,7 +81,7 @@ class Ensemble(Section):
     decision: Literal["mean", "vote"] = setting(
         "mean", "Decide a class by the mean output or by majority vote."
     )
-    calibrate: Switch = setting(False, "Calibrate the outputs on validation rows.")
+    calibrate: Switch = setting(False, "Calibrate class probabilities on validation rows.", only="mlp")
     correction: Literal["auto", "on", "off"] = setting(
         "off", "Associative correction by the nearest training rows. auto uses it where it clearly helps."
     )

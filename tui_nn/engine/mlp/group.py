@@ -1,0 +1,113 @@
+"""The state of a group of networks in training."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tui_nn.engine.mlp.learners import FullBatch, MiniBatches, first_memory
+from tui_nn.engine.mlp.networks import Networks
+from tui_nn.engine.mlp.recipe import Recipe
+from tui_nn.engine.rounds import Group, Learner, stream
+from tui_nn.engine.rows import Rows
+from tui_nn.engine.stopping import TRAINING, Rules, Watch
+
+JOG = 0.1  # the noise, as a share of the weights' spread
+EDGE_SAMPLE = 4096  # rows that place an embedding's bins
+
+
+@dataclass(kw_only=True)
+class NetworkGroup(Group):
+    recipe: Recipe
+    weights: np.ndarray  # [members, count]
+    memory: dict[str, np.ndarray]  # the optimizer's
+    caution: np.ndarray  # [members, 1]: the share of the rate that a member uses, cut when it diverges
+    running: np.ndarray  # [members]: the summed error of this pass's batches
+    # The weights when last judged, and at the lowest watched error (ASNN's S1). Where both errors are
+    # exact, also those at the lowest sum of the two (S2) and at the lowest training error (S3).
+    saved: dict[str, np.ndarray]
+    lowest_sum: np.ndarray
+    order: tuple[int, np.ndarray] | None = field(default=None, init=False)
+
+    @classmethod
+    def start(cls, recipe: Recipe, members: list[int], seed: int, rules: Rules, rows: Rows) -> "NetworkGroup":
+        weights = np.stack([_drawn(recipe, member, seed, rows) for member in members])
+        both_exact = rows.most_checked and (recipe.batch is None or TRAINING in rules.watched)
+        return cls(
+            members=members,
+            seed=seed,
+            watch=Watch.start(rules, len(members), _null_error(recipe, rows)),
+            steps_per_pass=-(-rows.most_learned // recipe.batch) if recipe.batch else 1,
+            settled=np.zeros(len(members), bool),
+            recipe=recipe,
+            weights=weights,
+            memory=first_memory(recipe, len(members)),
+            caution=np.ones((len(members), 1), np.float32),
+            running=np.zeros(len(members)),
+            saved={name: weights.copy() for name in ["last", "best", *(["S2", "S3"] if both_exact else [])]},
+            lowest_sum=np.full(len(members), np.inf),
+        )
+
+    def learner(self, rows: Rows) -> Learner:
+        return MiniBatches(self, rows) if self.recipe.batch else FullBatch(self, rows)
+
+    def kept(self, name: str | None = None) -> Networks:
+        return Networks(self.recipe.shape, self.saved[name or self.recipe.keep])
+
+    def kept_errors(self) -> np.ndarray:
+        return self.watch.lowest if self.recipe.keep == "best" else self.watch.errors
+
+    def kept_epochs(self) -> np.ndarray:
+        watch = self.watch
+        return watch.lowest_at[watch.rules.watched[-1]] if self.recipe.keep == "best" else watch.epochs
+
+    def inherit(self, stack: Networks) -> None:
+        """Give the first members the weights of trained ones."""
+        for weights in (self.weights, *self.saved.values()):
+            weights[: len(stack)] = stack.weights
+
+    def note(self, errors: np.ndarray) -> None:
+        active = self.watch.active
+        improved = self.watch.record(errors, self.epoch)
+        total = self.watch.errors.sum(axis=0)
+        reached = {
+            "last": active,
+            "best": improved[self.watch.rules.watched[-1]],
+            "S2": total < self.lowest_sum,
+            "S3": improved[TRAINING],
+        }
+        self.lowest_sum = np.fmin(self.lowest_sum, total)
+        for name, weights in self.saved.items():
+            weights[reached[name]] = self.weights[reached[name]]
+
+    def revert(self, members: np.ndarray) -> None:
+        """Go back to the best weights, and forget the optimizer's past."""
+        self.weights[members] = self.saved["last"][members] = self.saved["best"][members]
+        for name, fresh in first_memory(self.recipe, len(self.members)).items():
+            self.memory[name][members] = fresh[members]
+
+    def recover(self, diverged: np.ndarray) -> None:
+        self.revert(diverged)
+        self.caution[diverged] /= 4
+        self.log += [
+            f"Member {member + 1} diverged in epoch {self.epoch}, and goes back to its best weights at a lower rate."
+            for member in np.array(self.members)[diverged]
+        ]
+
+    def jog(self) -> None:
+        for index, member in enumerate(self.members):
+            random = stream(self.seed, "jog", member, self.epoch, self.step)
+            for layer in self.recipe.shape.layers(self.weights[index : index + 1]):
+                layer += random.normal(0, JOG * layer.std(), layer.shape)
+
+
+def _drawn(recipe: Recipe, member: int, seed: int, rows: Rows) -> np.ndarray:
+    random = stream(seed, "weights", member)
+    own = np.flatnonzero(rows.learned[member]) if recipe.shape.embedded else np.arange(0)
+    return recipe.first_weights(rows.x[random.permutation(own)[:EDGE_SAMPLE]], random)
+
+
+def _null_error(recipe: Recipe, rows: Rows) -> float:
+    """The error of predicting each target's mean, or its class shares."""
+    targets, weights = rows.targets[:, rows.trained], rows.weights[rows.trained]
+    mean = np.average(targets, axis=1, weights=weights, keepdims=True)
+    return float(np.average(recipe.shape.errors(np.where(mean, mean, 1e-30), targets), weights=weights))

@@ -1,0 +1,166 @@
+"""The two ways through a pass: in mini-batches (online is a batch of one), or in one full batch."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tui_nn.engine.mlp import optimizers, trials
+from tui_nn.engine.mlp.objective import Objective, gather, in_batches
+from tui_nn.engine.mlp.optimizers import Memory, Optimizer
+from tui_nn.engine.mlp.propagation import Propagation
+from tui_nn.engine.mlp.recipe import Recipe
+from tui_nn.engine.mlp.trials import Point, Trying
+from tui_nn.engine.rounds import stream
+from tui_nn.engine.rows import Rows
+from tui_nn.engine.stopping import TRAINING, VALIDATION
+
+if TYPE_CHECKING:
+    from tui_nn.engine.mlp.group import NetworkGroup
+
+OPTIMIZERS: dict[str, type[Optimizer]] = {
+    "adam": optimizers.Adam,
+    "muon": optimizers.Muon,
+    "momentum": optimizers.Momentum,
+    "supersab": optimizers.SuperSab,
+    "rprop": optimizers.RProp,
+    "quickprop": optimizers.QuickProp,
+    "scg": trials.ScaledConjugateGradient,
+    "lm": trials.LevenbergMarquardt,
+}
+GATHERED = 2**15  # input and target values per member that are fetched at a time
+DIVERGED = 1e4  # times the null model's error
+
+
+def optimizer_for(name: str, batch: int | None) -> type[Optimizer]:
+    return trials.BatchMomentum if (name, batch) == ("momentum", None) else OPTIMIZERS[name]
+
+
+def first_memory(recipe: Recipe, members: int) -> Memory:
+    kind = optimizer_for(recipe.optimizer, recipe.batch)
+    memory = {
+        name: np.full((members, recipe.shape.count), value, np.float32) for name, value in kind.MEMORY.items()
+    }
+    scalars = kind.SCALARS if issubclass(kind, Trying) else {}
+    return memory | {name: np.full((members, 1), value, float) for name, value in scalars.items()}
+
+
+class NetworkLearner:
+    def __init__(self, group: "NetworkGroup", rows: Rows) -> None:
+        self.group, self.rows, self.recipe = group, rows, group.recipe
+        kind = optimizer_for(self.recipe.optimizer, self.recipe.batch)
+        self.optimizer = kind(self.recipe, group.weights, group.memory)
+
+    @cached_property
+    def training(self) -> Objective:
+        return Objective(self.recipe.shape, self.rows, self.group.own_rows(self.rows))
+
+    @cached_property
+    def validation(self) -> Objective:
+        samples = [np.flatnonzero(self.rows.checked[member]) for member in self.group.members]
+        return Objective(self.recipe.shape, self.rows, self.rows.padded(samples, self.rows.most_checked))
+
+    def training_error(self) -> np.ndarray:
+        raise NotImplementedError
+
+    def measure(self) -> np.ndarray:
+        group = self.group
+        errors = self._errors()
+        worst = errors[TRAINING] + np.abs(group.weights).max(axis=1) * 1e-6
+        diverged = ~(worst < DIVERGED * max(group.watch.null_error, 1))
+        if diverged.any():
+            group.recover(diverged)
+            self.__dict__.pop("here", None)
+            errors[:, diverged] = self._errors()[:, diverged]
+            errors[TRAINING, diverged] = self.training.error(group.weights)[diverged]
+        return errors
+
+    def _errors(self) -> np.ndarray:
+        errors = np.full((2, len(self.group.members)), np.nan)
+        errors[TRAINING] = self.training_error()
+        if self.rows.most_checked:
+            errors[VALIDATION] = self.validation.error(self.group.weights)
+        return errors
+
+
+class FullBatch(NetworkLearner):
+    @cached_property
+    def here(self) -> Point:
+        return Point(*self.training.error_and_gradient(self.group.weights))
+
+    def learn(self, steps: int) -> None:
+        group, t = self.group, self.group.epoch + 1
+        rate = group.caution * self.recipe.rate
+        if isinstance(self.optimizer, Trying):
+            stuck = self.optimizer.descend(self.training, self.here, rate, t, group.watch.active)
+            group.settled |= stuck
+        else:
+            self.optimizer.update(self.here.gradient, rate, t)
+            del self.here
+
+    def training_error(self) -> np.ndarray:
+        return self.here.error
+
+
+class MiniBatches(NetworkLearner):
+    def __init__(self, group: "NetworkGroup", rows: Rows) -> None:
+        super().__init__(group, rows)
+        self.batch = self.recipe.batch or 1
+        self.propagation = Propagation(self.recipe.shape, group.weights, self.batch)
+        self.chunk = max(1, GATHERED // (self.batch * (rows.inputs.shape[1] + len(rows.targets))))
+        # Moments of dead units fade into subnormal numbers, which are slow.
+        for values in group.memory.values():
+            values[np.abs(values) < 1e-30] = 0
+
+    def learn(self, steps: int) -> None:
+        group = self.group
+        if group.step == 0:
+            group.running[:] = 0
+        if self.recipe.dropout:
+            self.propagation.dropout = self._masks()
+        for start in range(group.step, group.step + steps, self.chunk):
+            self._descend(np.arange(start, min(start + self.chunk, group.step + steps)))
+
+    def training_error(self) -> np.ndarray:
+        """The running mean of the batches, unless something acts on the error: that takes another pass."""
+        group, rules = self.group, self.group.watch.rules
+        acted_on = self.recipe.keep == "best" or rules.limits.keys() - {"max_epochs", "max_minutes"}
+        if (TRAINING in rules.watched and acted_on) or not group.epoch + group.step:
+            return self.training.error(group.weights)
+        return group.running / (group.step or group.steps_per_pass)
+
+    def _descend(self, steps: np.ndarray) -> None:
+        group, propagation, update = self.group, self.propagation, self.optimizer.update
+        places = self._order()[steps[0] * self.batch : (steps[-1] + 1) * self.batch]
+        picked = in_batches(self.rows, group.own_rows(self.rows).take(places, axis=1), self.batch)
+        inputs, targets, shares = gather(self.rows, picked)
+        shares /= np.minimum(self.rows.most_learned - steps * self.batch, self.batch)[:, None, None, None]
+        rates = self.recipe.rates(group.epoch + (steps + 0.5) / group.steps_per_pass)
+        rates = (rates[:, None, None] * group.caution).astype(np.float32)
+        outputs = np.empty(targets.shape, np.float32)
+        t = group.epoch * group.steps_per_pass + int(steps[0])
+        for x, y, share, output, rate in zip(inputs, targets, shares, outputs, rates, strict=True):
+            t += 1
+            propagation.forward(x, output)
+            update(propagation.backward(output, y, share), rate, t)
+        batch_errors = (self.recipe.shape.errors(outputs, targets) * shares[:, :, 0]).sum(axis=2)
+        group.running += np.ascontiguousarray(batch_errors.T).sum(axis=1)
+
+    def _order(self) -> np.ndarray:
+        """One shuffle a pass serves all members, since each applies it to its own order of rows."""
+        group = self.group
+        if not group.order or group.order[0] != group.epoch:
+            group.order = (
+                group.epoch,
+                stream(group.seed, "pass", group.epoch).permutation(self.rows.most_learned),
+            )
+        return group.order[1]
+
+    def _masks(self) -> list[np.ndarray]:
+        """Masks last a pass: rows meet their columns at random anyway, and drawing them is costly."""
+        group, kept = self.group, 1 - self.recipe.dropout
+        randoms = [stream(group.seed, "dropout", member, group.epoch) for member in group.members]
+        draws = (
+            [r.random((size, self.batch), np.float32) for r in randoms] for size in self.recipe.shape.hidden
+        )
+        return [(np.stack(layer) < kept) * np.float32(1 / kept) for layer in draws]

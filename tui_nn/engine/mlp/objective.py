@@ -1,0 +1,89 @@
+"""The mean error of each member over its own sample, with its gradient and curvature."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from tui_nn.engine.mlp.propagation import Propagation
+from tui_nn.engine.mlp.shape import Shape
+from tui_nn.engine.mlp.units import UNITS
+from tui_nn.engine.rows import Rows
+
+UNITS_PER_BLOCK = 2**15  # one member's widest layer times the block's rows, to stay in the cache
+
+
+def gather(rows: Rows, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Inputs, targets and row weights, each [batches, members, ..., batch], for rows [batches, members, batch]."""
+    return (
+        rows.inputs.take(picked, axis=0).mT,
+        rows.targets.take(picked, axis=1).transpose(1, 2, 0, 3),
+        rows.weights.take(picked)[:, :, None],
+    )
+
+
+def in_batches(rows: Rows, samples: np.ndarray, batch: int) -> np.ndarray:
+    """[members, rows] to [batches, members, batch], padded with the blank row."""
+    members, length = samples.shape
+    if length % batch:
+        samples = np.concatenate(
+            [samples, np.full((members, -length % batch), rows.blank, samples.dtype)], axis=1
+        )
+    return samples.reshape(members, -1, batch).swapaxes(0, 1)
+
+
+class Objective:
+    def __init__(self, shape: Shape, rows: Rows, samples: np.ndarray) -> None:
+        members, length = samples.shape
+        blocks = -(-length // max(128, UNITS_PER_BLOCK // max(shape.sizes)))
+        self.block = -(-length // blocks)
+        self.shape = shape
+        self.inputs, self.targets, weights = gather(rows, in_batches(rows, samples, self.block))
+        totals = np.ascontiguousarray(weights.swapaxes(0, 1)).reshape(members, -1).sum(axis=1)
+        self.shares = weights / np.maximum(totals, 1e-30)[:, None, None]
+        self.weights = np.empty((members, shape.count), np.float32)
+        self.outputs = np.empty((members, shape.sizes[-1], self.block), np.float32)
+
+    @cached_property
+    def propagation(self) -> Propagation:
+        return Propagation(self.shape, self.weights, self.block)
+
+    def error(self, weights: np.ndarray) -> np.ndarray:
+        return sum((self._error(*block) for block in self._forward(weights)), np.zeros(len(weights)))
+
+    def error_and_gradient(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        error, gradient = np.zeros(len(weights)), np.zeros_like(weights)
+        for targets, shares in self._forward(weights):
+            error += self._error(targets, shares)
+            gradient += self.propagation.backward(self.outputs, targets, shares)
+        return error, gradient
+
+    def curvature(self, weights: np.ndarray) -> np.ndarray:
+        """The Gauss-Newton matrix, [members, count, count]."""
+        matrix = np.zeros((*weights.shape, weights.shape[1]))
+        for _, shares in self._forward(weights):
+            for delta in self._output_deltas():
+                jacobian = self.propagation.jacobian(delta * np.sqrt(shares))
+                matrix += jacobian @ jacobian.mT
+        return matrix
+
+    def _forward(self, weights: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        self.weights[:] = weights
+        for inputs, targets, shares in zip(self.inputs, self.targets, self.shares, strict=True):
+            self.propagation.forward(inputs, self.outputs)
+            yield targets, shares
+
+    def _error(self, targets: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        return (self.shape.errors(self.outputs, targets) * shares[:, 0]).sum(axis=1, dtype=float)
+
+    def _output_deltas(self) -> Iterator[np.ndarray]:
+        """Deltas whose outer products sum to the error's curvature at the output layer."""
+        for head, unit in zip(self.shape.heads, self.shape.output_units, strict=True):
+            for column in range(head.start, head.stop):
+                delta, output = np.zeros_like(self.outputs), self.outputs[:, column : column + 1]
+                slope = UNITS[unit].slope
+                delta[:, column : column + 1] = slope(output) if slope else 1
+                if unit == "softmax":
+                    delta[:, head.columns] -= self.outputs[:, head.columns]
+                    delta *= np.sqrt(output)
+                yield delta

@@ -1,0 +1,173 @@
+"""Optimizers that need only the gradient. Arrays are [members, count]; rates are [members, 1]."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from tui_nn.engine.mlp.recipe import Recipe
+
+Memory = dict[str, np.ndarray]
+
+
+class Optimizer:
+    """Lives for a round. All that must last is in `memory`, which starts as MEMORY says for each weight."""
+
+    RATE: ClassVar[float]
+    MEMORY: ClassVar[dict[str, float]]
+    MINI_BATCHES: ClassVar[bool] = False
+
+    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: Memory) -> None:
+        self.recipe, self.weights, self.memory = recipe, weights, memory
+
+    def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
+        """Make update number t, counted from 1. The gradient may be overwritten."""
+        raise NotImplementedError
+
+
+class Momentum(Optimizer):
+    RATE = 0.01
+    MEMORY: ClassVar = {"step": 0}
+    MINI_BATCHES = True
+
+    def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
+        step = self.memory["step"]
+        step *= self.recipe.momentum
+        gradient *= rate
+        step -= gradient
+        self.weights += step
+
+
+class Adam(Optimizer):
+    """Kingma and Ba 2015, with decoupled weight decay. The moments are kept as sums, to save two products."""
+
+    RATE = 0.001
+    MEMORY: ClassVar = {"first": 0, "second": 0}
+    MINI_BATCHES = True
+    BETA2, EPSILON = 0.999, 1e-8
+
+    def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
+        self.decay(rate)
+        self.adapt(self.weights, gradient, self.memory["first"], self.memory["second"], rate, t)
+
+    def decay(self, rate: np.ndarray) -> None:
+        if self.recipe.weight_decay:
+            self.weights[:, : self.recipe.shape.ends[-1]] *= 1 - rate * self.recipe.weight_decay
+
+    def adapt(
+        self,
+        weights: np.ndarray,
+        g: np.ndarray,
+        first: np.ndarray,
+        second: np.ndarray,
+        rate: np.ndarray,
+        t: int,
+    ) -> None:
+        beta1, beta2 = self.recipe.momentum, self.BETA2
+        first *= beta1
+        first += g
+        g *= g
+        second *= beta2
+        second += g
+        to_mean, to_root = (1 - beta1) / (1 - beta1**t), ((1 - beta2) / (1 - beta2**t)) ** 0.5
+        np.sqrt(second, out=g)
+        g += self.EPSILON / to_root
+        np.divide(first, g, out=g)
+        g *= rate * (to_mean / to_root)
+        weights -= g
+
+
+class Muon(Adam):
+    """Jordan et al. 2024: the hidden layers follow their orthogonalised momentum, and the rest follow Adam."""
+
+    RATE = 0.02
+    BETA2 = 0.99
+    ADAM_SHARE = 0.25  # of the rate
+    # Newton-Schulz steps x ← ax + (bA + cA²)x, with A = xxᵀ.
+    STEPS = ((3.4445, -4.7750, 2.0315),) * 3
+
+    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: Memory) -> None:
+        super().__init__(recipe, weights, memory)
+        split = [0, *recipe.shape.ends][-2]
+        self.hidden, self.rest = np.s_[:, :split], np.s_[:, split:]
+        self.layers = recipe.shape.layers(weights)[:-1]
+
+    def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
+        self.decay(rate)
+        first, second, rest = self.memory["first"], self.memory["second"], self.rest
+        self.adapt(self.weights[rest], gradient[rest], first[rest], second[rest], rate * self.ADAM_SHARE, t)
+        momentum, direction = first[self.hidden], gradient[self.hidden]
+        momentum *= self.recipe.momentum
+        momentum += direction
+        direction += self.recipe.momentum * momentum  # Nesterov's look ahead
+        for layer, step in zip(self.layers, self.recipe.shape.layers(gradient), strict=False):
+            step = self.orthogonalised(step)
+            step *= rate[:, :, None]
+            layer -= step
+
+    def orthogonalised(self, x: np.ndarray) -> np.ndarray:
+        if x.shape[1] > x.shape[2]:
+            return self.orthogonalised(x.mT).mT
+        x = x / np.sqrt(np.square(x).sum(axis=(1, 2), keepdims=True) + 1e-30)
+        for a, b, c in self.STEPS:
+            gram = x @ x.mT
+            factor = gram @ gram
+            factor *= c
+            gram *= b
+            factor += gram
+            factor.reshape(len(x), -1)[:, :: x.shape[1] + 1] += a
+            x = factor @ x
+        return x
+
+
+class SuperSab(Optimizer):
+    """Tollenaere 1990: each weight's rate grows while its gradient keeps its sign."""
+
+    RATE = 0.2
+    MEMORY: ClassVar = {"gain": 1, "step": 0, "gradient": 0}
+    UP, DOWN, CAP = 1.05, 0.5, 10
+
+    def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
+        gain, step, last = self.memory.values()
+        agreement = np.sign(gradient) * np.sign(last)
+        gain[agreement > 0] *= self.UP
+        gain[agreement < 0] *= self.DOWN
+        np.clip(gain, 1e-6, self.CAP / rate, out=gain)
+        step[agreement < 0] = 0
+        step[:] = self.recipe.momentum * step - rate * gain * gradient
+        last[:] = gradient
+        self.weights += step
+
+
+class RProp(Optimizer):
+    """Riedmiller and Braun 1993: only the gradient's sign counts. The rate is the first step."""
+
+    RATE = 1e-4
+    MEMORY: ClassVar = {"gain": 1, "sign": 0}
+    UP, DOWN, LEAST, MOST = 1.2, 0.5, 1e-6, 1.0
+
+    def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
+        gain, sign = self.memory.values()
+        agreement = np.sign(gradient) * sign
+        gain[agreement > 0] *= self.UP
+        gain[agreement < 0] *= self.DOWN
+        np.clip(gain, self.LEAST / rate, self.MOST / rate, out=gain)
+        sign[:] = np.where(agreement < 0, 0, np.sign(gradient))  # after an overshoot, sit out one step
+        self.weights -= rate * gain * sign
+
+
+class QuickProp(Optimizer):
+    """Fahlman 1988: each weight jumps to the bottom of the parabola through its last two gradients."""
+
+    RATE = 0.55
+    MEMORY: ClassVar = {"step": 0, "gradient": 0}
+    DECAY, GROWTH = 1e-4, 1.75
+
+    def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
+        step, last = self.memory.values()
+        gradient = gradient + self.DECAY * self.weights
+        downhill = gradient * step <= 0
+        too_far = downhill & (np.abs(gradient) >= self.GROWTH / (1 + self.GROWTH) * np.abs(last))
+        growth = np.where(too_far, self.GROWTH, np.nan_to_num(gradient / (last - gradient)))
+        step[:] = np.clip(growth, -self.GROWTH, self.GROWTH) * step - downhill * rate * gradient
+        last[:] = gradient
+        self.weights += step

@@ -1,0 +1,49 @@
+"""How a group of networks learns, with every automatic choice already made."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_nn.engine.mlp.embedding import EMBEDDINGS
+from tui_nn.engine.mlp.shape import Shape
+
+WARM_UP = 0.05  # share of the decay schedule
+
+
+@dataclass(frozen=True)
+class Recipe:
+    shape: Shape
+    optimizer: str
+    batch: int | None  # None is the full batch
+    rate: float
+    momentum: float = 0.9
+    weight_decay: float = 0.0
+    dropout: float = 0.0
+    schedule: str = "constant"
+    schedule_epochs: float = 1.0
+    final_rate: float = 0.0
+    spread: float = 1.0  # of the cosine embedding's first frequencies
+    keep: str = "last"
+
+    def rates(self, epochs: np.ndarray) -> np.ndarray:
+        """The learning rate at these fractional epochs."""
+        done = np.minimum(epochs / self.schedule_epochs, 1)
+        if self.schedule == "decay":
+            return self.rate * np.minimum(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+        if self.schedule == "falling":
+            return self.rate * min(self.final_rate / self.rate, 1) ** done
+        return np.full(len(epochs), self.rate)
+
+    def first_weights(self, sample: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """One member's weights, by Glorot's rule. `sample` is some of its rows, [rows, features]."""
+        shape = self.shape
+        weights = np.zeros((1, shape.count), np.float32)
+        for layer in shape.layers(weights):
+            bound = np.sqrt(6 / (sum(layer.shape[1:]) - 1))
+            layer[:] = random.uniform(-bound, bound, layer.shape)
+        if shape.embedded:
+            numbers = sample[:, shape.embedded]
+            start = EMBEDDINGS[shape.embedding].start(numbers, shape.width, self.spread, random)
+            for view, values in zip(shape.scale_and_shift(weights), start, strict=True):
+                view[0, :, :, 0] = values
+        return weights[0]

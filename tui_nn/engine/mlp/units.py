@@ -1,0 +1,59 @@
+"""Unit functions and their errors. They work in place on [..., units, rows]."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+# Arrays, because numpy converts a Python number anew on every call.
+ZERO, HALF, ONE = (np.array(value, np.float32) for value in (0, 0.5, 1))
+LEAST_LOGIT = np.array(-30, np.float32)  # keeps probabilities above the slow subnormal numbers
+
+
+def identity(z: np.ndarray) -> None:
+    pass
+
+
+def relu(z: np.ndarray) -> None:
+    np.maximum(z, ZERO, out=z)
+
+
+def tanh(z: np.ndarray) -> None:
+    np.tanh(z, out=z)
+
+
+def sigmoid(z: np.ndarray) -> None:
+    np.negative(z, out=z)
+    np.exp(z, out=z)
+    z += ONE
+    np.divide(ONE, z, out=z)
+
+
+def softmax(z: np.ndarray) -> None:
+    z -= z.max(axis=-2, keepdims=True)
+    np.maximum(z, LEAST_LOGIT, out=z)
+    np.exp(z, out=z)
+    z /= z.sum(axis=-2, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Unit:
+    apply: Callable[[np.ndarray], None]
+    # The derivative, from the unit's output. None where the error's gradient is just output − target.
+    slope: Callable[[np.ndarray], np.ndarray] | None = None
+
+
+UNITS = {
+    "identity": Unit(identity),
+    "softmax": Unit(softmax),
+    "relu": Unit(relu, lambda a: a > ZERO),
+    "tanh": Unit(tanh, lambda a: ONE - a * a),
+    "sigmoid": Unit(sigmoid, lambda a: a - a * a),
+}
+
+
+def row_errors(unit: str, outputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Cross-entropy under softmax, else half the squared error: [..., outputs, rows] to [..., rows]."""
+    if unit == "softmax":
+        return -(targets * np.log(outputs)).sum(axis=-2)
+    return HALF * np.square(outputs - targets).sum(axis=-2)

@@ -1,0 +1,125 @@
+"""The unit of work: a group of members advances by some steps. It is the same for MLP and SFAM."""
+
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from tui_nn.engine.rows import Rows
+from tui_nn.engine.stopping import Watch
+
+
+class Stack(Protocol):
+    """Trained members."""
+
+    def __len__(self) -> int: ...
+
+    def outputs(self, x: np.ndarray) -> np.ndarray:
+        """[rows, features] to [members, rows, outputs]."""
+
+    def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
+        """[rows, features] to [rows, outputs]."""
+
+
+class Learner(Protocol):
+    """A group's working memory, which lasts for one round."""
+
+    def learn(self, steps: int) -> None:
+        """Take steps from the group's place in the pass, never past its end."""
+
+    def measure(self) -> np.ndarray:
+        """Training and validation errors, [2, members]."""
+
+
+@dataclass(frozen=True)
+class Measurement:
+    epoch: int
+    errors: np.ndarray  # [2, members]
+    nodes: np.ndarray | None = None
+
+
+@dataclass(kw_only=True)
+class Group(ABC):
+    """All the state of some members that train together. Fields with init=False are derived, and not stored."""
+
+    members: list[int]
+    seed: int
+    watch: Watch
+    steps_per_pass: int
+    settled: np.ndarray  # [members]: it can learn no more
+    epoch: int = 0
+    step: int = 0
+    log: list[str] = field(default_factory=list)
+    samples: np.ndarray | None = field(default=None, init=False)
+
+    @abstractmethod
+    def learner(self, rows: Rows) -> Learner: ...
+
+    @abstractmethod
+    def kept(self) -> Stack:
+        """The members as they would go into the model now."""
+
+    def kept_errors(self) -> np.ndarray:
+        return self.watch.errors
+
+    def kept_epochs(self) -> np.ndarray:
+        return self.watch.epochs
+
+    def note(self, errors: np.ndarray) -> None:
+        self.watch.record(errors, self.epoch)
+
+    def judge(self, errors: np.ndarray, settled: np.ndarray, seconds: float) -> None:
+        self.note(errors)
+        self.watch.stop(settled, "converged")
+        self.watch.apply_rules(seconds)
+
+    def nodes(self) -> np.ndarray | None:
+        return None
+
+    def own_rows(self, rows: Rows) -> np.ndarray:
+        """Each member's training rows in its own order, [members, rows], padded with the blank row."""
+        if self.samples is None:
+            samples = [self.ordered(np.flatnonzero(rows.learned[member]), member) for member in self.members]
+            self.samples = rows.padded(samples, rows.most_learned)
+        return self.samples
+
+    def ordered(self, sample: np.ndarray, member: int) -> np.ndarray:
+        return stream(self.seed, "order", member).permutation(sample)
+
+
+def stream(seed: int, purpose: str, *place: int) -> np.random.Generator:
+    """Random numbers that follow from where they are used, so there is no random state to store."""
+    return np.random.default_rng([seed, int.from_bytes(purpose.encode()), *place])
+
+
+def advance(group: Group, rows: Rows, steps: int, seconds: float) -> tuple[Group, list[Measurement]]:
+    """Train for `steps`, or until all have stopped. `seconds` is the time that training has taken so far.
+
+    Members that are judged together return at their first measurement, for the coordinator to judge.
+    """
+    started = time.perf_counter() - seconds
+    measurements = []
+    # A diverging member overflows; that is found and mended when it is measured.
+    with np.errstate(all="ignore"):
+        learner = group.learner(rows)
+        while steps and not all(group.watch.stopped_by):
+            taken = min(steps, group.steps_per_pass - group.step)
+            learner.learn(taken)
+            steps -= taken
+            passes, group.step = divmod(group.step + taken, group.steps_per_pass)
+            group.epoch += passes
+            if passes and group.watch.rules.due(group.epoch):
+                measurements.append(measure(group, learner))
+                if group.watch.rules.together:
+                    break
+                group.judge(measurements[-1].errors, group.settled, time.perf_counter() - started)
+    return group, measurements
+
+
+def measure(group: Group, learner: Learner) -> Measurement:
+    """A member that has stopped keeps its last errors."""
+    with np.errstate(all="ignore"):
+        errors = np.where(group.watch.active, learner.measure(), group.watch.errors)
+    return Measurement(group.epoch, errors, group.nodes())

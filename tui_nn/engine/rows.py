@@ -1,0 +1,91 @@
+"""The encoded rows that a training works on. They go to each worker once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Head:
+    """One target's place among the outputs."""
+
+    start: int
+    stop: int
+    classes: bool
+
+    @property
+    def columns(self) -> slice:
+        return slice(self.start, self.stop)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The arrays end in one blank row of weight 0, which pads members' samples to a common length."""
+
+    inputs: np.ndarray  # [rows + 1, features + 1]: the last column is the 1 that feeds the biases
+    targets: np.ndarray  # [outputs, rows + 1]
+    weights: np.ndarray  # [rows + 1]
+    heads: tuple[Head, ...]
+    continuous: np.ndarray  # [features]: numbers, as against indicators
+    learned: np.ndarray  # [members, rows]: the rows that each member learns from
+    checked: np.ndarray  # [members, rows]: the rows that give its validation error
+
+    @classmethod
+    def of(
+        cls,
+        x: np.ndarray,
+        y: np.ndarray,
+        weights: np.ndarray,
+        heads: tuple[Head, ...],
+        continuous: np.ndarray,
+        learned: np.ndarray,
+        checked: np.ndarray,
+    ) -> "Rows":
+        count, features = x.shape
+        inputs = np.zeros((count + 1, features + 1), np.float32)
+        targets = np.zeros((y.shape[1], count + 1), np.float32)
+        inputs[:-1, :-1], inputs[:, -1], targets[:, :-1] = x, 1, y.T
+        padded_weights = np.append(weights / weights.mean(), 0).astype(np.float32)
+        return cls(inputs, targets, padded_weights, heads, continuous, learned, checked)
+
+    @property
+    def x(self) -> np.ndarray:
+        return self.inputs[:-1, :-1]
+
+    @property
+    def y(self) -> np.ndarray:
+        return self.targets[:, :-1].T
+
+    @property
+    def blank(self) -> int:
+        return len(self.weights) - 1
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        """One number for each combination of classes that occurs."""
+        labels = np.zeros(self.blank, int)
+        for head in self.heads:
+            joined = labels * head.stop + self.targets[head.columns, :-1].argmax(axis=0)
+            labels = np.unique(joined, return_inverse=True)[1]
+        return labels
+
+    @cached_property
+    def trained(self) -> np.ndarray:
+        """The rows that some member learns from."""
+        return np.flatnonzero(self.learned.any(axis=0))
+
+    @cached_property
+    def most_learned(self) -> int:
+        return int(self.learned.sum(axis=1).max())
+
+    @cached_property
+    def most_checked(self) -> int:
+        return int(self.checked.sum(axis=1).max())
+
+    def padded(self, samples: list[np.ndarray], length: int) -> np.ndarray:
+        """Members' lists of rows as one array, [members, length]."""
+        table = np.full((len(samples), length), self.blank, np.int32)
+        for line, sample in zip(table, samples, strict=True):
+            line[: len(sample)] = sample
+        return table

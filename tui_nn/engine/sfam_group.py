@@ -1,0 +1,99 @@
+"""SFAM voters in rounds. A step is one row, and an epoch is a cycle."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_nn.engine.rounds import Group
+from tui_nn.engine.rows import Rows
+from tui_nn.engine.sfam import Voters
+from tui_nn.engine.stopping import TRAINING, VALIDATION, Rules, Watch
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Trained voters. A node's label is a line of `outcomes`, which holds a class for every target."""
+
+    voters: Voters
+    outcomes: np.ndarray  # [labels, outputs], one-hot for each target
+
+    def __len__(self) -> int:
+        return len(self.voters.nodes)
+
+    def outputs(self, x: np.ndarray) -> np.ndarray:
+        return self.outcomes[self.voters.classify(x)]
+
+    def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
+        return self.outcomes[self.voters.classify_rows(index, x)]
+
+
+@dataclass(kw_only=True)
+class VoterGroup(Group):
+    panel: Panel
+    shuffle: bool
+    missed: np.ndarray  # [members]: rows of this cycle that were wrong when shown
+    changed: np.ndarray  # [members]: rows of this cycle that changed a node
+
+    @classmethod
+    def start(
+        cls, voters: Voters, shuffle: bool, members: list[int], seed: int, rules: Rules, rows: Rows
+    ) -> "VoterGroup":
+        commonest = np.bincount(rows.labels[rows.trained]).max() / len(rows.trained)
+        return cls(
+            members=members,
+            seed=seed,
+            watch=Watch.start(rules, len(members), 1 - commonest),
+            steps_per_pass=rows.most_learned,
+            settled=np.zeros(len(members), bool),
+            panel=Panel(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
+            shuffle=shuffle,
+            missed=np.zeros(len(members), int),
+            changed=np.zeros(len(members), int),
+        )
+
+    def learner(self, rows: Rows) -> "Cycles":
+        return Cycles(self, rows)
+
+    def kept(self) -> Panel:
+        return self.panel
+
+    def inherit(self, stack: Panel) -> None:
+        self.panel = deepcopy(stack)
+
+    def nodes(self) -> np.ndarray:
+        return self.panel.voters.nodes
+
+    def ordered(self, sample: np.ndarray, member: int) -> np.ndarray:
+        return super().ordered(sample, member) if self.shuffle or member else sample
+
+
+class Cycles:
+    def __init__(self, group: VoterGroup, rows: Rows) -> None:
+        self.group, self.rows, self.voters = group, rows, group.panel.voters
+
+    def learn(self, steps: int) -> None:
+        group, rows = self.group, self.rows
+        if group.step == 0:
+            group.missed[:] = group.changed[:] = 0
+        parts = group.own_rows(rows)[:, group.step : group.step + steps]
+        order = [
+            part[(part != rows.blank) & active]
+            for part, active in zip(parts, group.watch.active, strict=True)
+        ]
+        missed, changed = self.voters.learn(rows.x, rows.labels, order)
+        group.missed += missed
+        group.changed += changed
+        group.settled = (group.changed == 0) & (group.step + steps == group.steps_per_pass)
+
+    def measure(self) -> np.ndarray:
+        """Shares of rows missed."""
+        group, rows = self.group, self.rows
+        errors = np.full((2, len(group.members)), np.nan)
+        errors[TRAINING] = group.missed / (group.step or rows.learned[group.members].sum(axis=1))
+        for index in np.flatnonzero(group.watch.active) if rows.most_checked else ():
+            checked = rows.checked[group.members[index]]
+            errors[VALIDATION, index] = np.mean(
+                self.voters.classify_rows(index, rows.x[checked]) != rows.labels[checked]
+            )
+        return errors

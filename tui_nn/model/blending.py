@@ -1,0 +1,30 @@
+"""How much each recipe counts, and how sharp the probabilities should be, from out-of-fold predictions."""
+
+import numpy as np
+
+from tui_nn.model.combiner import probabilities
+
+PICKS = 20
+POWERS = 2 ** np.linspace(-1, 1, 21)
+MOST_VALUES = 2**19
+
+
+def recipe_shares(outputs: list[np.ndarray], y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Greedy selection with replacement (Caruana et al. 2004) on squared error. Outputs are [rows, outputs]."""
+    misses = np.stack([((output - y) * np.sqrt(weights)[:, None]).ravel() for output in outputs]).astype(
+        float
+    )
+    products = misses @ misses.T
+    counts = np.ones(len(outputs))
+    for _ in range(PICKS):
+        counts[np.argmin(2 * products @ counts + products.diagonal())] += 1
+    return counts / counts.sum()
+
+
+def calibrating_power(mean: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
+    """The power of the probabilities with the lowest Brier score."""
+    some = np.s_[:: y.size // MOST_VALUES + 1]
+    briers = [
+        weights[some] @ np.square(probabilities(mean[some], power) - y[some]).sum(axis=1) for power in POWERS
+    ]
+    return float(POWERS[np.argmin(briers)])

@@ -1,0 +1,28 @@
+"""Settings that cannot go together, or with this table."""
+
+from tui_nn.settings import InputError, Settings, nearest
+from tui_nn.table import Dataset
+
+
+def check(dataset: Dataset, settings: Settings) -> None:
+    numbers = [name for name, kind in dataset.targets.items() if kind == "number"]
+    if settings.model == "sfam" and numbers:
+        raise InputError(
+            f'SFAM predicts classes only, and the target {numbers[0]!r} is a number. Use model "mlp", or list '
+            "the target in data.categories to treat its values as classes."
+        )
+    if settings.ensemble.prune and not (len(dataset.samples["validation"]) or settings.ensemble.holdback):
+        raise InputError(
+            "ensemble.prune needs a validation sample. Set split.validation or ensemble.holdback above 0."
+        )
+    classes = [
+        level
+        for name in dataset.targets
+        if name not in numbers
+        for level in dataset.values[name].cat.categories
+    ]
+    for name in settings.decision.costs:
+        if name not in classes:
+            raise InputError(
+                f"decision.costs names {name!r}, which is no class of a target. {nearest(name, classes)}"
+            )

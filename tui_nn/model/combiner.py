@@ -1,0 +1,91 @@
+"""From the members' outputs to one estimate for each target."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.engine.associative import Memory
+from tui_nn.engine.rows import Head
+from tui_nn.engine.voting import vote
+from tui_nn.model.estimates import Classes, Estimates, Numbers, decide
+from tui_nn.model.intervals import Intervals
+from tui_nn.table import ClassTarget, Encoder, NumberTarget
+
+LEAST_PROBABILITY = 1e-7
+
+
+@dataclass(frozen=True)
+class Combiner:
+    weights: np.ndarray  # [members], summing to 1
+    decision: str = "mean"
+    costs: dict[str, float] = field(default_factory=dict)
+    memory: Memory | None = None
+    # For classes, the power that calibrates probabilities. For a number learnt as a logarithm, the
+    # factor that turns the median, which is what comes back from it, into the mean.
+    calibration: dict[str, float] = field(default_factory=dict)
+    intervals: dict[str, Intervals] = field(default_factory=dict)
+
+    def mean(self, outputs: np.ndarray) -> np.ndarray:
+        """[members, rows, outputs] to [rows, outputs], in the members' order so that no bit depends on BLAS."""
+        mean = np.zeros(outputs.shape[1:], np.float32)
+        for weight, output in zip(self.weights.astype(np.float32), outputs, strict=True):
+            mean += weight * output
+        return mean
+
+    def estimates(
+        self,
+        encoder: Encoder,
+        values: pd.DataFrame,
+        x: np.ndarray,
+        outputs: np.ndarray,
+        mean: np.ndarray,
+        correction: np.ndarray | None,
+    ) -> Estimates:
+        """`outputs` are those of the members that vote, and `mean` their weighted mean."""
+        estimates: Estimates = {}
+        mean = mean if correction is None else mean + correction
+        for target, head in zip(encoder.targets, heads(encoder), strict=True):
+            if isinstance(target, NumberTarget):
+                estimates[target.name] = self._numbers(target, values, x, mean[:, head.start])
+            else:
+                own = np.s_[..., head.columns]
+                shift = None if correction is None else correction[own]
+                estimates[target.name] = self._classes(target, outputs[own], mean[own], shift)
+        return estimates
+
+    def _numbers(
+        self, target: NumberTarget, values: pd.DataFrame, x: np.ndarray, mean: np.ndarray
+    ) -> Numbers:
+        predicted = target.decode(mean, values) * self.calibration.get(target.name, 1.0)
+        if intervals := self.intervals.get(target.name):
+            return Numbers(predicted, *intervals.around(x, predicted))
+        return Numbers(predicted, *np.full((2, len(x)), np.nan))
+
+    def _classes(
+        self, target: ClassTarget, outputs: np.ndarray, mean: np.ndarray, correction: np.ndarray | None
+    ) -> Classes:
+        chances = probabilities(mean, self.calibration.get(target.name, 1.0))
+        final = plain = vote(outputs)
+        if correction is not None:
+            final = vote(outputs + correction)
+        # The mean output breaks a tie between votes.
+        support = chances if self.decision == "mean" else final.votes + 1e-6 * chances
+        predicted = decide(support, target.classes, self.costs)
+        if self.decision == "vote" and not self.costs:
+            predicted = final.mv
+        return Classes(target.classes, chances, predicted, final, None if correction is None else plain)
+
+
+def probabilities(mean: np.ndarray, power: float) -> np.ndarray:
+    """Outputs [rows, classes] of any unit, corrected or not, as shares that sum to 1."""
+    shares = np.clip(mean.astype(float), LEAST_PROBABILITY, None) ** power
+    return shares / shares.sum(axis=1, keepdims=True)
+
+
+def heads(encoder: Encoder) -> tuple[Head, ...]:
+    ends = np.cumsum([target.width for target in encoder.targets]).tolist()
+    return tuple(
+        Head(end - target.width, end, isinstance(target, ClassTarget))
+        for target, end in zip(encoder.targets, ends, strict=True)
+    )

@@ -1,0 +1,69 @@
+"""The one loop of training: rounds, and between them the user's controls, checkpoints and events."""
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+
+from tui_nn.model.controls import Control
+from tui_nn.model.model import Model
+from tui_nn.model.progress import Observer, Progress
+from tui_nn.model.results import Results
+from tui_nn.model.training import Training
+from tui_nn.model.workers import Workers, one_blas_thread, open_workers
+from tui_nn.settings import Settings
+from tui_nn.table import Dataset
+
+EVENT_SECONDS = 0.1
+CHECKPOINT_SECONDS = 5.0
+
+
+def coordinate(
+    training: Training,
+    workers: Workers,
+    *,
+    controls: Callable[[], Iterable[Control]] = tuple,
+    on_progress: Callable[[Progress], None] = lambda event: None,
+    checkpoint: Callable[[Training], None] = lambda training: None,
+) -> bool:
+    """Train until the end (True), or until the user's "stop" (False)."""
+    state, observer = training.state, Observer(training)
+    material, shared, paused = None, None, False
+    clock = reported = saved = time.perf_counter()
+    with one_blas_thread():
+        while not (state.ended or paused):
+            for control in controls():
+                paused = control.action == "stop" or (paused and control.action != "finish")
+                if control.action != "stop" and not state.ended:
+                    on_progress(observer.event())  # so that points from before a reset are not taken for new
+                    control.apply(training)
+            stage = training.stage
+            if not (state.ended or paused):
+                if material is not training.material:
+                    material, shared = training.material, workers.share(training.material.rows)
+                observer.add(stage.run_round(workers, material.rows, shared))
+                state.log += stage.take_log()
+            now = time.perf_counter()
+            state.seconds, clock = state.seconds + now - clock, now
+
+            due = paused or now - saved >= CHECKPOINT_SECONDS
+            if due or not stage.running or now - reported >= EVENT_SECONDS:
+                on_progress(observer.event())
+                reported = now
+            if not (stage.running or state.ended):
+                training.next_stage()
+            if due and not state.ended:
+                checkpoint(training)
+                saved = now
+    return state.ended
+
+
+def fit(
+    dataset: Dataset,
+    settings: Settings,
+    workers: Workers | None = None,
+    on_progress: Callable[[Progress], None] = lambda event: None,
+) -> tuple[Model, Results]:
+    training = Training(dataset, settings)
+    with nullcontext(workers) if workers else open_workers(None, settings.cluster) as chosen:
+        coordinate(training, chosen, on_progress=on_progress)
+    return training.conclude()

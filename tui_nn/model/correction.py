@@ -1,0 +1,54 @@
+"""The associative memory of a model: making it, judging it and adding rows to it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.engine.associative import Memory
+from tui_nn.model.model import Model
+from tui_nn.model.scoring import labelled
+from tui_nn.settings import InputError
+from tui_nn.table import Source, Table
+
+MOST_ROWS = 50_000  # each prediction is compared with every remembered row
+CLEARLY = 0.98  # "auto" keeps a correction that brings the out-of-fold squared error under this share
+
+
+def memory_of(model: Model, x: np.ndarray, y: np.ndarray) -> Memory:
+    ensemble = model.settings.ensemble
+    k, sigma = ensemble.neighbours, ensemble.sigma
+    outputs = np.concatenate(model.in_blocks(lambda rows: model.outputs(x[rows]), len(x)), axis=1)
+    residuals = y - model.combiner.mean(outputs)
+    return Memory.fit(outputs, residuals, None if k == "auto" else k, None if sigma == "auto" else sigma)
+
+
+def corrections(model: Model, memory: Memory, x: np.ndarray, leave_out: np.ndarray) -> np.ndarray:
+    return np.concatenate(
+        model.in_blocks(lambda rows: memory.correction(model.outputs(x[rows]), leave_out[rows]), len(x))
+    )
+
+
+def remember(model: Model, source: Source | Table) -> Model:
+    """A model that also corrects by these labelled rows. No weight changes."""
+    memory = model.combiner.memory
+    if not memory:
+        raise InputError('This model has no associative memory. Train one with ensemble.correction = "on".')
+    values = model.read(source)
+    values = values[labelled(model, values)]
+    _refuse_new_classes(model, values)
+    outputs = model.outputs(model.encoder.encode(values))
+    memory = memory.remember(outputs, model.encoder.encode_targets(values) - model.combiner.mean(outputs))
+    # Where no correction helped the training rows, the new ones should still count.
+    memory = replace(memory, k=memory.k or 1)
+    report = model.report | {"remembered": model.report.get("remembered", 0) + len(values)}
+    return replace(model, combiner=replace(model.combiner, memory=memory), report=report)
+
+
+def _refuse_new_classes(model: Model, values: pd.DataFrame) -> None:
+    for target in model.encoder.targets:
+        if target.kind == "category" and (new := target.actual(values) == target.width).any():
+            raise InputError(
+                f"{values[target.name][new].iloc[0]!r} is a class of {target.name!r} that the model has no output "
+                "for. Leave those rows out, or train again with them."
+            )

@@ -1,0 +1,49 @@
+"""What one stage of training works on: the encoded rows, and which member learns from which."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_nn.engine.rounds import stream
+from tui_nn.engine.rows import Rows
+from tui_nn.model.combiner import heads
+from tui_nn.table import Dataset, Encoder
+
+
+@dataclass(frozen=True)
+class Material:
+    dataset: Dataset
+    encoder: Encoder
+    places: (
+        np.ndarray
+    )  # the table row behind each encoded row: the training sample, then the validation sample
+    rows: Rows
+
+    @classmethod
+    def of(cls, dataset: Dataset, encoder: Encoder, members: int, holdback: float, seed: int) -> "Material":
+        train, validation = dataset.samples["train"], dataset.samples["validation"]
+        places = np.concatenate([train, validation])
+        x = encoder.encode_training(dataset.values.take(train))
+        checked = np.zeros((members, len(places)), bool)
+        if len(validation):
+            x = np.concatenate([x, encoder.encode(dataset.values.take(validation))])
+            checked[:, len(train) :] = True
+        else:
+            checked = dataset.held_back(train, members, holdback, seed)
+        y = encoder.encode_targets(dataset.values[list(dataset.targets)].take(places))
+        weights = np.ones(len(places)) if dataset.weights is None else dataset.weights[places]
+        rows = Rows.of(x, y, weights, heads(encoder), encoder.continuous, ~checked, checked)
+        return cls(dataset, encoder, places, rows)
+
+    def for_search(self, candidates: int, most_rows: int, seed: int) -> "Material":
+        """At most so many rows, with the same members' folds once for each candidate."""
+        rows = self.rows
+        used = stream(seed, "search").permutation(rows.blank) < most_rows
+        for side in (rows.learned, rows.checked):
+            if not (side & used).any(axis=1).all():  # too few rows for a draw to reach both sides
+                used[side.argmax(axis=1)] = True
+        learned, checked = (np.tile(side & used, (candidates, 1)) for side in (rows.learned, rows.checked))
+        searched = Rows(
+            rows.inputs, rows.targets, rows.weights, rows.heads, rows.continuous, learned, checked
+        )
+        return Material(self.dataset, self.encoder, self.places, searched)

@@ -1,0 +1,100 @@
+"""The trained whole: an encoder, members and a combiner."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.engine.mlp.networks import Networks
+from tui_nn.engine.sfam_group import Panel
+from tui_nn.model import archive
+from tui_nn.model.combiner import Combiner
+from tui_nn.model.estimates import Estimates, joined
+from tui_nn.model.workers import Threads, cores, one_blas_thread
+from tui_nn.settings import Chosen, Settings
+from tui_nn.table import Encoder, Source, Table, read_table
+
+BLOCK_OUTPUTS, MOST_BLOCK_ROWS = 2**22, 2**13  # bound the memory that a prediction takes
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """What training the model further, or again on all rows, needs to know."""
+
+    found: Chosen  # what the searches settled on
+    recipes: list[int]  # of each stack
+    members: list[list[int]]  # of each stack
+
+
+@dataclass(frozen=True)
+class Model:
+    settings: Settings
+    encoder: Encoder
+    stacks: list[Networks | Panel]
+    combiner: Combiner
+    lineage: Lineage
+    # The trivial guess for each target: the training rows' mean, or their commonest class.
+    guesses: dict[str, float]
+    report: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Model":
+        return archive.load(cls, Path(path), "model")
+
+    def save(self, path: str | PathLike[str]) -> None:
+        archive.save(self, Path(path))
+
+    def __repr__(self) -> str:
+        targets = ", ".join(target.name for target in self.encoder.targets)
+        return f"<tui-nn model: {self.settings.model.upper()} ×{self.members} for {targets}>"
+
+    @property
+    def members(self) -> int:
+        return sum(map(len, self.stacks))
+
+    def predict(self, source: Source | Table) -> pd.DataFrame:
+        """The prediction columns, on the frame's index if it is given a frame."""
+        values = self.read(source)
+        columns = {
+            f"{target}_{name}": column
+            for target, estimate in self.estimate(values).items()
+            for name, column in estimate.columns().items()
+        }
+        index = source.index if isinstance(source, pd.DataFrame) else None
+        return pd.DataFrame(columns | {"unfamiliar": self.encoder.unfamiliar(values)}, index=index)
+
+    def read(self, source: Source | Table) -> pd.DataFrame:
+        return self.encoder.read(
+            source if isinstance(source, Table) else read_table(source, self.settings.data)
+        )
+
+    def estimate(self, values: pd.DataFrame, leave_out: np.ndarray | None = None) -> Estimates:
+        """`leave_out` gives, for each row, its own place in the associative memory, or −1."""
+
+        def block(rows: slice) -> Estimates:
+            part = values.iloc[rows]
+            x = self.encoder.encode(part)
+            outputs, memory = self.outputs(x), self.combiner.memory
+            correction = memory and memory.correction(outputs, None if leave_out is None else leave_out[rows])
+            return self.combiner.estimates(
+                self.encoder, part, x, outputs, self.combiner.mean(outputs), correction
+            )
+
+        return joined(self.in_blocks(block, len(values)))
+
+    def outputs(self, x: np.ndarray) -> np.ndarray:
+        """[rows, features] to [members, rows, outputs]."""
+        return np.concatenate([stack.outputs(x) for stack in self.stacks])
+
+    def in_blocks(self, function: Callable[[slice], T], count: int) -> list[T]:
+        width = self.members * sum(target.width for target in self.encoder.targets)
+        size = int(np.clip(BLOCK_OUTPUTS // width // 256 * 256, 256, MOST_BLOCK_ROWS))
+        blocks = [slice(start, start + size) for start in range(0, count or 1, size)]
+        with one_blas_thread(), Threads(cores()) as threads:
+            return list((threads.map if len(blocks) > 1 else map)(function, blocks))

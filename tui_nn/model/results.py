@@ -1,0 +1,32 @@
+"""A model's estimates for a table beside the truth: all that the result screens need."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tui_nn.model import archive
+from tui_nn.model.estimates import Estimates
+
+
+@dataclass
+class Results:
+    samples: dict[str, np.ndarray]
+    actual: dict[str, np.ndarray]  # by target, for every row: numbers (NaN if blank) or class codes (−1)
+    estimates: Estimates  # for every row
+    order: np.ndarray  # the rows in time order
+    # Out-of-fold estimates, for the training rows that some member held back.
+    held_back: Estimates | None = None
+    held_back_rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))
+    conflicts: np.ndarray = field(
+        default_factory=lambda: np.empty(0, int)
+    )  # SFAM: equal rows of unequal class
+    report: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: Path) -> "Results":
+        return archive.load(cls, path, "results file")
+
+    def save(self, path: Path) -> None:
+        archive.save(self, path)

@@ -1,0 +1,96 @@
+"""Some teams that train side by side until all have stopped."""
+
+import time
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from tui_nn.engine.rounds import Measurement, advance, measure
+from tui_nn.engine.rows import Rows
+from tui_nn.engine.stopping import VALIDATION
+from tui_nn.model.teams import AnyGroup, pass_cost
+from tui_nn.model.workers import Workers
+
+# A round's nominal seconds for its costliest group. Long trainings take long rounds, which suit a cluster.
+SHORTEST_ROUND, LONGEST_ROUND, ROUNDS = 0.05, 0.5, 100
+
+
+@dataclass
+class Stage:
+    name: str  # "search" or "train"
+    inputs: list[str]
+    recipes: list[int]  # each team's: an index among the search's candidates, or the training's recipes
+    teams: list[list[AnyGroup]]
+    seconds: float = 0.0
+
+    @property
+    def groups(self) -> list[AnyGroup]:
+        return [group for team in self.teams for group in team]
+
+    @property
+    def running(self) -> list[AnyGroup]:
+        """The groups that have an active member. They are all at the same step."""
+        return [group for group in self.groups if not all(group.watch.stopped_by)]
+
+    @property
+    def max_epochs(self) -> int | None:
+        limits = [group.watch.rules.limits.get("max_epochs") for group in self.groups]
+        return None if None in limits else int(max(filter(None, limits)))
+
+    def team_errors(self) -> list[float]:
+        """Each team's mean validation error, with the weights that it would keep."""
+        return [
+            float(np.concatenate([group.kept_errors()[VALIDATION] for group in team]).mean())
+            for team in self.teams
+        ]
+
+    def run_round(self, workers: Workers, rows: Rows, shared: object) -> list[list[Measurement]]:
+        """Advance the running groups, and return the measurements of every group."""
+        started = time.perf_counter()
+        costs = {id(group): pass_cost(group, rows) for group in self.running}
+        steps = self._steps(max(costs.values()))
+        # The costliest go first, so that the workers finish together.
+        futures = {
+            id(group): workers.submit(advance, group, shared, steps, self.seconds)
+            for group in sorted(self.running, key=lambda group: -costs[id(group)])
+        }
+        measurements = []
+        for team in self.teams:
+            done = [futures[id(group)].result() if id(group) in futures else (group, []) for group in team]
+            team[:] = [group for group, _ in done]
+            measurements.append([measured for _, measured in done])
+        self.seconds += time.perf_counter() - started
+        for team, measured in zip(self.teams, measurements, strict=True):
+            if team[0].watch.rules.together and all(measured):
+                errors, settled = _pooled([last for *_, last in measured]), all(g.settled.all() for g in team)
+                for group in team:
+                    group.judge(errors, np.full(len(group.members), settled), self.seconds)
+        return [measured for team in measurements for measured in team]
+
+    def take_log(self) -> list[str]:
+        lines = [line for group in self.groups for line in group.log]
+        for group in self.groups:
+            group.log.clear()
+        return lines
+
+    def note_now(self, rows: Rows) -> None:
+        """Take the present weights into account, between two checks."""
+        for team in self.teams:
+            running = [group for group in team if not all(group.watch.stopped_by)]
+            measured = [measure(group, group.learner(rows)) for group in running]
+            for group, own in zip(running, measured, strict=True):
+                group.note(_pooled(measured) if group.watch.rules.together else own.errors)
+
+    def _steps(self, cost: float) -> int:
+        first = self.running[0]
+        length = np.clip(cost * (self.max_epochs or 0) / ROUNDS, SHORTEST_ROUND, LONGEST_ROUND)
+        if cost > length:
+            return min(ceil(first.steps_per_pass / ceil(cost / length)), first.steps_per_pass - first.step)
+        return first.steps_per_pass * int(length / cost) - first.step
+
+
+def _pooled(measurements: list[Measurement]) -> np.ndarray:
+    return np.concatenate([measurement.errors for measurement in measurements], axis=1).mean(
+        axis=1, keepdims=True
+    )
