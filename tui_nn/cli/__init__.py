@@ -1,0 +1,75 @@
+"""The commands: parse, call, print.
+
+Each command imports what it needs when it runs, so that `--help` answers at once.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+
+import typer
+
+from tui_nn.cli import app, learning, runs, using
+from tui_nn.cli.console import discard, say
+
+HELP = """A neural-network workbench for tables.
+
+Without a command it opens the app, on a data file, a project or a sample if you name one.
+--ascii draws the app with ASCII alone.
+"""
+COMMANDS: dict[str, Callable[..., None]] = {
+    "train": learning.train,
+    "validate": learning.validate,
+    "remember": learning.remember,
+    "predict": using.predict,
+    "report": using.report,
+    "explain": using.explain,
+    "forecast": using.forecast,
+    "export": using.export,
+    "runs": runs.runs,
+    "stop": runs.stop,
+}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    program = typer.Typer(
+        help=HELP,
+        subcommand_metavar="COMMAND [ARGS]...\n       tui-nn [DATA | PROJECT] [--ascii]",
+        context_settings={"help_option_names": ["-h", "--help"]},
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for name, command in ({"app": app.app} if _opens_app(arguments) else COMMANDS).items():
+        program.command(name)(_with_plain_errors(command))
+    program(arguments, prog_name="tui-nn")
+
+
+def _opens_app(arguments: list[str]) -> bool:
+    words = [word for word in arguments if not word.startswith("-")]
+    return len(words) <= 1 and not {*COMMANDS, "-h", "--help"} & set(arguments)
+
+
+def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**options: object) -> None:
+        from tui_nn.settings import InputError
+
+        try:
+            command(**options)
+            sys.stdout.flush()
+            return
+        except BrokenPipeError:  # The reader has all that it wants.
+            discard(sys.stdout)
+            return
+        except InputError as error:
+            say(str(error))
+        except OSError as error:
+            say(f"{error.filename or 'Cannot write'}: {error.strerror or error}.")
+            discard(sys.stdout)
+        except MemoryError:
+            say("Out of memory. Use fewer rows, columns or members.")
+        raise typer.Exit(2)
+
+    return run

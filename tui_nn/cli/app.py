@@ -1,0 +1,24 @@
+"""The bare command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tui_nn.cli.console import say, show
+
+
+def app(
+    path: Annotated[Path | None, Argument(metavar="[DATA | PROJECT]")] = None,
+    ascii_only: Annotated[bool, Option("--ascii")] = False,
+    version: Annotated[bool, Option("--version")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        show(f"tui-nn {metadata.version('tui-nn')}")
+        return
+    from tui_nn.ui import run_app
+
+    if farewell := run_app(path, ascii_only):
+        say(farewell)

@@ -1,0 +1,106 @@
+"""Results go to standard output; messages and progress go to standard error, which may vanish at any time."""
+
+import json
+import os
+import re
+import sys
+import time
+from threading import Event, Thread
+from typing import Any, Self, TextIO
+
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+CLEAR_LINE = "\r\x1b[K"
+REDRAW_SECONDS, PLAIN_LINE_SECONDS = 0.25, 10
+BAR_WIDTH = 12
+
+
+def show(text: str) -> None:
+    print(_printable(text, sys.stdout))
+
+
+def show_json(content: Any) -> None:
+    print(json.dumps(content, indent=2))
+
+
+def say(message: str) -> None:
+    _tell(f"{CLEAR_LINE if sys.stderr.isatty() else ''}{_printable(message, sys.stderr)}\n")
+
+
+def discard(stream: TextIO) -> None:
+    """Send a broken stream to nowhere, so that neither later writes nor the exit trip over it."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+class Status:
+    """What a command is doing: one redrawn line on a terminal, and now and then a plain line elsewhere."""
+
+    def __init__(self, text: str, printing: bool = False) -> None:
+        """With `printing`, results appear meanwhile, so the line must keep off their terminal."""
+        self._text = text
+        self._redraws = sys.stderr.isatty() and not (printing and sys.stdout.isatty())
+        self._done: float | None = None
+        self._seconds_left: float | None = None
+        self._began = time.monotonic()
+        self._over = Event()
+        self._painter = Thread(target=self._paint, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._painter.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._over.set()
+        self._painter.join()
+
+    def tell(self, text: str) -> None:
+        self._text = text
+
+    def advance(self, done: float | None, seconds_left: float | None = None) -> None:
+        self._done, self._seconds_left = done, seconds_left
+
+    def _paint(self) -> None:
+        if not self._redraws:
+            while not self._over.wait(PLAIN_LINE_SECONDS):
+                say(self._line(bar=False))
+            return
+        while not self._over.wait(REDRAW_SECONDS):
+            _tell(CLEAR_LINE + _printable(self._line(bar=True), sys.stderr)[: _columns() - 1])
+        _tell(CLEAR_LINE)
+
+    def _line(self, bar: bool) -> str:
+        parts = []
+        if (done := self._done) is not None:
+            filled = "#" * round(BAR_WIDTH * done)
+            parts.append(f"[{filled:.<{BAR_WIDTH}}] {done:.0%}" if bar else f"{done:.0%}")
+        left = self._seconds_left
+        parts.append(clock(time.monotonic() - self._began) if left is None else f"{clock(left)} left")
+        return "  ".join([*parts, self._text])
+
+
+def _tell(text: str) -> None:
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except OSError:  # The terminal hung up, or the pipe closed. The work goes on.
+        discard(sys.stderr)
+
+
+def _columns() -> int:
+    try:
+        return os.get_terminal_size(sys.stderr.fileno()).columns or 80
+    except OSError:
+        return 80
+
+
+def _printable(text: str, stream: TextIO) -> str:
+    """Users' text must not steer the terminal, nor fail in its encoding."""
+    text = CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)
+    return text.encode(stream.encoding, "replace").decode(stream.encoding)

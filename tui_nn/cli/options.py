@@ -1,0 +1,66 @@
+"""The arguments and options that commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from tui_nn.settings import Chosen
+
+Source = Annotated[
+    Path, Argument(metavar="DATA|PROJECT", help="A table, a project's folder or a sample's name.")
+]
+ProjectFolder = Annotated[Path, Argument(metavar="PROJECT", help="A project's folder.")]
+Trained = Annotated[Path, Argument(metavar="PROJECT", help="A project's folder, or a .tuinn model file.")]
+NewRows = Annotated[Path, Argument(metavar="DATA", help="A table; - is standard input.")]
+
+Targets = Annotated[
+    list[str] | None, Option("--target", metavar="COL", help="A column to predict. Repeat it for several.")
+]
+ModelName = Annotated[str | None, Option("--model", metavar="mlp|sfam", help="The kind of network.")]
+Preset = Annotated[str | None, Option("--preset", metavar="NAME", help="auto, plain, neunet, spss or asnn.")]
+Seed = Annotated[int | None, Option("--seed", metavar="N", help="Fixes the split and the training.")]
+Assignments = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any setting, such as ensemble.members=16.")
+]
+Reading = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="How to read the table, such as data.encoding=cp1252."),
+]
+Folder = Annotated[
+    Path | None, Option("--project", metavar="DIR", help="The project's folder. By default projects/NAME.")
+]
+Jobs = Annotated[int | None, Option("--jobs", min=1, metavar="N", help="Threads. By default one a core.")]
+Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Train on this Dask scheduler.")]
+RunNumber = Annotated[
+    int | None, Option("--run", metavar="N", help="The run. By default the pinned one, else the newest.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Output = Annotated[
+    Path | None,
+    Option(
+        "-o", "--output", metavar="FILE", help="A .csv, .xlsx or .parquet file. By default CSV is printed."
+    ),
+]
+
+
+def chosen_by(assignments: list[str] | None, targets: list[str] | None = None, **named: object) -> "Chosen":
+    """The settings that the flags choose. A flag of a setting's own wins over --set."""
+    from tui_nn.settings import flatten, merge, parse_assignment
+
+    given = {
+        key: value for key, value in {"data.targets": targets or None, **named}.items() if value is not None
+    }
+    return merge(*map(parse_assignment, assignments or []), flatten(given))
+
+
+def reading_by(assignments: list[str] | None) -> "Chosen":
+    """The settings for reading new rows. Any other was fixed when the model was trained."""
+    from tui_nn.settings import InputError
+
+    chosen = chosen_by(assignments)
+    allowed = ["data.sheet", "data.separator", "data.decimal", "data.header", "data.encoding"]
+    if refused := chosen.keys() - allowed:
+        raise InputError(f"{min(refused)} is fixed by training. Here --set takes {', '.join(allowed)}.")
+    return chosen

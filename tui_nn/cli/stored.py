@@ -1,0 +1,47 @@
+"""The trained model that a command names: a run of a project, or a model file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from tui_nn.cli.console import say
+from tui_nn.model import Model
+from tui_nn.project import Project, Run, check_output, is_model_file
+from tui_nn.settings import InputError
+
+
+@dataclass
+class Stored:
+    path: Path
+    run: Run | None
+
+    @classmethod
+    def open(cls, path: Path, number: int | None, output: Path | None, *inputs: Path | None) -> Self:
+        """Say which run is used, and see that `output` would overwrite nothing that the command rests on."""
+        run, sources = None, [path, *filter(None, inputs)]
+        if not is_model_file(path):
+            project = Project.open(path)
+            run = project.run(number)
+            sources += [project.data_path, *run.folder.iterdir()]
+            say(f"Using run {run.number} of {project.folder}{' (pinned)' * (run.number == project.pinned)}.")
+        elif number is not None:
+            raise InputError(f"{path} holds one model and no runs. Leave out --run.")
+        if output:
+            check_output(output, *sources)
+        return cls(path, run)
+
+    @cached_property
+    def model(self) -> Model:
+        return self.run.model() if self.run else Model.load(self.path)
+
+    @property
+    def title(self) -> str:
+        return (
+            f"{self.run.project_folder.resolve().name}, run {self.run.number}" if self.run else self.path.name
+        )
+
+    def run_for(self, job: str) -> Run:
+        if self.run is None:
+            raise InputError(f"{job} needs a project, and {self.path} is a model file.")
+        return self.run

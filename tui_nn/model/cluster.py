@@ -1,0 +1,159 @@
+"""Rounds on the workers of a Dask cluster."""
+
+import asyncio
+import pickle
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from uuid import uuid4
+from weakref import ref
+
+from tui_nn.model.workers import Workers, one_blas_thread
+from tui_nn.settings import InputError
+
+try:
+    import dask
+    import distributed
+except ImportError:
+    raise InputError("A cluster needs Dask. Install tui-nn with its cluster extra: '.[cluster]'.") from None
+
+CONNECT_SECONDS = 3
+WITHOUT_WORKERS_SECONDS = 60
+MOST_IN_FLIGHT = 512
+# A round carries its members' state, which Dask would warn of as a large task.
+QUIET = {"distributed.admin.large-graph-warning-threshold": "1 TB"}
+INSTEAD = 'Or train here, with cluster set to "".'
+
+
+@dataclass(frozen=True)
+class Handle:
+    name: str
+
+
+@dataclass
+class Shared(distributed.WorkerPlugin):  # type: ignore[misc]
+    """Data that each worker gets once, also one that joins later.
+
+    Scattering would not do: Dask drops spare copies between rounds, and the last copy dies with its worker.
+    """
+
+    data: Any
+
+
+class Tidy(distributed.SchedulerPlugin):  # type: ignore[misc]
+    """Takes a client's data off the cluster when it leaves, however it leaves."""
+
+    name, idempotent = "tui-nn", True
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        names = [name for name in scheduler.worker_plugins if name.startswith(client)]
+        asyncio.gather(*(scheduler.unregister_worker_plugin(None, name) for name in names))
+
+
+class Cluster:
+    def __init__(self, client: Any, waiters: ThreadPoolExecutor) -> None:
+        self._client, self._waiters = client, waiters
+        self._handles: dict[str, ref[Handle]] = {}
+
+    def check_versions(self) -> None:
+        if not self._client.nthreads():
+            raise InputError(f"The cluster has no worker yet. Start one, and try again. {INSTEAD}")
+        builds = {"scheduler": self._client.run_on_scheduler(_build_reader())}
+        builds |= {f"worker {at}": build for at, build in self._client.run(_build_reader()).items()}
+        for who, build in builds.items():
+            _require_same(who, build, _own_build())
+
+    def share(self, data: Any) -> Handle:
+        for name in [name for name, handle in self._handles.items() if handle() is None]:
+            self._client.unregister_worker_plugin(name)
+            del self._handles[name]
+        handle = Handle(f"{self._client.id}-{uuid4()}")
+        with _plain_errors():
+            self._client.register_plugin(Shared(data), name=handle.name)
+        self._handles[handle.name] = ref(handle)
+        return handle
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Future[Any]:
+        # As bytes, so that Dask neither walks the state nor runs a task twice on arrays changed in place.
+        return self._waiters.submit(self._result, pickle.dumps((function, arguments)))
+
+    def _result(self, task: bytes) -> Any:
+        with _plain_errors():
+            future = self._client.submit(_work, task, _own_build(), key=f"round-{uuid4().hex}")
+            while True:
+                try:
+                    return pickle.loads(future.result(WITHOUT_WORKERS_SECONDS))
+                except TimeoutError:
+                    if not self._client.nthreads():
+                        raise InputError("The cluster has no worker left. Start one, and resume.") from None
+
+
+@contextmanager
+def open_cluster(address: str) -> Iterator[Workers]:
+    # The client closes first, which ends the threads that wait on it.
+    with dask.config.set(QUIET), ThreadPoolExecutor(MOST_IN_FLIGHT) as waiters, _connect(address) as client:
+        cluster = Cluster(client, waiters)
+        cluster.check_versions()
+        client.register_plugin(Tidy())
+        yield cluster
+
+
+def _connect(address: str) -> Any:
+    try:
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {address!r}: {error}. Check the address, such as "
+            f"tcp://host:8786, and that the scheduler runs. {INSTEAD}"
+        ) from None
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except distributed.KilledWorker:
+        raise InputError("One round killed several workers. Give them more memory, and resume.") from None
+    except (CancelledError, OSError, distributed.client.ClosedClientError):
+        raise InputError("The cluster's scheduler is gone. Start it again, and resume.") from None
+
+
+def _work(task: bytes, build: dict[str, str]) -> bytes:
+    worker = distributed.get_worker()
+    _require_same(f"worker {worker.address}", _own_build(), build)  # It may have joined after the check.
+    function, arguments = pickle.loads(task)
+    arguments = [
+        worker.plugins[given.name].data if isinstance(given, Handle) else given for given in arguments
+    ]
+    with one_blas_thread():
+        return pickle.dumps(function(*arguments))
+
+
+def _require_same(who: str, theirs: dict[str, str], ours: dict[str, str]) -> None:
+    for name, version in ours.items():
+        if theirs[name] != version:
+            raise InputError(
+                f"The cluster's {who} has {name} {theirs[name]}, and this machine has {version}. "
+                "Install the same version on both."
+            )
+
+
+def _build_reader() -> Callable[[], dict[str, str]]:
+    """A nested function is sent whole, so it also runs where tui-nn is missing."""
+
+    def build() -> dict[str, str]:
+        import sys
+        from importlib import metadata
+
+        installed = {"Python": "{}.{}".format(*sys.version_info)}
+        for name in ("tui-nn", "numpy", "distributed"):
+            installed[name] = next((found.version for found in metadata.distributions(name=name)), "missing")
+        return installed
+
+    return build
+
+
+_own_build = cache(_build_reader())

@@ -1,0 +1,88 @@
+"""Where projects are: the default folder for a table, copies of the samples, and those used lately."""
+
+import filecmp
+import itertools
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from tui_nn.project.files import PROJECT_FILE, data_file, read_chosen, write_text
+from tui_nn.samples import SAMPLES
+from tui_nn.settings import InputError, nearest, to_toml
+from tui_nn.table import whole_file
+
+PROJECTS = Path("projects")
+RECENT_COUNT = 10
+
+
+def locate(path: Path) -> Path:
+    """The data file or project folder that a path means. A bare name may be a project's or a sample's."""
+    path = path.expanduser()
+    if path.is_file():
+        return path.parent if path.name == PROJECT_FILE else path
+    for folder in (path, PROJECTS / path):
+        if (folder / PROJECT_FILE).is_file():
+            return folder
+    if str(path) in SAMPLES:
+        return copy_sample(str(path))
+    if path.is_dir():
+        raise InputError(f"{path} has no {PROJECT_FILE}. Name a project's folder, or a data file.")
+    if path.exists() or str(path) == "-":
+        raise InputError("A project reads its table more than once. Save the table as a file, and name that.")
+    others = [*map(str, path.parent.glob("*")), *SAMPLES]
+    raise InputError(f"There is no file or project {str(path)!r}. {nearest(str(path), others)}")
+
+
+def default_folder(data: Path) -> Path:
+    return _own_folder(Path(data.name.removesuffix(".gz")).stem, lambda used: used == data.resolve())
+
+
+def copy_sample(name: str) -> Path:
+    """The sample's project under the current folder, with its own copy of the table."""
+    original = SAMPLES[name].project
+    chosen = read_chosen(original / PROJECT_FILE)
+    data = data_file(original, chosen)
+    folder = _own_folder(name, lambda used: used.is_file() and filecmp.cmp(used, data, shallow=False))
+    if not (folder / PROJECT_FILE).exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with whole_file(folder / data.name) as partial:
+            shutil.copyfile(data, partial)
+        write_text(folder / PROJECT_FILE, to_toml(chosen | {"data.path": data.name}))
+    return folder
+
+
+def recent_projects() -> list[Path]:
+    """The projects saved or trained lately, newest first."""
+    try:
+        lines = _recent_file().read_bytes().splitlines()
+    except OSError:
+        return []
+    folders = (Path(os.fsdecode(line)) for line in lines)
+    return [folder for folder in folders if os.path.isfile(folder / PROJECT_FILE)]  # noqa: PTH113
+
+
+def note_recent(folder: Path) -> None:
+    folders = list(dict.fromkeys([folder.resolve(), *recent_projects()]))[:RECENT_COUNT]
+    with suppress(OSError):  # A home that cannot be written must not stop a training.
+        _recent_file().parent.mkdir(parents=True, exist_ok=True)
+        with whole_file(_recent_file()) as partial:
+            partial.write_bytes(b"\n".join(map(os.fsencode, folders)))
+
+
+def _recent_file() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "tui-nn" / "recent"
+
+
+def _own_folder(name: str, is_same_table: Callable[[Path], bool]) -> Path:
+    """projects/NAME, or NAME-2 and so on where that holds something else."""
+
+    def will_do(folder: Path) -> bool:
+        if (folder / PROJECT_FILE).is_file():
+            return is_same_table(data_file(folder, read_chosen(folder / PROJECT_FILE)))
+        # A first training of this table may be making the project at this moment.
+        return not folder.is_file() and all(entry.name == "runs" for entry in folder.glob("[!.]*"))
+
+    names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+    return next(filter(will_do, map(PROJECTS.joinpath, names)))

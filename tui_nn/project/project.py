@@ -1,0 +1,194 @@
+"""A folder with the settings for one table, and the runs trained from them."""
+
+import errno
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from tui_nn.model import Model, open_workers
+from tui_nn.project import lock
+from tui_nn.project.files import (
+    PROJECT_FILE,
+    data_file,
+    digest,
+    read_chosen,
+    read_json,
+    seen_from,
+    write_json,
+    write_text,
+)
+from tui_nn.project.places import copy_sample, default_folder, locate, note_recent
+from tui_nn.project.run import HISTORY, LOCK, ORIGIN, SETTINGS, Run, begin, folder_name, seal
+from tui_nn.settings import Chosen, InputError, merge, resolve, to_toml
+from tui_nn.table import Dataset, prepare, read_table
+
+
+class Project:
+    def __init__(self, folder: Path, chosen: Chosen) -> None:
+        self.folder, self.chosen = folder, chosen
+        self._runs = folder / "runs"
+        self._pin = self._runs / "pinned.json"
+        self._data_when_opened = _version(self.data_path)
+
+    @classmethod
+    def open(cls, path: Path, folder: Path | None = None) -> Self:
+        """The project in a folder, or the one for a data file. `folder` is where to keep it instead."""
+        found = locate(path)
+        chosen = read_chosen(found / PROJECT_FILE) if found.is_dir() else {}
+        if found.is_dir() and not chosen.get("data.path"):
+            raise InputError(f"{found / PROJECT_FILE} names no table. Set data.path in it.")
+        data = data_file(found, chosen) if chosen else found
+        folder = folder or (found if chosen else default_folder(data))
+        if not chosen and (folder / PROJECT_FILE).exists():
+            chosen = read_chosen(folder / PROJECT_FILE)
+        if data_file(folder, chosen) != data.resolve():
+            chosen["data.path"] = seen_from(folder, data)
+        return cls(folder, chosen)
+
+    @property
+    def data_path(self) -> Path:
+        return data_file(self.folder, self.chosen)
+
+    def data_for(self, chosen: Chosen) -> Path:
+        data = data_file(self.folder, chosen)
+        if not data.is_file():
+            raise InputError(f"There is no file {data}. Set data.path in {self.folder / PROJECT_FILE}.")
+        return data
+
+    def with_flags(self, flags: Chosen, from_run: int | None = None) -> Chosen:
+        """The project's settings, or that run's, then the flags, whose path is from the current folder."""
+        given = flags.get("data.path")
+        path = seen_from(self.folder, locate(Path(given))) if given else self.chosen["data.path"]
+        return merge(
+            self.chosen if from_run is None else self.run(from_run).chosen, flags, {"data.path": path}
+        )
+
+    def save(self, chosen: Chosen) -> None:
+        chosen = self._with_path(chosen)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        file = self.folder / PROJECT_FILE
+        # Left alone when nothing changed, so that it keeps the user's comments.
+        if not file.exists() or read_chosen(file) != chosen:
+            write_text(file, to_toml(chosen))
+        self.chosen = chosen
+        note_recent(self.folder)
+
+    def runs(self) -> list[Run]:
+        folders = [folder for folder in self._runs.glob("[0-9]*/") if folder.name.isdecimal()]
+        return sorted(map(Run, folders), key=lambda run: run.number)
+
+    def run(self, number: int | None = None) -> Run:
+        """That run; by default the pinned one, else the newest sealed one."""
+        runs = {run.number: run for run in self.runs()}
+        if not runs:
+            raise InputError(f"{self.folder} has no run yet. Train it first.")
+        if number is None:
+            sealed = [number for number, run in runs.items() if run.status == "sealed"]
+            number = self.pinned or max(sealed or runs)
+        if number not in runs:
+            raise InputError(f"{self.folder} has no run {number}. Its newest is run {max(runs)}.")
+        return runs[number]
+
+    def unfinished(self) -> Run:
+        """The newest run that is not sealed, else the newest of all."""
+        runs = self.runs() or [self.run()]
+        return next((run for run in reversed(runs) if run.status != "sealed"), runs[-1])
+
+    def latest_like(self, chosen: Chosen) -> Run | None:
+        """The newest sealed run that was trained from scratch with these settings, on the table as it is."""
+        settings, data = resolve(chosen), self.data_for(chosen)
+        for run in reversed(self.runs()):
+            if run.status == "sealed" and not run.parent and run.settings == settings and run.is_data(data):
+                return run
+        return None
+
+    @property
+    def pinned(self) -> int | None:
+        number = read_json(self._pin)["run"] if self._pin.exists() else None
+        return number if number and (self._runs / folder_name(number)).exists() else None
+
+    def pin(self, number: int | None) -> None:
+        if number is not None and self.run(number).status != "sealed":
+            raise InputError(f"Run {number} has no results yet. Finish it before you pin it.")
+        write_json(self._pin, {"run": number})
+
+    def start(
+        self,
+        chosen: Chosen,
+        *,
+        from_run: int | None = None,
+        final: bool = False,
+        dataset: Dataset | None = None,
+    ) -> Run:
+        """Add a run, ready to train. Whatever can be refused is refused before anything is written.
+
+        With `final` it refits `from_run` on all labelled rows; without, it trains `from_run` further.
+        `dataset` saves preparing the table again.
+        """
+        chosen = self._with_path(chosen)
+        settings = resolve(chosen)
+        data = self.data_for(chosen)
+        sha256 = digest(data)
+        if dataset is None or _version(data) != self._data_when_opened:
+            dataset = prepare(read_table(data, settings.data), settings)
+        parent = self.run(from_run) if final or from_run is not None else None
+        if parent and parent.origin["data_sha256"] != sha256:
+            raise InputError(
+                f"{data} is not the table that run {parent.number} was trained on, so its scores would "
+                "not hold. Train a new run instead."
+            )
+        training = begin(dataset, settings, parent, final)
+        if settings.cluster:
+            with open_workers(None, settings.cluster):
+                pass
+        origin = {"data_sha256": sha256, "parent": parent.number if parent else None, "final": final}
+        with self._draft(chosen, origin) as draft:
+            held = lock.acquire(draft / LOCK)
+            self.save(chosen)
+            return Run(self._number(draft), held, training)
+
+    def add_child(self, parent: Run, model: Model) -> Run:
+        """A sealed run for the parent's model with more rows in its memory. It keeps the parent's results."""
+        with self._draft(parent.chosen, parent.origin | {"parent": parent.number}) as draft:
+            shutil.copyfile(parent.folder / HISTORY, draft / HISTORY)
+            seal(draft, model, replace(parent.results(), report=model.report))
+            return Run(self._number(draft))
+
+    @contextmanager
+    def _draft(self, chosen: Chosen, origin: dict[str, Any]) -> Iterator[Path]:
+        """A run is made under a hidden name, so that it appears whole or not at all."""
+        self._runs.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=self._runs) as scratch:
+            draft = Path(scratch, "run")
+            draft.mkdir()
+            write_text(draft / SETTINGS, to_toml(chosen))
+            write_json(draft / ORIGIN, origin)
+            (draft / HISTORY).touch()
+            yield draft
+
+    def _number(self, draft: Path) -> Path:
+        while True:
+            newest = max((run.number for run in self.runs()), default=0)
+            try:
+                return draft.rename(self._runs / folder_name(newest + 1))
+            except OSError as error:
+                if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):  # Another training took that number.
+                    raise
+
+    def _with_path(self, chosen: Chosen) -> Chosen:
+        return chosen | {"data.path": chosen.get("data.path") or self.chosen["data.path"]}
+
+
+def open_sample(name: str) -> Project:
+    return Project.open(copy_sample(name))
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return ()
