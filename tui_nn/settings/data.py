@@ -40,7 +40,11 @@ class Data(Section):
     label: Name = setting("", "The column that names each row.")
     weight: Name = setting("", "A column of row weights for training.", only="mlp")
     order: Name = setting("", "The time column. Rows are taken in its order.")
-    lags: Whole = setting(0, "How many earlier values of the target become inputs.")
+    lags: Auto | Whole = setting(
+        "auto",
+        "How many earlier values of the target become inputs. auto is a season's worth if the time column "
+        "is the only input, and otherwise 0.",
+    )
     missing: Literal["impute", "drop"] = setting("impute", "Fill in a missing input, or leave its row out.")
     missing_codes: Codes = setting({}, "Values that stand for missing. They replace those the file declares.")
     user_missing: Literal["exclude", "include"] = setting(

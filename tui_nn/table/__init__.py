@@ -1,39 +1,53 @@
 """Tables: reading, writing, column kinds, splitting, encoding and lags."""
 
+from tui_nn.table.calendar import Calendar
 from tui_nn.table.cells import Kind, Table
 from tui_nn.table.dataset import Dataset
+from tui_nn.table.drift import Level
 from tui_nn.table.encoder import Encoder, Input, Target
-from tui_nn.table.features import CategoryInput, DateInput, NumberInput
+from tui_nn.table.features import CategoryInput, DateInput, LagInput, NumberInput
 from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
 from tui_nn.table.prepare import prepare
+from tui_nn.table.profile import Column, profile
 from tui_nn.table.read import Source, read_chunks, read_table
 from tui_nn.table.reading import Reading
 from tui_nn.table.scaling import Scale
+from tui_nn.table.search import matching_rows, sort_keys
+from tui_nn.table.series import Series
 from tui_nn.table.targets import ClassTarget, NumberTarget
-from tui_nn.table.write import whole_file, write_table
+from tui_nn.table.whole import whole_file
+from tui_nn.table.write import write_table
 
 __all__ = [
+    "Calendar",
     "CategoryInput",
     "ClassTarget",
+    "Column",
     "Dataset",
     "DateInput",
     "Encoder",
     "Input",
     "Kind",
+    "LagInput",
+    "Level",
     "NumberInput",
     "NumberTarget",
     "Reading",
     "Scale",
+    "Series",
     "Source",
     "Table",
     "Target",
     "check_memory",
+    "matching_rows",
     "prepare",
+    "profile",
     "read_chunks",
     "read_new",
     "read_new_chunks",
     "read_table",
+    "sort_keys",
     "whole_file",
     "write_table",
 ]

@@ -40,9 +40,18 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(cells.get_total_buffer_size() for cells in self.columns.values())
+
+    def take(self, rows: Rows) -> "Table":
+        columns = {name: taken(cells, rows) for name, cells in self.columns.items()}
+        return replace(self, columns=columns, lines=None if self.lines is None else self.lines[rows])
+
     def text(self, name: str, rows: Rows | slice) -> list[str]:
         cells = self.columns[name]
-        return as_text(cells[rows] if isinstance(rows, slice) else cells.take(rows)).to_pylist()
+        return as_text(cells[rows] if isinstance(rows, slice) else taken(cells, rows)).to_pylist()
 
     def frame(self) -> pd.DataFrame:
         """Every cell as it was found, for writing back."""
@@ -75,6 +84,20 @@ def join(parts: Sequence[Table]) -> Table:
     lines = [part.lines for part in parts if part.lines is not None]
     columns = dict(zip(whole.column_names, whole.columns, strict=True))
     return replace(parts[0], columns=columns, lines=np.concatenate(lines) if lines else None)
+
+
+def taken(cells: Cells, rows: Rows) -> Cells:
+    """Arrow's own `take` would first join all the chunks of a text column."""
+    rows = np.asarray(rows, np.intp)
+    if cells.num_chunks == 1:
+        return cells.take(rows)
+    order = np.argsort(rows, kind="stable")
+    edges = np.cumsum([0, *map(len, cells.chunks)])
+    parts = zip(
+        cells.chunks, np.split(rows[order], rows[order].searchsorted(edges[1:-1])), edges, strict=False
+    )
+    found = [chunk.take(part - start) for chunk, part, start in parts if len(part)]
+    return pa.chunked_array(found, cells.type).take(np.argsort(order))
 
 
 def is_text(cells: Cells) -> bool:

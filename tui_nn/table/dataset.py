@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table.cells import Floats, Kind, Mask, Rows, Table
+from tui_nn.table.dealer import Dealer
 from tui_nn.table.reading import Reading
-from tui_nn.table.split import Dealer
+from tui_nn.table.series import Series
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Dataset:
     order: Rows
     time: "pd.Series[Any] | None"
     readings: dict[str, Reading]
+    reasons: dict[str, str]  # Why each column has its kind.
     one_hot: list[str]
+    series: Series | None
     dealer: Dealer
 
     def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:

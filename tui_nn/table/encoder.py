@@ -1,20 +1,24 @@
 """The one description of how values become features and outputs, fitted on training rows only."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tui_nn.settings import InputError, Scaling, Settings, nearest
+from tui_nn.settings import Scaling, Settings
 from tui_nn.table.cells import Floats, Mask, Table
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.features import CategoryInput, DateInput, Features, NumberInput, level_means
+from tui_nn.table.drift import Level
+from tui_nn.table.duplicates import Hashes, row_hashes
+from tui_nn.table.features import CategoryInput, DateInput, Features, LagInput, NumberInput, level_means
 from tui_nn.table.limits import check_memory
 from tui_nn.table.one_hot import CLASS, read_one_hot
-from tui_nn.table.reading import Reading
+from tui_nn.table.reading import Reading, doubt, read_columns
+from tui_nn.table.roles import with_table_names
+from tui_nn.table.series import Series
 from tui_nn.table.targets import ClassTarget, NumberTarget
 
 Input = NumberInput | CategoryInput | DateInput
@@ -29,44 +33,34 @@ class Encoder:
     targets: tuple[Target, ...]
     readings: tuple[Reading, ...]
     one_hot: list[str]
+    series: Series | None
     folds: NDArray[np.uint8]  # Of the training rows, where level means must be cross-fitted.
 
     @classmethod
     def fit(cls, dataset: Dataset, settings: Settings, logged: Collection[str] = ()) -> Self:
-        rows = dataset.samples["train"]
-        scaling = settings.scaling
-        if settings.model == "sfam":
-            scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
-        known = dataset.values[list(dataset.targets)].take(rows)
+        """`logged` names the number targets that are learnt as logarithms."""
+        settings = with_table_names(dataset.table, settings)
+        rows, series = dataset.samples["train"], dataset.series
+        known = (dataset.values if series else dataset.values[list(dataset.targets)]).take(rows)
+        levels = _levels(dataset, settings, known, logged)
         targets = tuple(
-            NumberTarget.fit(name, known, settings, name in logged)
+            NumberTarget.fit(name, known, settings, name in logged, levels.get(name))
             if kind == "number"
             else ClassTarget.fit(name, known)
             for name, kind in dataset.targets.items()
         )
-        summary = _summary(targets, known) if "category" in dataset.inputs.values() else np.empty((0, 0))
-        inputs: list[Input] = []
-        for name, kind in dataset.inputs.items():
-            column = dataset.values[name]
-            if kind == "number":
-                inputs.append(NumberInput.fit(name, column.to_numpy()[rows], scaling))
-            elif kind == "category":
-                inputs.append(CategoryInput.fit(name, column.take(rows), summary))
-            else:
-                inputs.append(DateInput.fit(name, column.take(rows), scaling, trend=True))
+        inputs = tuple(_inputs(dataset, settings, known, targets, levels))
         width = sum(part.width for part in (*inputs, *targets))
-        check_memory(
-            8 * len(dataset.values) * width, f"{len(dataset.values):,} rows of {width:,} encoded values"
-        )
+        count = len(dataset.values)
+        check_memory(dataset.table.size + 12 * count * width, f"{count:,} rows of {width:,} encoded values")
         folds = np.empty(0, np.uint8)
         if any(isinstance(part, CategoryInput) and part.means.size for part in inputs):
             folds = (
                 dataset.held_back(rows, FOLDS, 1 / FOLDS, settings.seed + 1).argmax(axis=0).astype(np.uint8)
             )
-        used = [name for name in (*dataset.inputs, *dataset.targets) if name in dataset.readings]
-        return cls(
-            tuple(inputs), targets, tuple(dataset.readings[name] for name in used), dataset.one_hot, folds
-        )
+        used = {*dataset.inputs, *dataset.targets, series.name if series else ""}
+        readings = tuple(dataset.readings[name] for name in sorted(used) if name in dataset.readings)
+        return cls(inputs, targets, readings, dataset.one_hot, series, folds)
 
     @property
     def continuous(self) -> Mask:
@@ -74,21 +68,14 @@ class Encoder:
 
     def read(self, table: Table) -> pd.DataFrame:
         """New rows as values, by the stored kinds. Targets are read too, where the table has them."""
-        targets = {target.name for target in self.targets}
-        columns = {reading.name: table.match(reading.name) for reading in self.readings}
-        if absent := [name for name, found in columns.items() if found is None and name not in targets]:
-            others = [name for name in table.names if name not in columns.values()]
-            raise InputError(
-                f"The table lacks the model's input {', '.join(map(repr, absent[:10]))}. "
-                f"Add or rename the column. {nearest(absent[0], others).replace('Did you mean', 'Is it')}"
-            )
-        values: dict[str, Any] = {
-            reading.name: reading.read(table, found).values
-            for reading in self.readings
-            if (found := columns[reading.name])
-        }
+        targets = [target.name for target in self.targets]
+        columns = read_columns(table, self.readings, targets)
+        values = {name: parsed.values for name, parsed in columns.items()}
         if self.one_hot and all(map(table.match, self.one_hot)):
             values[CLASS] = read_one_hot(table, self.one_hot)
+        if self.series:
+            values = self.series.continued(values, self.readings, table)
+        values |= {doubt(name): parsed.unread for name, parsed in columns.items() if parsed.unread.any()}
         return pd.DataFrame(values, copy=False)
 
     def encode(self, values: pd.DataFrame) -> Features:
@@ -114,10 +101,71 @@ class Encoder:
     def unfamiliar(self, values: pd.DataFrame) -> NDArray[np.object_]:
         """For each row, the columns whose value lies outside what training saw, joined by "; "."""
         names = np.full(len(values), "", object)
-        for part in self.inputs:
-            rows = np.flatnonzero(part.unfamiliar(values))
-            names[rows] = [f"{before}; {part.name}" if before else part.name for before in names[rows]]
+        for name, outside in self._unfamiliar(values).items():
+            names[outside] = [f"{before}; {name}" if before else name for before in names[outside]]
         return names
+
+    def unfamiliar_counts(self, values: pd.DataFrame) -> dict[str, int]:
+        return {
+            name: int(outside.sum()) for name, outside in self._unfamiliar(values).items() if outside.any()
+        }
+
+    def fingerprint(self, values: pd.DataFrame) -> Hashes:
+        """Enough to recognise these labelled rows again with `seen`."""
+        return np.unique(self._hashes(values))
+
+    def seen(self, fingerprint: Hashes, values: pd.DataFrame) -> Mask:
+        return pd.Series(self._hashes(values)).isin(fingerprint).to_numpy()
+
+    def _hashes(self, values: pd.DataFrame) -> Hashes:
+        return row_hashes(values, [part.name for part in (*self.inputs, *self.targets)])
+
+    def _unfamiliar(self, values: pd.DataFrame) -> dict[str, Mask]:
+        return {
+            part.name: part.unfamiliar(values) | np.asarray(values.get(doubt(part.name), False))
+            for part in self.inputs
+        }
+
+
+def _levels(
+    dataset: Dataset, settings: Settings, known: pd.DataFrame, logged: Collection[str]
+) -> dict[str, Level]:
+    """The level of each number target that drifts."""
+    if not dataset.series:
+        return {}
+    times = dataset.dealer.units[dataset.samples["train"]].astype(np.float64)
+    levels = {}
+    for name in (name for name, kind in dataset.targets.items() if kind == "number"):
+        transform = "log" if name in logged else settings.data.target_transform
+        if level := Level.fit(name, dataset.series.lag_names(name), known, times, transform):
+            levels[name] = level
+    return levels
+
+
+def _inputs(
+    dataset: Dataset,
+    settings: Settings,
+    known: pd.DataFrame,
+    targets: Sequence[Target],
+    levels: dict[str, Level],
+) -> Iterator[Input]:
+    rows, scaling = dataset.samples["train"], settings.scaling
+    if settings.model == "sfam":
+        scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
+    summary = _summary(targets, known) if "category" in dataset.inputs.values() else np.empty((0, 0))
+    relative = {lag: level for level in levels.values() for lag in level.lags}
+    for name, kind in dataset.inputs.items():
+        column = dataset.values[name]
+        if name in relative:
+            yield LagInput.fit_relative(name, known, relative[name], scaling)
+        elif kind == "number":
+            yield NumberInput.fit(name, column.to_numpy()[rows], scaling)
+        elif kind == "category":
+            yield CategoryInput.fit(name, column.take(rows), summary)
+        else:
+            # A series' trend is in its lags. As an input, time would only leave its training range.
+            in_lags = dataset.series is not None and name == dataset.series.name
+            yield DateInput.fit(name, column.take(rows), scaling, trend=not in_lags)
 
 
 def _encode(parts: Sequence[Input | Target], values: pd.DataFrame) -> Features:

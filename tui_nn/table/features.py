@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tui_nn.settings import Scaling
 from tui_nn.table.cells import Floats, Kind, Mask, Rows
+from tui_nn.table.drift import Level
 from tui_nn.table.levels import level_codes
 from tui_nn.table.scaling import Scale
 
@@ -63,6 +64,21 @@ class NumberInput:
         out[:, 0] = self.scale.apply(np.where(blank, self.fill, numbers))
         if self.flag:
             out[:, 1] = blank
+
+
+@dataclass(frozen=True)
+class LagInput(NumberInput):
+    """An earlier value of a drifting series, relative to the row's level."""
+
+    level: Level
+
+    @classmethod
+    def fit_relative(cls, name: str, values: pd.DataFrame, level: Level, scaling: Scaling) -> Self:
+        relative = level.learnt(values[name].to_numpy()) - level.of(values)
+        return cls(**vars(NumberInput.fit(name, relative, scaling)), level=level)
+
+    def numbers(self, values: pd.DataFrame) -> Floats:
+        return self.level.learnt(super().numbers(values)) - self.level.of(values)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from tui_nn.settings import Data, InputError
-from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text
+from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text, taken
 from tui_nn.table.dates import date_order, read_dates
-from tui_nn.table.levels import respell, settle_levels
+from tui_nn.table.levels import respell, respellings, settle_levels
 from tui_nn.table.numbers import no_value, read_numbers
 from tui_nn.table.reading import Parsed, Reading
 
@@ -22,6 +22,7 @@ class Guess:
     reading: Reading
     parsed: Parsed
     reason: str
+    merged: dict[str, str]  # Spellings, and the level that each is read as.
 
 
 def guess(table: Table, name: str, data: Data, rows: Rows, *, classes: bool | None = None) -> Guess:
@@ -39,11 +40,11 @@ def guess(table: Table, name: str, data: Data, rows: Rows, *, classes: bool | No
         codes_are_levels=data.user_missing == "include",
         value_labels=table.value_labels.get(name, {}),
     )
-    kind, reason = _told(table, name, data) or _suggested(reading, cells.take(spread(rows, SAMPLE)))
+    kind, reason = _told(table, name, data) or _suggested(reading, taken(cells, spread(rows, SAMPLE)))
     if kind == "date":
         order = date_order(cells, name, "auto") if data.date_order == "auto" else data.date_order
         reading = replace(reading, date_order=order)
-        reason += "" if order == "auto" else f", {order.replace('_', ' ')}"
+        reason = reason if order == "auto" else order.replace("_", " ")
     reading = replace(reading, kind=kind)
     parsed = reading.parse(cells)
     if kind != "category" and parsed.unread.any() and pd.isna(parsed.values).all():
@@ -51,17 +52,19 @@ def guess(table: Table, name: str, data: Data, rows: Rows, *, classes: bool | No
         raise InputError(
             f"Column {name!r} holds no {kind}s, but text such as {example!r}. List it in data.categories."
         )
-    if classes is not None and kind == "number" and name not in data.numbers:
+    if classes is not None and kind == "number" and not _told(table, name, data):
         kind, reason = _target_kind(parsed.values[rows], classes) or (kind, reason)
         if kind == "category":
-            reading = replace(reading, kind=kind, missing_codes=reading.missing_codes)
+            reading = replace(reading, kind=kind)
             blank = np.isnan(parsed.values) & ~parsed.unread & ~parsed.coded
             parsed = reading.parse(cells)
             parsed.values[blank] = None
+    merged = {}
     if kind == "category":
         reading = replace(reading, levels=settle_levels(parsed.values, rows))
-        parsed = replace(parsed, values=respell(parsed.values, reading.levels))
-    return Guess(reading, parsed, reason)
+        merged = respellings(parsed.values, reading.levels)
+        parsed = replace(parsed, values=respell(parsed.values, merged))
+    return Guess(reading, parsed, reason, merged)
 
 
 def spread(rows: Rows, most: int) -> Rows:

@@ -33,7 +33,7 @@ def renamed(codes: Rows, names: Sequence[str | None]) -> pd.Categorical:
 def level_key(text: str) -> str:
     """What spellings of one level share: Adelie and adelie, or 01, 1 and 1.0."""
     code = _CODE.fullmatch(text)
-    return f"{code[1].strip('+')}{code[2]}.{code[3] or ''}" if code else text.casefold()
+    return f"{code[1].strip('+')}{code[2]}.{code[3] or ''}" if code else text.casefold().removeprefix("'")
 
 
 def settle_levels(values: pd.Categorical, rows: Rows) -> list[str]:
@@ -49,15 +49,17 @@ def settle_levels(values: pd.Categorical, rows: Rows) -> list[str]:
     return levels
 
 
-def respell(values: pd.Categorical, levels: Sequence[str]) -> pd.Categorical:
-    """The values in the spelling of `levels`. One that is like none of them stays as it is."""
-    texts, known = values.categories.tolist(), set(levels)
-    if known.issuperset(texts):
+def respellings(values: pd.Categorical, levels: Sequence[str]) -> dict[str, str]:
+    """The values that are other spellings of `levels`, each with its level."""
+    others = set(values.categories.tolist()).difference(levels)
+    by_key = {level_key(level): level for level in reversed(levels)} if others else {}
+    return {text: by_key[key] for text in sorted(others) if (key := level_key(text)) in by_key}
+
+
+def respell(values: pd.Categorical, spellings: Mapping[str, str]) -> pd.Categorical:
+    if not spellings:
         return values
-    by_key = {level_key(level): level for level in reversed(levels)}
-    return renamed(
-        values.codes, [text if text in known else by_key.get(level_key(text), text) for text in texts]
-    )
+    return renamed(values.codes, [spellings.get(text, text) for text in values.categories.tolist()])
 
 
 def level_codes(column: "pd.Series[str]", levels: Sequence[str], blank: int) -> Rows:

@@ -18,4 +18,5 @@ def read_new_chunks(
 ) -> Iterator[Table]:
     # The encoding alone cannot be told from the file. The encoder keeps the decimal mark and date order.
     data = resolve({"data.encoding": trained.encoding} | (chosen or {})).data
-    return read_chunks(source, data, [reading.name for reading in encoder.readings])
+    parts = read_chunks(source, data, [reading.name for reading in encoder.readings])
+    return iter([join(list(parts))]) if encoder.series else parts

@@ -6,23 +6,40 @@ import io
 import sys
 import zlib
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TextIO
+from typing import TextIO
 
 import pandas as pd
 import pyarrow as pa
 
 from tui_nn.settings import Data, InputError, nearest
 from tui_nn.table.cells import Table, join
+from tui_nn.table.formats.arff import read_arff
 from tui_nn.table.formats.delimited import read_delimited
-from tui_nn.table.formats.typed import from_frame, read_parquet
+from tui_nn.table.formats.typed import PARQUET, from_frame, parquet_bytes, read_parquet
+from tui_nn.table.limits import check_memory
 
 Source = Path | str | pd.DataFrame
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+ROOM_TO_WORK = 3
+"""A table is read only if the memory would hold it this many times: as cells, as values and as features."""
 
 
 def read_table(source: Source, data: Data, expected: Collection[str] = ()) -> Table:
     """The whole table. "-" is standard input, and `expected` are column names that a model looks for."""
-    return join(list(read_chunks(source, data, expected)))
+    if not isinstance(source, pd.DataFrame):
+        path = Path(source).expanduser()
+        with _worded_faults(path, data):
+            if path.is_file():
+                size = parquet_bytes(path) if path.suffix.lower() in PARQUET else path.stat().st_size
+                check_memory(ROOM_TO_WORK * size, path.name)
+    parts, size = [], 0
+    for part in read_chunks(source, data, expected):
+        parts.append(part)
+        size += part.size
+        check_memory(ROOM_TO_WORK * size, "The part of the table read so far")
+    return join(parts)
 
 
 def read_chunks(source: Source, data: Data, expected: Collection[str] = ()) -> Iterator[Table]:
@@ -40,33 +57,52 @@ def read_chunks(source: Source, data: Data, expected: Collection[str] = ()) -> I
 
 def _read_file(source: Path | str, data: Data, expected: Collection[str]) -> Iterator[Table]:
     path = Path(source).expanduser()
-    try:
-        if path.suffix.lower() in (".parquet", ".pq"):
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    with _worded_faults(path, data):
+        if str(path) != "-":
+            path.stat()
+        if suffix in PARQUET:
             yield from read_parquet(path)
+        elif suffix in WORKBOOKS:
+            from tui_nn.table.formats.workbook import read_workbook
+
+            yield from read_workbook(path, data, expected)
+        elif suffix in (".sav", ".zsav"):
+            from tui_nn.table.formats.spss import read_spss
+
+            yield read_spss(path)
         else:
             with _open_text(path, data.encoding) as text:
-                yield from read_delimited(text, data, expected)
+                yield from read_arff(text) if suffix == ".arff" else read_delimited(text, data, expected)
+
+
+def _open_text(path: Path, encoding: str) -> TextIO:
+    try:
+        encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        if str(path) == "-":
+            return io.TextIOWrapper(sys.stdin.buffer, encoding)
+        return (
+            gzip.open(path, "rt", encoding=encoding)
+            if path.suffix.lower() == ".gz"
+            else path.open(encoding=encoding)
+        )
+    except LookupError:
+        raise InputError(f"data.encoding: there is no encoding {encoding!r}. Try cp1252 or utf-16.") from None
+
+
+@contextmanager
+def _worded_faults(path: Path, data: Data) -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError:
         siblings = (str(sibling) for sibling in path.parent.glob("*"))
         raise InputError(f"There is no file {str(path)!r}. {nearest(str(path), siblings)}") from None
     except UnicodeError:
         raise InputError(
-            f"{path.name} is not {data.encoding} text. If it is a table, set data.encoding, "
+            f"{path.name} is binary, or not {data.encoding} text. If it is a table, set data.encoding, "
             "such as to cp1252 or utf-16."
         ) from None
-    except (OSError, EOFError, zlib.error, pa.ArrowInvalid) as error:
+    except (OSError, EOFError, zlib.error, pa.ArrowException) as error:
         raise InputError(
             f"{path.name} cannot be read: {getattr(error, 'strerror', None) or error}."
         ) from None
-
-
-def _open_text(path: Path, encoding: str) -> TextIO:
-    stream: IO[bytes] | gzip.GzipFile
-    if str(path) == "-":
-        stream = sys.stdin.buffer
-    else:
-        stream = gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
-    try:
-        return io.TextIOWrapper(stream, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding)
-    except LookupError:
-        raise InputError(f"data.encoding: there is no encoding {encoding!r}. Try cp1252 or utf-16.") from None

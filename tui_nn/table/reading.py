@@ -1,14 +1,17 @@
 """How one column's cells become values. It is settled in training, and stored with the model."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 
-from tui_nn.table.cells import Cells, Kind, Mask, Table, tidy
+from tui_nn.settings import InputError
+from tui_nn.table.cells import Cells, Kind, Mask, Table, is_text, tidy
 from tui_nn.table.dates import date_order, read_dates
-from tui_nn.table.levels import level_key, read_levels, respell
+from tui_nn.table.levels import level_key, read_levels, respell, respellings
 from tui_nn.table.numbers import read_numbers
 
 _NUMBER = r"\s*([+-]?(?:inf|\d+(?:\.\d+)?(?:e[+-]?\d+)?))\s*"
@@ -34,15 +37,20 @@ class Reading:
     levels: list[str] = field(default_factory=list)
 
     def read(self, table: Table, column: str) -> Parsed:
-        """A new table's column. Its own decimal mark and date order win, where it shows them."""
+        """A new table's column. Its own decimal mark, date order and labels win, where it shows them."""
         cells = table.columns[column]
         order = date_order(cells, column, self.date_order) if self.kind == "date" else self.date_order
-        return replace(self, decimal=table.decimal or self.decimal, date_order=order).parse(cells)
+        labels = table.value_labels.get(column, {})
+        labels = labels if set(labels.values()) & set(self.levels) else self.value_labels
+        return replace(
+            self, decimal=table.decimal or self.decimal, date_order=order, value_labels=labels
+        ).parse(cells)
 
     def parse(self, cells: Cells) -> Parsed:
         coded = self.coded(cells)
         if self.kind == "category":
-            levels = respell(read_levels(cells, self.value_labels), self.levels)
+            levels = read_levels(cells, self.value_labels)
+            levels = respell(levels, respellings(levels, self.levels))
             if coded.any() and not self.codes_are_levels:
                 levels[coded] = None
                 levels = levels.remove_unused_categories()
@@ -62,7 +70,39 @@ class Reading:
         numbers, _ = read_numbers(cells, self.decimal, self.name)
         for span in filter(None, map(_RANGE.fullmatch, self.missing_codes)):
             coded |= (numbers >= float(span[1])) & (numbers <= float(span[2] or span[1]))
-        words = {level_key(tidy(code)) for code in self.missing_codes}
-        words |= {level_key(label) for code, label in self.value_labels.items() if level_key(code) in words}
-        levels = read_levels(cells, self.value_labels)
-        return coded | levels.isin([text for text in levels.categories if level_key(text) in words])
+        codes = set(map(level_key, self.missing_codes))
+        words = {level_key(tidy(code)) for code in self.missing_codes if not _RANGE.fullmatch(code)}
+        words |= {level_key(label) for code, label in self.value_labels.items() if level_key(code) in codes}
+        if words and is_text(cells):
+            levels = read_levels(cells, {})
+            coded |= levels.isin([text for text in levels.categories if level_key(text) in words])
+        return coded
+
+
+def doubt(name: str) -> str:
+    """The column of values that marks where an input is not what the table gave. No table has such a name."""
+    return f" {name}"
+
+
+def read_columns(table: Table, readings: Sequence[Reading], optional: Collection[str]) -> dict[str, Parsed]:
+    """A model's columns from a new table, whatever their order, case or spacing."""
+    names = {reading.name for reading in readings}
+    # A column that is another's by its exact name cannot stand in for one that differs by case.
+    found = {
+        name: column
+        for name in names
+        if (column := table.match(name)) and (column == name or column not in names)
+    }
+    if absent := sorted(names - {*found, *optional}):
+        others = [name for name in table.names if name not in found.values()]
+        alike = get_close_matches(absent[0], others, n=1)
+        cure = f"Is {alike[0]!r} meant? Rename it." if alike else "Add it, even if its cells are empty."
+        more = f" and {len(absent) - 10:,} more" if len(absent) > 10 else ""
+        raise InputError(
+            f"The table lacks a column that the model needs: {', '.join(map(repr, absent[:10]))}{more}. {cure}"
+        )
+    return {
+        reading.name: reading.read(table, found[reading.name])
+        for reading in readings
+        if reading.name in found
+    }

@@ -1,17 +1,8 @@
-"""What the settings say each column is for, and which target to propose when they name none."""
-
-import re
-
-import numpy as np
-import pandas as pd
+"""What the settings say each column is for."""
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Table
-from tui_nn.table.guards import useless
-from tui_nn.table.kinds import guess, spread
-from tui_nn.table.limits import MAX_CLASSES
-
-_TARGET_NAME = re.compile(r"target|class|label|y|outcome|response|output|result|diagnosis", re.IGNORECASE)
+from tui_nn.table.one_hot import CLASS
 
 
 def with_table_names(table: Table, settings: Settings) -> Settings:
@@ -19,7 +10,8 @@ def with_table_names(table: Table, settings: Settings) -> Settings:
     data, split, scaling = settings.data, settings.split, settings.scaling
     found: dict[str, object] = {}
     for key in ("targets", "ignore", "keep", "categories", "numbers", "dates"):
-        found[key] = list(dict.fromkeys(table.find(name, f"data.{key}") for name in getattr(data, key)))
+        listed = [name for name in getattr(data, key) if not (data.one_hot and name == CLASS)]
+        found[key] = list(dict.fromkeys(table.find(name, f"data.{key}") for name in listed))
     for key in ("label", "weight", "order"):
         found[key] = getattr(data, key) and table.find(getattr(data, key), f"data.{key}")
     found["missing_codes"] = {
@@ -29,7 +21,7 @@ def with_table_names(table: Table, settings: Settings) -> Settings:
         raise InputError(
             f"data.outputs is {data.outputs}, but the table has only {len(table.names)} columns."
         )
-    if outputs := not data.targets and (data.outputs or bool(table.counts)):
+    if outputs := not found["targets"] and (data.outputs or bool(table.counts)):
         found["targets"] = table.names[-outputs:]
     if table.counts and not data.label:
         found["label"] = table.names[0]
@@ -59,29 +51,3 @@ def reserved(settings: Settings) -> dict[str, str]:
     }
     reasons = dict.fromkeys(data.ignore, "listed in data.ignore") | duties
     return {name: reason for name, reason in reasons.items() if name and name not in data.keep}
-
-
-def propose_target(table: Table, settings: Settings) -> tuple[str, str]:
-    """The likeliest target, and why. Tables keep it at one end, and often name it plainly."""
-    taken = {*reserved(settings), settings.data.order}
-    names = [name for name in table.names if name not in taken]
-    rows = spread(np.arange(len(table)), 2000)
-    kinds = {}
-    named = [name for name in names if _TARGET_NAME.fullmatch(name)]
-    for name in dict.fromkeys([*names[:20], *names[-20:], *named]):
-        column = guess(table, name, settings.data, rows)
-        values = pd.Series(column.parsed.values).take(rows)
-        if (
-            column.reading.kind != "date"
-            and not useless(name, values)
-            and len(column.reading.levels) <= MAX_CLASSES
-        ):
-            kinds[name] = column.reading.kind
-    usable = [name for name in names if name in kinds]
-    if not usable:
-        raise InputError("No column looks like something to predict. Name one with --target or data.targets.")
-    if named := [name for name in named if name in kinds]:
-        return named[-1], "its name says so"
-    if [name for name in usable if kinds[name] == "category"] == usable[:1] and len(usable) > 2:
-        return usable[0], "it is the first column, and the only category"
-    return usable[-1], "it is the last column that can be predicted"

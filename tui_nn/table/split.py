@@ -1,68 +1,66 @@
-"""Deal rows into samples and folds, in a way that respects classes, groups and time."""
+"""The split methods: which rows train, validate and test."""
 
-import math
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from tui_nn.settings import InputError, Split
-from tui_nn.table.cells import Floats, Mask, Rows
+from tui_nn.settings import InputError, Settings, Split
+from tui_nn.table.cells import Mask, Rows, Table
+from tui_nn.table.dealer import Dealer
+from tui_nn.table.levels import level_key, read_levels, renamed
+from tui_nn.table.numbers import read_numbers
 
-
-@dataclass(frozen=True)
-class Dealer:
-    """Lays rows out along 0..1, so that any stretch of that line is a fair sample."""
-
-    classes: Rows  # Per table row. Each class is spread over the whole line.
-    units: Rows  # Per table row. The rows of a unit (a group, or a time) share one place.
-    in_order: bool  # The last unit comes first, and nothing is shuffled.
-
-    def places(self, rows: Rows, random: np.random.Generator, *, spare: bool = False) -> Floats:
-        """With `spare`, one unit of each class comes last, where no test or validation sample reaches."""
-        _, first, unit, sizes = np.unique(self.units[rows], True, True, True)
-        order = np.arange(len(sizes))[::-1]
-        if not self.in_order:
-            classes = np.unique(self.classes[rows[first]], return_inverse=True)[1]
-            order = random.permutation(len(sizes))
-            order = order[np.argsort(classes[order], kind="stable")]
-            classes, counts = classes[order], np.bincount(classes)
-            rank = np.arange(len(order)) - (counts.cumsum() - counts)[classes]
-            within = (rank + random.random(len(counts))[classes]) / counts[classes]
-            order = order[np.argsort(within + (spare & (rank == counts[classes] - 1)), kind="stable")]
-        places = np.empty(len(sizes))
-        places[order] = (sizes[order].cumsum() - sizes[order] / 2) / len(rows)
-        return places[unit]
-
-    def by_shares(self, rows: Rows, split: Split, seed: int) -> dict[str, Rows]:
-        if split.test + split.validation >= 1:
-            raise InputError(
-                "split.test and split.validation leave no training rows. Their sum must be under 1."
-            )
-        places = self.places(rows, np.random.default_rng(seed), spare=True)
-        test = _first(places, split.test)
-        validation = np.zeros_like(test)
-        validation[~test] = _first(places[~test], split.validation and split.test + split.validation)
-        return {"train": rows[~test & ~validation], "validation": rows[validation], "test": rows[test]}
-
-    def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
-        held = np.zeros((members, len(rows)), bool)
-        if not share:
-            return held
-        folds = math.ceil(1 / share - 1e-9)
-        for member in range(members):
-            turn, fold = divmod(member, folds)
-            if not fold:
-                # The nudge keeps a row from lying on the edge between two folds.
-                places = self.places(rows, np.random.default_rng([seed, turn, 1])) + 1e-10
-            held[member] = _first((places - min(fold * share, 1 - share)) % 1, share)
-        return held
+FEWEST_TO_SHARE = 8
+"""Fewer rows than this are not split by shares."""
+_PARTS = {"train": 1, "training": 1, "validation": 0, "valid": 0, "val": 0, "test": -1, "holdout": -1}
 
 
-def _first(places: Floats, share: float) -> Mask:
-    """The rows placed before `share`: at least one unit, and never all."""
-    if not share or not len(places):
-        return np.zeros(len(places), bool)
-    return ((places < share) | (places == places.min())) & (places < places.max())
+def split_method(table: Table, settings: Settings) -> str:
+    split = settings.split
+    if split.method in ("column", "group") and not split.column:
+        raise InputError(f'split.method is "{split.method}", so split.column must name a column.')
+    if split.method != "auto":
+        return split.method
+    if split.train_rows or split.validation_rows or split.test_rows:
+        return "ranges"
+    if split.column:
+        levels = read_levels(table.columns[split.column], {}).categories
+        parts = {*_PARTS, *map(level_key, ("1", "0", "-1"))}
+        return "column" if parts.issuperset(map(level_key, levels)) else "group"
+    if table.counts:
+        return "counts"
+    return "ordered" if settings.data.order or settings.data.lags not in ("auto", 0) else "random"
+
+
+def dealer_for(table: Table, settings: Settings, first_target: Any, times: Any) -> Dealer:
+    method, units = split_method(table, settings), np.arange(len(table))
+    classes = (
+        first_target.codes if isinstance(first_target, pd.Categorical) else np.zeros(len(table), np.int8)
+    )
+    if method == "group":
+        groups = read_levels(table.columns[settings.split.column], {})
+        codes = renamed(groups.codes, [level_key(group) for group in groups.categories.tolist()]).codes
+        return Dealer(classes, np.where(codes < 0, -1 - units, codes), in_order=False)
+    timed = method != "random" and (times is not None or settings.data.lags not in ("auto", 0))
+    if timed and times is not None:
+        units = np.unique(times, return_inverse=True)[1]
+    return Dealer(classes, units, in_order=timed or method == "ordered")
+
+
+def split_rows(table: Table, settings: Settings, dealer: Dealer, rows: Rows) -> dict[str, Rows]:
+    """The labelled `rows` by sample. Some may be in none."""
+    split, method = settings.split, split_method(table, settings)
+    if method in ("random", "ordered", "group"):
+        shares = (split.test, split.validation) if len(rows) >= FEWEST_TO_SHARE else (0, 0)
+        return dealer.by_shares(rows, *shares, settings.seed) | {"overlap": rows[:0]}
+    by = {"ranges": _by_ranges, "column": _by_column, "counts": _by_counts}[method]
+    train, validation, test = (mask[rows] for mask in by(table, split))
+    samples = {"train": rows[train], "validation": rows[validation]}
+    if method != "column" and not validation.any():
+        samples = dealer.by_shares(rows[train & ~test], 0, split.validation, settings.seed)
+        samples["train"] = np.setdiff1d(rows[train], samples["validation"], assume_unique=True)
+    return samples | {"test": rows[test & ~train], "overlap": rows[test & train]}
 
 
 def listed_rows(ranges: list[str], count: int, setting: str) -> Mask:
@@ -79,24 +77,41 @@ def listed_rows(ranges: list[str], count: int, setting: str) -> Mask:
     return listed
 
 
-def by_ranges(rows: Rows, split: Split, count: int) -> dict[str, Rows]:
-    """With no training range, every row that is in no other range trains."""
-    train, validation, test = (
-        listed_rows(getattr(split, key), count, f"split.{key}")[rows]
-        for key in ("train_rows", "validation_rows", "test_rows")
-    )
-    if not (split.train_rows or split.validation_rows or split.test_rows):
+def _by_ranges(table: Table, split: Split) -> tuple[Mask, Mask, Mask]:
+    keys = ("train_rows", "validation_rows", "test_rows")
+    train, validation, test = (listed_rows(getattr(split, key), len(table), f"split.{key}") for key in keys)
+    if not (train | validation | test).any():
         raise InputError('A split by ranges needs split.train_rows or split.test_rows, such as "1-800".')
     if not split.train_rows:
         train = ~validation & ~test
+    elif not split.test_rows and split.test:
+        test = ~train & ~validation
     if (validation & (train | test)).any():
         raise InputError(
             "split.validation_rows overlaps another range. Only training and test rows may overlap."
         )
-    seen = test & train
-    return {
-        "train": rows[train],
-        "validation": rows[validation],
-        "test": rows[test & ~seen],
-        "overlap": rows[seen],
-    }
+    return train, validation, test
+
+
+def _by_column(table: Table, split: Split) -> tuple[Mask, Mask, Mask]:
+    cells = table.columns[split.column]
+    numbers, unread = read_numbers(cells, table.decimal, split.column)
+    words = read_levels(cells, {})
+    named = np.array([*(_PARTS.get(word.lower(), np.nan) for word in words.categories), np.nan])[words.codes]
+    if len(wrong := np.flatnonzero(unread & np.isnan(named))):
+        raise InputError(
+            f"The partition column {split.column!r} has {words[wrong[0]]!r} on {table.place(wrong[0])}. It takes "
+            'numbers (>0 train, 0 validation, <0 test) or those words. For groups, set split.method to "group".'
+        )
+    parts = np.where(unread, named, numbers)
+    return parts > 0, parts == 0, parts < 0
+
+
+def _by_counts(table: Table, split: Split) -> tuple[Mask, Mask, Mask]:
+    if sum(table.counts) != len(table):
+        raise InputError(
+            f"The first line counts {sum(table.counts)} rows, but {len(table)} follow it. "
+            "Mend the counts, or choose a split.method."
+        )
+    train = np.arange(len(table)) < table.counts[0]
+    return train, np.zeros_like(train), ~train

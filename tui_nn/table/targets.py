@@ -1,6 +1,6 @@
 """How each kind of target becomes outputs, and outputs become its own units again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Kind, Rows
+from tui_nn.table.drift import Level
 from tui_nn.table.features import Features
 from tui_nn.table.levels import in_natural_order, level_codes
 from tui_nn.table.scaling import Scale
@@ -18,7 +19,7 @@ MARGIN = 0.1
 
 @dataclass(frozen=True)
 class NumberTarget:
-    """The output is scale(value), or scale(log(value + shift)) if `logged`."""
+    """The output is scale(value), or scale(log(value + shift)) if `logged`; in a drifting series, less its level."""
 
     kind: ClassVar[Kind] = "number"
     width: ClassVar[int] = 1
@@ -28,9 +29,12 @@ class NumberTarget:
     high: float
     logged: bool
     shift: float
+    level: Level | None
 
     @classmethod
-    def fit(cls, name: str, values: pd.DataFrame, settings: Settings, logged: bool) -> Self:
+    def fit(
+        cls, name: str, values: pd.DataFrame, settings: Settings, logged: bool, level: Level | None
+    ) -> Self:
         actual = values[name].to_numpy(np.float64)
         span = settings.scaling.ranges.get(name) or (float(actual.min()), float(actual.max()))
         least = min(span[0], actual.min())
@@ -38,27 +42,36 @@ class NumberTarget:
             raise InputError(
                 f'{name!r} has negative values, so it has no logarithm. Set data.target_transform to "none".'
             )
-        shift = float(logged and least == 0)
-        learnt, (low, high) = (np.log(np.add(part, shift)) if logged else part for part in (actual, span))
+        logged = level.logged if level else logged
+        unscaled = cls(name, Scale(0, 1), *span, logged, float(logged and least == 0 and not level), level)
+        learnt = unscaled.learnt(values)
+        low, high = (learnt.min(), learnt.max()) if level else unscaled._transformed(np.array(span))
         method = {"sigmoid": "normalized", "tanh": "adjusted_normalized"}.get(settings.mlp.output)
         margin = (high - low) * MARGIN / (1 - 2 * MARGIN) if method else 0
-        scale = Scale.fit(
-            np.asarray(learnt), method or settings.scaling.target, (low - margin, high + margin)
+        return replace(
+            unscaled,
+            scale=Scale.fit(learnt, method or settings.scaling.target, (low - margin, high + margin)),
         )
-        return cls(name, scale, *span, logged, shift)
 
     def actual(self, values: pd.DataFrame) -> Floats:
         return values[self.name].to_numpy(np.float64)
 
+    def learnt(self, values: pd.DataFrame) -> Floats:
+        return self._transformed(self.actual(values)) - self._base(values)
+
     def encode(self, values: pd.DataFrame, out: Features) -> None:
-        actual = self.actual(values)
-        out[:, 0] = self.scale.apply(
-            np.log(np.maximum(actual + self.shift, 1e-300)) if self.logged else actual
-        )
+        out[:, 0] = self.scale.apply(self.learnt(values))
 
     def decode(self, outputs: Features, values: pd.DataFrame) -> Floats:
-        learnt = outputs.astype(np.float64) * self.scale.spread + self.scale.center
+        """Outputs [..., rows] in the target's own units."""
+        learnt = outputs.astype(np.float64) * self.scale.spread + self.scale.center + self._base(values)
         return np.exp(np.minimum(learnt, 300)) - self.shift if self.logged else learnt
+
+    def _transformed(self, numbers: Floats) -> Floats:
+        return np.log(np.maximum(numbers + self.shift, 1e-300)) if self.logged else numbers
+
+    def _base(self, values: pd.DataFrame) -> Floats | float:
+        return self.level.of(values) if self.level else 0.0
 
 
 @dataclass(frozen=True)

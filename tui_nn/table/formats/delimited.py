@@ -17,11 +17,10 @@ import pyarrow.csv
 
 from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Table
-from tui_nn.table.formats.layout import Layout, Record, filled_width, find_layout
+from tui_nn.table.formats.layout import HEAD, Layout, Record, filled_width, find_layout, from_records
 from tui_nn.table.numbers import decimal_mark, looks_numeric
 
 BLOCK = 1 << 22
-HEAD = 200
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 csv.field_size_limit(1 << 24)
 
@@ -40,8 +39,6 @@ def read_delimited(text: TextIO, data: Data, expected: Collection[str]) -> Itera
     separator = " " if counts else _separator(head, data.separator, stated[1] if stated else "")
     records = _head_records(head, separator)
     layout = find_layout(records[bool(counts) :], False if counts else data.header, expected)
-    if layout.first_line is None:
-        raise InputError(f"The file has column names on line {records[-1][0]}, but no rows under them.")
     table = Table({}, list(layout.notes), counts=counts)
     if separator != "," and data.separator == "auto":
         table.notes.append(f"Cells are separated by {SEPARATORS.get(separator, separator)} (data.separator).")
@@ -55,21 +52,6 @@ def read_delimited(text: TextIO, data: Data, expected: Collection[str]) -> Itera
             table = _with_decimal(replace(table, columns=part.columns), data, "." if separator == "," else "")
         yield replace(table, columns=part.columns, lines=part.lines)
         block = _next_block(text)
-
-
-def from_records(records: Iterable[Record], names: list[str]) -> Table:
-    lines, rows = [], []
-    for line, cells in records:
-        if len(cells) < len(names) or filled_width(cells) > len(names):
-            raise InputError(
-                f"Line {line} has {len(cells)} cells, but the table has {len(names)} columns. "
-                "Mend that line, or set data.separator or data.header."
-            )
-        lines.append(line)
-        rows.append(cells[: len(names)])
-    columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    arrays = (pa.chunked_array([pa.array(cells, pa.string())]) for cells in columns)
-    return Table(dict(zip(names, arrays, strict=True)), lines=np.array(lines, np.intp))
 
 
 def _next_block(text: TextIO) -> str:

@@ -1,15 +1,19 @@
 """Find the header among the first rows of a text file or a sheet."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+import pyarrow as pa
+
 from tui_nn.settings import InputError
-from tui_nn.table.cells import distinct_names, name_key
+from tui_nn.table.cells import Table, distinct_names, name_key
 from tui_nn.table.limits import check_columns
 from tui_nn.table.numbers import NO_VALUE, looks_numeric
 
+HEAD = 200
 Record = tuple[int, list[str]]
 """A row's first line, from 1, and its cells."""
 
@@ -17,7 +21,7 @@ Record = tuple[int, list[str]]
 @dataclass(frozen=True)
 class Layout:
     names: list[str]
-    first_line: int | None  # Of the data.
+    first_line: int  # Of the data.
     notes: list[str]
 
 
@@ -42,10 +46,24 @@ def find_layout(records: Sequence[Record], header: str | bool | int, expected: C
     width = max(filled_width(cells[: len(first)]) for cells in (first, *rest))
     if named and rest and all(filled_width(cells) == len(first) + 1 for cells in rest) and _row_names(rest):
         first, width = ["", *first], len(first) + 1
-    data = records[start + named :]
-    return Layout(
-        distinct_names(first[:width] if named else [""] * width), data[0][0] if data else None, notes
-    )
+    if named and not rest:
+        raise InputError(f"There are column names on line {records[start][0]}, but no rows under them.")
+    return Layout(distinct_names(first[:width] if named else [""] * width), records[start + named][0], notes)
+
+
+def from_records(records: Iterable[Record], names: list[str]) -> Table:
+    lines, rows = [], []
+    for line, cells in records:
+        if len(cells) < len(names) or filled_width(cells) > len(names):
+            raise InputError(
+                f"Line {line} has {len(cells)} cells, but the table has {len(names)} columns. "
+                "Mend that line, or set data.separator or data.header."
+            )
+        lines.append(line)
+        rows.append(cells[: len(names)])
+    columns = zip(*rows, strict=True) if rows else [()] * len(names)
+    arrays = (pa.chunked_array([pa.array(cells, pa.string())]) for cells in columns)
+    return Table(dict(zip(names, arrays, strict=True)), lines=np.array(lines, np.intp))
 
 
 def filled_width(cells: Sequence[str]) -> int:

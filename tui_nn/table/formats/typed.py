@@ -11,14 +11,23 @@ from tui_nn.table.cells import Cells, Kind, Table, distinct_names
 from tui_nn.table.dates import write_dates
 from tui_nn.table.limits import check_columns
 
-BATCH_CELLS = 1 << 20
+PARQUET = (".parquet", ".pq")
+BATCH_CELLS = 1 << 19
 
 
 def from_frame(frame: pd.DataFrame) -> Table:
     check_columns(frame.shape[1])
     return from_arrow(
-        [str(name) for name in frame.columns], [_to_arrow(column) for _, column in frame.items()]
+        [str(name) for name in frame.columns], [to_arrow(column) for _, column in frame.items()]
     )
+
+
+def parquet_bytes(path: Path) -> int:
+    """About how much memory the file's cells take."""
+    from pyarrow.parquet import read_metadata
+
+    shape = read_metadata(path)
+    return 8 * shape.num_rows * shape.num_columns
 
 
 def read_parquet(path: Path) -> Iterator[Table]:
@@ -38,7 +47,7 @@ def from_arrow(header: list[str], columns: list[Cells]) -> Table:
     return Table({name: _numbers_or_text(cells) for name, cells in typed.items()}, kinds=kinds)
 
 
-def _to_arrow(column: "pd.Series[str]") -> Cells:
+def to_arrow(column: "pd.Series[str]") -> Cells:
     try:
         return pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # Mixed types.
@@ -48,7 +57,7 @@ def _to_arrow(column: "pd.Series[str]") -> Cells:
 def _numbers_or_text(cells: Cells) -> Cells:
     cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
     if pa.types.is_dictionary(cells.type):
-        return _numbers_or_text(_to_arrow(cells.to_pandas().astype(object)))
+        return _numbers_or_text(to_arrow(cells.to_pandas().astype(object)))
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
         return cells
     if pa.types.is_boolean(cells.type):
@@ -60,5 +69,5 @@ def _numbers_or_text(cells: Cells) -> Cells:
         or isinstance(cells.type, pa.BaseExtensionType)
         or "binary" in str(cells.type)
     ):
-        cells = pa.chunked_array([_to_arrow(cells.to_pandas().map(str, na_action="ignore"))])
+        cells = pa.chunked_array([to_arrow(cells.to_pandas().map(str, na_action="ignore"))])
     return cells.cast(pa.string()).fill_null("")

@@ -1,0 +1,64 @@
+"""SPSS .sav files, with their labels, levels of measurement and missing codes."""
+
+from dataclasses import replace
+from datetime import time
+from pathlib import Path
+from typing import Any
+
+import pyreadstat
+
+from tui_nn.settings import InputError
+from tui_nn.table.cells import Kind, Table, tidy
+from tui_nn.table.formats.typed import from_frame
+from tui_nn.table.limits import check_columns, check_memory
+
+BYTES_PER_CELL = 50
+
+
+def read_spss(path: Path) -> Table:
+    try:
+        _, meta = pyreadstat.read_sav(path, metadataonly=True)
+        check_columns(meta.number_columns)
+        check_memory(BYTES_PER_CELL * meta.number_columns * (meta.number_rows or 0), path.name)
+        frame, meta = pyreadstat.read_sav(path, user_missing=True)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, OverflowError) as error:
+        raise InputError(
+            f"{path.name} is not a readable SPSS file ({error}). Save it again, or as CSV."
+        ) from None
+    kinds: dict[str, Kind] = {}
+    for name, column in frame.items():
+        measure, labels = meta.variable_measure[name], meta.variable_value_labels.get(name, {})
+        if column.dtype == object:
+            frame[name] = column.map(_seconds)
+        elif column.dtype.kind == "M":
+            continue
+        elif measure in ("nominal", "ordinal") or (
+            measure != "scale" and labels and column.dropna().isin(labels).all()
+        ):
+            kinds[name] = "category"
+        elif measure == "scale" and column.dtype.kind == "f":
+            kinds[name] = "number"
+    return replace(
+        from_frame(frame),
+        kinds=kinds,
+        missing_codes={name: list(map(_code, spans)) for name, spans in meta.missing_ranges.items()},
+        value_labels={
+            name: {_text(value): tidy(label) or _text(value) for value, label in labels.items()}
+            for name, labels in meta.variable_value_labels.items()
+        },
+        descriptions={name: label for name, label in meta.column_names_to_labels.items() if label},
+    )
+
+
+def _seconds(value: Any) -> Any:
+    """SPSS counts a time of day in seconds."""
+    return 3600 * value.hour + 60 * value.minute + value.second if isinstance(value, time) else value
+
+
+def _code(span: dict[str, float | str]) -> str:
+    low, high = _text(span["lo"]), _text(span["hi"])
+    return low if low == high else f"{low}..{high}"
+
+
+def _text(value: float | str) -> str:
+    return value if isinstance(value, str) else repr(value).removesuffix(".0")

@@ -1,0 +1,103 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from datetime import datetime, time
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from tui_nn.settings import Data, InputError, nearest
+from tui_nn.table.cells import Table, name_key
+from tui_nn.table.formats.layout import HEAD, Record, filled_width, find_layout, from_records
+from tui_nn.table.limits import check_memory
+
+BYTES_PER_CELL = 40
+PART_CELLS = 1 << 18
+
+
+def read_workbook(path: Path, data: Data, expected: Collection[str]) -> Iterator[Table]:
+    try:
+        _check_size(path)
+        with CalamineWorkbook.from_path(path) as book:
+            sheet, notes = _choose_sheet(book, data.sheet, expected)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{path.name} is not a readable workbook ({error}). Save it again, or as CSV."
+        ) from None
+    records = _records(sheet)
+    head = list(islice(records, HEAD))
+    layout = find_layout(head, data.header, expected)
+    rows = (record for record in chain(head, records) if record[0] >= layout.first_line)
+    while part := list(islice(rows, PART_CELLS // len(layout.names))):
+        yield replace(from_records(part, layout.names), notes=notes + layout.notes)
+
+
+def _check_size(path: Path) -> None:
+    """A sheet is held as a full grid, however few of its cells are filled."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        needed = 2 * sum(part.file_size for part in archive.infolist())
+        for name in (name for name in archive.namelist() if "worksheets/" in name):
+            with archive.open(name) as part:
+                if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', part.read(4096)):
+                    width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                    needed += BYTES_PER_CELL * width * int(corner[2])
+    check_memory(needed, f"The sheets of {path.name}")
+
+
+def _choose_sheet(
+    book: CalamineWorkbook, chosen: int | str, expected: Collection[str]
+) -> tuple[CalamineSheet, list[str]]:
+    names = book.sheet_names
+    if chosen:
+        by_number = {str(number): name for number, name in enumerate(names, 1)}
+        name = str(chosen) if str(chosen) in names else by_number.get(str(chosen))
+        if name is None:
+            raise InputError(
+                f"data.sheet: there is no sheet {chosen!r} among {names}. {nearest(str(chosen), names)}"
+            )
+        return book.get_sheet_by_name(name), []
+    shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+    sheets = [
+        book.get_sheet_by_name(info.name)
+        for info in book.sheets_metadata
+        if (info.typ, info.visible) == shown
+    ]
+    sheets = [sheet for sheet in sheets if sheet.height]
+    if not sheets:
+        raise InputError("Every visible sheet of the workbook is empty. data.sheet can name a hidden one.")
+    keys = set(map(name_key, expected))
+    largest = max(sheet.height * sheet.width for sheet in sheets)
+
+    def fit(sheet: CalamineSheet) -> tuple[int, bool]:
+        """Among equals the first sheet wins, but a small one is a cover or some notes."""
+        found = max(
+            (len(keys.intersection(map(name_key, cells))) for _, cells in islice(_records(sheet), 20)),
+            default=0,
+        )
+        return found, sheet.height * sheet.width >= largest / 5
+
+    sheet = max(sheets, key=fit)
+    others = ", ".join(repr(other.name) for other in sheets if other is not sheet)
+    return sheet, [
+        f"The table is on sheet {sheet.name!r}; the workbook also has {others} (data.sheet)."
+    ] * bool(others)
+
+
+def _records(sheet: CalamineSheet) -> Iterator[Record]:
+    for line, row in enumerate(sheet.iter_rows() if sheet.height else (), 1):
+        cells = list(map(_text, row))
+        if filled_width(cells):
+            yield line, cells
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return str(cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell)

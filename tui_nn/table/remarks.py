@@ -1,0 +1,83 @@
+"""What a user should know about a prepared table: notes on what was guessed, and warnings."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.table.cells import Table
+from tui_nn.table.dataset import Dataset
+from tui_nn.table.duplicates import row_hashes
+from tui_nn.table.kinds import Guess
+from tui_nn.table.numbers import NO_VALUE
+
+IMBALANCE = 10
+
+
+def unread_cells(table: Table, name: str, kind: str, unread: np.ndarray) -> Iterator[str]:
+    if len(rows := np.flatnonzero(unread)):
+        texts = table.text(name, rows[:3])
+        cells = ", ".join(
+            f"{text[:40]!r} on {table.place(row)}" for row, text in zip(rows, texts, strict=False)
+        )
+        more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
+        yield f"{name!r} holds {kind}s, so other text in it counts as missing: {cells}{more}."
+
+
+def column_notes(column: Guess, is_target: bool) -> Iterator[str]:
+    name, kind = column.reading.name, column.reading.kind
+    if column.reason not in ("numbers", "text", "dates") and not column.reason.startswith(
+        ("listed", "declared")
+    ):
+        read = {"category": "classes" if is_target else "a category", "number": "a number", "date": "a date"}
+        other = {"category": "data.numbers", "number": "data.categories", "date": "data.date_order"}
+        yield f"{name!r} is read as {read[kind]}: {column.reason} ({other[kind]} changes that)."
+    if column.merged:
+        spellings = ", ".join(f"{text!r} as {level!r}" for text, level in list(column.merged.items())[:3])
+        yield f"{name!r}: other spellings of a level are read as that level, such as {spellings}."
+    if coded := int(column.parsed.coded.sum()):
+        fate = "levels" if kind == "category" and column.reading.codes_are_levels else "missing"
+        codes = ", ".join(column.reading.missing_codes)
+        yield f"{name!r}: {coded:,} of its cells hold a missing code ({codes}), read as {fate}."
+
+
+def sample_warnings(dataset: Dataset) -> Iterator[str]:
+    train, test = dataset.samples["train"], dataset.samples["test"]
+    if len(test):
+        hashes = row_hashes(dataset.values, [*dataset.inputs, *dataset.targets])
+        if repeats := int(pd.Series(hashes[test]).isin(hashes[train]).sum()):
+            yield (
+                f"{repeats:,} of {len(test):,} test rows duplicate a training row, so test scores may look too "
+                'good. If they are repeats of one case, remove them or set split.method to "group".'
+            )
+    if overlap := len(dataset.samples["overlap"]):
+        yield f"{overlap:,} rows of the test range are training rows too, so they are not scored as test rows."
+    for name, kind in dataset.targets.items():
+        if kind == "category":
+            yield from _class_warnings(name, pd.Categorical(dataset.values[name]), dataset)
+    for name, kind in dataset.inputs.items():
+        if kind == "date" and dataset.time is None and not dataset.dealer.in_order:
+            dates = dataset.values[name]
+            if dates.is_unique and (dates.is_monotonic_increasing or dates.is_monotonic_decreasing):
+                yield f"The rows follow {name!r}. To be scored on later dates, or to forecast, name it in data.order."
+
+
+def _class_warnings(name: str, values: pd.Categorical, dataset: Dataset) -> Iterator[str]:
+    train, test = (
+        pd.Series(
+            np.bincount(values.codes[dataset.samples[sample]], minlength=len(values.categories)),
+            values.categories,
+        )
+        for sample in ("train", "test")
+    )
+    counts = train[train > 0]
+    if len(counts) and counts.max() >= IMBALANCE * counts.min():
+        yield (
+            f"The classes of {name!r} are strongly imbalanced: {counts.idxmin()!r} has {counts.min():,} of the "
+            f"training rows and {counts.idxmax()!r} {counts.max():,}. decision.costs makes a rare class count more."
+        )
+    if len(unseen := train.index[(train == 0) & (test > 0)]):
+        yield f"{name!r} has test rows of a class that no training row has, such as {unseen[0]!r}. They count as misses."
+    for level in counts.index:
+        if level.lower() in NO_VALUE - {"-", "none"}:
+            yield f"{level!r} is taken as a class of {name!r}. If it means missing, list it in data.missing_codes."

@@ -1,0 +1,137 @@
+"""A time series: earlier values of the targets as inputs, with gaps filled from the past only."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api.extensions import take
+
+from tui_nn.settings import InputError
+from tui_nn.table.calendar import Calendar
+from tui_nn.table.cells import Floats, Rows, Table
+from tui_nn.table.reading import Reading, doubt
+
+LONGEST_SEASON = 400
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str  # The time column, or "" when the rows are taken as they come.
+    targets: list[str]
+    lags: int
+    season: int  # In periods; 1 when there is none.
+    calendar: Calendar
+    recent: dict[str, list[str]]  # The cells of the last rows, from which new rows and forecasts go on.
+    rows: int
+
+    def lag_names(self, target: str) -> list[str]:
+        return [f"{target} (lag {lag})" for lag in range(1, self.lags + 1)]
+
+    def lagged(self, values: Mapping[str, Any], times: Any, order: Rows) -> dict[str, Any]:
+        """Each target's lags, for the rows in `order` (by time). Other rows, and the earliest, get blanks."""
+        periods = self.calendar.periods(times[order])
+        columns: dict[str, Any] = {}
+        for target in self.targets:
+            known = ~pd.isna(values[target])[order]
+            sources, source_periods = np.append(-1, order[known]), np.append(-2, periods[known])
+            for lag, name in enumerate(self.lag_names(target), 1):
+                latest = periods[known].searchsorted(periods - lag, "right")
+                rows = np.full(len(times), -1)
+                rows[order] = sources[latest]
+                columns[name] = take(values[target], rows, allow_fill=True)
+                if lag == 1:
+                    columns[doubt(name)] = np.ones(len(times), bool)
+                    columns[doubt(name)][order] = source_periods[latest] != periods - 1
+        return columns
+
+    def past(self, readings: Sequence[Reading]) -> tuple[Any, dict[str, Any]]:
+        """The times and the values of the last rows of the training table."""
+        values = {
+            reading.name: reading.parse(pa.chunked_array([self.recent[reading.name]], pa.string())).values
+            for reading in readings
+        }
+        count = len(values[self.targets[0]])
+        return values[self.name] if self.name else np.arange(self.rows - count, self.rows) + 1.0, values
+
+    def continued(self, new: dict[str, Any], readings: Sequence[Reading], table: Table) -> dict[str, Any]:
+        """New rows with their lags, which come from the rows themselves and from the training table's last."""
+        past_times, past = self.past(readings)
+        labelled = any(name in new and not pd.isna(new[name]).all() for name in self.targets)
+        # With no time column, rows with values are a series of their own, and rows with none come next.
+        times = (
+            new[self.name]
+            if self.name
+            else np.arange(1.0, len(table) + 1) + (-len(table) if labelled else self.rows)
+        )
+        order = np.argsort(times, kind="stable")[: np.count_nonzero(~pd.isna(times))]
+        check_distinct(table, table.match(self.name) or "", times, order)
+        same = pd.Index(past_times).get_indexer(times)
+        values = {}
+        for name, earlier in past.items():
+            # Where a new row is at the time of a past one, the past fills in what it lacks.
+            column = pd.Series(
+                new[name] if name in new else take(earlier, np.full(len(times), -1), allow_fill=True)
+            )
+            joined = pd.concat([column, pd.Series(earlier)])
+            values[name] = (joined.astype("category") if column.dtype == "category" else joined).values
+            lacking = np.flatnonzero(column.isna() & (same >= 0))
+            values[name] = values[name].copy()
+            values[name][lacking] = values[name][len(times) + same[lacking]]
+        order = np.append(order, len(times) + np.setdiff1d(np.arange(len(past_times)), same))
+        times = np.concatenate([times, past_times])
+        order = order[np.argsort(times[order])]
+        values = self.completed(values, times, order) | {
+            name: new[name] for name in self.targets if name in new
+        }
+        return {
+            name: column[: len(table)] for name, column in values.items() if name in new or name not in past
+        }
+
+    def completed(self, values: Mapping[str, Any], times: Any, order: Rows) -> dict[str, Any]:
+        """The values with lags, and with each blank input taking its latest earlier value."""
+        filled = {
+            name: _filled_forward(column, order)
+            for name, column in values.items()
+            if name not in self.targets
+        }
+        return dict(values) | filled | self.lagged(values, times, order)
+
+    def gaps(self, values: Mapping[str, Any], times: Any, order: Rows) -> Iterator[str]:
+        if missing := self.calendar.periods(times[order])[-1] + 1 - len(order):
+            yield f"Missing periods in the series: {missing:,}. As lags they take the latest earlier value."
+        for name, column in values.items():
+            if blank := int(pd.isna(column)[order].sum()):
+                yield f"Blank values of {name!r} in the series: {blank:,}. As inputs they take the latest earlier value."
+
+
+def _filled_forward(column: Any, order: Rows) -> Any:
+    """The column with each blank taking the latest earlier value."""
+    known = ~pd.isna(column)[order]
+    rows = np.arange(len(column))
+    rows[order] = order[np.maximum.accumulate(np.where(known, np.arange(len(order)), 0))]
+    return column[rows]
+
+
+def check_distinct(table: Table, name: str, times: Any, order: Rows) -> None:
+    if len(repeats := np.flatnonzero(times[order][1:] == times[order][:-1])):
+        rows = order[repeats[0] : repeats[0] + 2]
+        raise InputError(
+            f"{name!r} is {table.text(name, rows)[0]!r} on both {table.place(rows[0])} and {table.place(rows[1])}, "
+            "but a series has one row for each time. Keep one series in the table, or set data.lags to 0."
+        )
+
+
+def find_season(values: Floats) -> int:
+    """The lag of the highest peak in the autocorrelation about the trend, or 1 if no peak stands out."""
+    if len(values) < 12:
+        return 1
+    steps = np.arange(len(values))
+    swing = values - np.polynomial.Polynomial.fit(steps, values, 2)(steps)
+    covariance = np.fft.irfft(np.abs(np.fft.rfft(swing, 2 * len(swing))) ** 2)
+    covariance = covariance[: min(len(values) // 2, LONGEST_SEASON)]
+    after_a_dip = np.minimum.accumulate(covariance) < 0
+    lag = int(np.argmax(covariance * after_a_dip))
+    return lag if lag > 1 and covariance[lag] > max(0.3, 3 / len(values) ** 0.5) * covariance[0] else 1

@@ -1,0 +1,107 @@
+"""Put a dataset's rows in time, and give it lags."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.settings import Data, InputError, Settings
+from tui_nn.table.calendar import Calendar
+from tui_nn.table.cases import USED, Cases
+from tui_nn.table.cells import Kind, Rows, Table
+from tui_nn.table.dataset import Dataset
+from tui_nn.table.kinds import Guess, guess
+from tui_nn.table.limits import check_columns, check_memory
+from tui_nn.table.series import Series, check_distinct, find_season
+
+USUAL_LAGS, MOST_LAGS = 12, 60
+
+
+def read_times(table: Table, data: Data) -> Guess | None:
+    if not data.order:
+        return None
+    times = guess(table, data.order, data, np.arange(len(table)))
+    if times.reading.kind == "category":
+        raise InputError(
+            f"The time column {data.order!r} must hold dates or numbers, not text such as "
+            f"{table.text(data.order, slice(1))[0]!r}. Write its dates as 2024-01-31."
+        )
+    return times
+
+
+def with_lags(dataset: Dataset, settings: Settings, cases: Cases, order: Rows, time: Guess | None) -> Dataset:
+    """The dataset as a series, if the settings make it one. `order` holds the rows that have a time, by time."""
+    data, targets = settings.data, list(dataset.targets)
+    times = time.parsed.values if time else np.arange(1.0, len(dataset.table) + 1)
+    train = order[cases.among("train")[order]]
+    alone = bool(time) and set(dataset.inputs) <= {data.order} and pd.Index(times[order]).is_unique
+    if len(train) < 2 or not data.lags or (data.lags == "auto" and not (alone and dataset.dealer.in_order)):
+        return dataset
+    if dataset.one_hot:
+        raise InputError(
+            "data.lags needs the classes in one column, not one-hot. Join them, or set data.lags to 0."
+        )
+    check_distinct(dataset.table, data.order, times, order)
+    _check_ordered(dataset, times, train)
+    values = {name: column.values for name, column in dataset.values.items() if name != data.order}
+    calendar = Calendar.fit(times[train])
+    numbers = dataset.targets[targets[0]] == "number"
+    season = calendar.season or (find_season(np.asarray(values[targets[0]])[train]) if numbers else 1)
+    lags = (
+        max(1, min(max(season + 1, USUAL_LAGS), MOST_LAGS, len(train) // 3))
+        if data.lags == "auto"
+        else data.lags
+    )
+    if lags + 2 > len(train):
+        raise InputError(
+            f"data.lags is {lags}, so training needs at least {lags + 2} rows, not {len(train)}. Lower it."
+        )
+    check_columns(len(values) + lags * len(targets))
+    check_memory(24 * len(times) * lags * len(targets), f"{lags:,} lags of {len(times):,} rows")
+
+    start = min(np.flatnonzero(~pd.isna(values[name])[order])[-lags - 1 :][0] for name in targets)
+    columns = [*values, data.order] if time else list(values)
+    recent = {name: dataset.table.text(name, order[start:]) for name in columns}
+    series = Series(data.order, targets, lags, season, calendar, recent, len(times))
+    warnings = [*dataset.warnings, *series.gaps(values, times, order)]
+    notes = [
+        *dataset.notes,
+        f"A series with {lags} lags (data.lags) and "
+        + (f"a season of {season}." if season > 1 else "no season."),
+    ]
+    if (np.diff(order) < 0).any():
+        notes.append(f"The rows are sorted by {data.order!r}.")
+    values = series.completed(values, times, order)
+    early = np.any([pd.isna(values[series.lag_names(name)[-1]]) for name in targets], axis=0)
+    cases.exclude(early & cases.among(*USED), "too early to have all its lags")
+
+    inputs: dict[str, Kind] = {name: kind for name, kind in dataset.inputs.items() if name != data.order}
+    inputs |= {lag: kind for name, kind in dataset.targets.items() for lag in series.lag_names(name)}
+    ignored, readings = dict(dataset.ignored), dict(dataset.readings)
+    if time:
+        values[data.order], readings[data.order] = times, time.reading
+        if dataset.inputs.get(data.order) == "date" and calendar.season:
+            inputs[data.order] = "date"
+        else:
+            ignored[data.order] = "orders the rows"
+    return replace(
+        dataset,
+        values=pd.DataFrame(values, copy=False),
+        inputs=dict(sorted(inputs.items())),
+        ignored=ignored,
+        warnings=warnings,
+        notes=notes,
+        samples=cases.samples,
+        excluded=cases.excluded,
+        readings=readings,
+        series=series,
+    )
+
+
+def _check_ordered(dataset: Dataset, times: np.ndarray, train: Rows) -> None:
+    test = dataset.samples["test"]
+    if not dataset.dealer.in_order or (len(test) and times[test].min() < times[train[-1]]):
+        raise InputError(
+            "With data.lags, test rows must come after the training rows, or their values would be trained on "
+            'as lags. Set split.method to "ordered".'
+        )
