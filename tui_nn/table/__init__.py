@@ -3,6 +3,7 @@
 from tui_nn.table.calendar import Calendar
 from tui_nn.table.cells import Kind, Table
 from tui_nn.table.dataset import Dataset
+from tui_nn.table.dates import write_dates
 from tui_nn.table.drift import Level
 from tui_nn.table.encoder import Encoder, Input, Target
 from tui_nn.table.features import CategoryInput, DateInput, LagInput, NumberInput
@@ -11,7 +12,7 @@ from tui_nn.table.new_rows import read_new, read_new_chunks
 from tui_nn.table.prepare import prepare
 from tui_nn.table.profile import Column, profile
 from tui_nn.table.read import Source, read_chunks, read_table
-from tui_nn.table.reading import Reading
+from tui_nn.table.reading import Reading, read_columns
 from tui_nn.table.scaling import Scale
 from tui_nn.table.search import matching_rows, sort_keys
 from tui_nn.table.series import Series
@@ -44,10 +45,12 @@ __all__ = [
     "prepare",
     "profile",
     "read_chunks",
+    "read_columns",
     "read_new",
     "read_new_chunks",
     "read_table",
     "sort_keys",
     "whole_file",
+    "write_dates",
     "write_table",
 ]

@@ -54,6 +54,11 @@ class Calendar:
         steps = np.round(np.diff(self.counts(times)) / self.step).clip(1, 1e9)
         return np.concatenate([[0], steps.cumsum()])[: len(times)].astype(np.intp)
 
+    def steps(self, start: Any, times: Any) -> Rows:
+        """How many periods each time lies after `start`; 0 for a blank."""
+        counts = self.counts(np.append(start, np.where(pd.isna(times), start, times)))
+        return np.round((counts[1:] - counts[0]) / self.step).clip(-1e9, 1e9).astype(np.intp)
+
     def after(self, times: Any, count: int) -> Any:
         """The `count` periods that follow the last of `times`."""
         last, steps = times[-1], np.arange(1, count + 1) * self.step

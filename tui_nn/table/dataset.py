@@ -27,6 +27,7 @@ class Dataset:
     weights: Floats | None
     label: str | None
     order: Rows
+    timeline: Rows  # `order` without the rows that are listed for exclusion or have no time.
     time: "pd.Series[Any] | None"
     readings: dict[str, Reading]
     reasons: dict[str, str]  # Why each column has its kind.
@@ -37,6 +38,10 @@ class Dataset:
     def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
         """Which of `rows` each member holds back: [members, rows]. Successive members take successive folds."""
         return self.dealer.held_back(rows, members, share, seed)
+
+    def outcomes(self, rows: Rows) -> pd.DataFrame:
+        """The rows' targets, with what they are encoded from: in a series, the lags too."""
+        return (self.values if self.series else self.values[list(self.targets)]).take(rows)
 
     def with_samples(self, train: Rows, validation: Rows, test: Rows) -> Self:
         samples = {"train": train, "validation": validation, "test": test, "overlap": np.empty(0, np.intp)}

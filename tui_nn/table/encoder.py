@@ -41,7 +41,7 @@ class Encoder:
         """`logged` names the number targets that are learnt as logarithms."""
         settings = with_table_names(dataset.table, settings)
         rows, series = dataset.samples["train"], dataset.series
-        known = (dataset.values if series else dataset.values[list(dataset.targets)]).take(rows)
+        known = dataset.outcomes(rows)
         levels = _levels(dataset, settings, known, logged)
         targets = tuple(
             NumberTarget.fit(name, known, settings, name in logged, levels.get(name))

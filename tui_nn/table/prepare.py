@@ -72,6 +72,7 @@ def draft(table: Table, settings: Settings, samples: Mapping[str, Rows] | None =
         weights=weights,
         label=data.label or None,
         order=order,
+        timeline=timeline,
         time=None if time is None else pd.Series(time, name=data.order),
         readings={name: column.reading for name, column in used.items()},
         reasons={name: column.reason for name, column in columns.guesses.items()},
@@ -79,7 +80,7 @@ def draft(table: Table, settings: Settings, samples: Mapping[str, Rows] | None =
         series=None,
         dealer=dealer,
     )
-    return with_lags(dataset, settings, cases, timeline, times)
+    return with_lags(dataset, settings, cases, times)
 
 
 @dataclass

@@ -29,9 +29,9 @@ def read_times(table: Table, data: Data) -> Guess | None:
     return times
 
 
-def with_lags(dataset: Dataset, settings: Settings, cases: Cases, order: Rows, time: Guess | None) -> Dataset:
-    """The dataset as a series, if the settings make it one. `order` holds the rows that have a time, by time."""
-    data, targets = settings.data, list(dataset.targets)
+def with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: Guess | None) -> Dataset:
+    """The dataset as a series, if the settings make it one."""
+    data, targets, order = settings.data, list(dataset.targets), dataset.timeline
     times = time.parsed.values if time else np.arange(1.0, len(dataset.table) + 1)
     train = order[cases.among("train")[order]]
     alone = bool(time) and set(dataset.inputs) <= {data.order} and pd.Index(times[order]).is_unique
