@@ -1,7 +1,66 @@
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
 import pytest
+
+from tui_nn.cli import main
+
+PATIENCE_SECONDS = 120
 
 
 @pytest.fixture(autouse=True)
 def _own_state_folder(tmp_path_factory, monkeypatch):
     """Tests must not add to the user's recent projects."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
+
+
+@pytest.fixture
+def homes(tmp_path, monkeypatch):
+    """homes.csv in an otherwise empty current folder. Its price is a number, and sold is a class."""
+    monkeypatch.chdir(tmp_path)
+    random = np.random.default_rng(0)
+    area, age, noise = random.uniform(30, 200, 200), random.uniform(0, 80, 200), random.normal(size=200)
+    town = random.choice(["Ely", "Rye", "Wem"], 200)
+    price = 3 * area - age + 60 * (town == "Rye") + 40 * noise
+    sold = np.where(age + random.normal(0, 10, 200) < 40, "yes", "no")
+    frame = pd.DataFrame({"area": area, "age": age, "town": town, "sold": sold, "price": price})
+    frame.round(1).to_csv("homes.csv", index=False)
+    return Path("homes.csv")
+
+
+@pytest.fixture
+def quick():
+    """Settings for homes.csv that train in a moment."""
+    return {"data.targets": ["price"], "mlp.hidden": [8], "ensemble.members": 5, "stopping.max_epochs": 5}
+
+
+@pytest.fixture
+def command(capfd):
+    """Run a command in this process, and check its exit status."""
+
+    def run(*arguments, status=0):
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        assert ended.value.code == status, err
+        return SimpleNamespace(out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def until():
+    """Wait for a condition, and give its value."""
+
+    def wait(condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (value := condition()):
+            assert time.monotonic() < deadline, "The condition never came true."
+            time.sleep(0.01)
+        return value
+
+    return wait

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Self
 
 from tui_nn.cli.console import say
+from tui_nn.cli.options import reading_by
 from tui_nn.model import Model
 from tui_nn.project import Project, Run, check_output, is_model_file
 from tui_nn.settings import InputError
+from tui_nn.table import Table, read_new
 
 
 @dataclass
@@ -40,6 +42,9 @@ class Stored:
         return (
             f"{self.run.project_folder.resolve().name}, run {self.run.number}" if self.run else self.path.name
         )
+
+    def read(self, data: Path, assignments: list[str] | None) -> Table:
+        return read_new(data, self.model.encoder, self.model.settings.data, reading_by(assignments))
 
     def run_for(self, job: str) -> Run:
         if self.run is None:

@@ -50,10 +50,11 @@ def report(
     """Show a run's scores, or score a labelled file."""
     from tui_nn.analysis.wording import report_text
     from tui_nn.cli.stored import Stored
+    from tui_nn.model import score_table
 
     stored = Stored.open(folder, number, output, data)
     with Status("Scoring"):
-        results = stored.score(data, o.reading_by(assignments))[0] if data else None
+        results = score_table(stored.model, stored.read(data, assignments)) if data else None
         content = results.report if results else stored.run.report if stored.run else stored.model.report
         if output:
             from tui_nn.analysis.document import write_document
@@ -84,6 +85,7 @@ def forecast(
     ] = None,
     output: o.Output = None,
     number: o.RunNumber = None,
+    assignments: o.Reading = None,
 ) -> None:
     """Go on from the last date of a time series."""
     import tui_nn
@@ -92,7 +94,7 @@ def forecast(
 
     model = Stored.open(folder, number, output, future).model
     with Status("Forecasting"):
-        frame = tui_nn.forecast(model, steps, future)
+        frame = tui_nn.forecast(model, steps, future, o.reading_by(assignments))
     write_table([frame], output)
     if output:
         say(f"Wrote {output}.")

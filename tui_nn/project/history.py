@@ -23,9 +23,10 @@ class History:
     def mark_checkpoint(self) -> None:
         self._write_line("")
 
-    def rewind(self) -> None:
-        """Forget what followed the last checkpoint: that work is about to be done again."""
-        kept, mark, lost = self._bytes().rpartition(b"\n\n")
+    def rewind(self, to_checkpoint: bool) -> None:
+        """Forget what followed the last checkpoint, or else all: that work is about to be done again."""
+        text = self._bytes()
+        kept, mark, lost = text.rpartition(b"\n\n") if to_checkpoint else (b"", b"", text)
         if lost:
             with whole_file(self.path) as partial:
                 partial.write_bytes(kept + mark)

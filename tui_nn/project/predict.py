@@ -11,6 +11,7 @@ from tui_nn.model import Model
 from tui_nn.project.files import check_output
 from tui_nn.settings import Chosen
 from tui_nn.table import read_new_chunks, write_table
+from tui_nn.table.cells import distinct_names
 
 
 @dataclass
@@ -41,7 +42,9 @@ def predict_file(
                 counts.unfamiliar.update(dict.fromkeys(filter(None, str(names).split("; ")), rows))
             counts.rows += len(table)
             on_rows(counts.rows)
-            yield pd.concat([table.frame(), predictions], axis=1)
+            # A file that was predicted before keeps its old columns, under new names.
+            names = distinct_names([*predictions.columns, *table.names])[predictions.shape[1] :]
+            yield pd.concat([table.frame().set_axis(names, axis=1), predictions], axis=1)
 
     write_table(frames(), output)
     return counts

@@ -160,9 +160,9 @@ class Run:
         return ended
 
     def _restore(self) -> Training:
-        dataset = self.dataset()
-        self._history.rewind()
-        if (self.folder / CHECKPOINT).exists():
+        dataset, saved = self.dataset(), (self.folder / CHECKPOINT).exists()
+        self._history.rewind(to_checkpoint=saved)
+        if saved:
             return Training.resume(self.folder / CHECKPOINT, dataset, self.settings)
         parent = Run(self.folder.with_name(folder_name(self.parent))) if self.parent else None
         return begin(dataset, self.settings, parent, self.final)
