@@ -1,0 +1,8 @@
+"""Arrays as pictures made of characters."""
+
+from tui_nn.charts.bars import bar, sparkline
+from tui_nn.charts.chart import Chart, Layer
+from tui_nn.charts.picture import Picture, draw
+from tui_nn.charts.viewport import Span, Viewport
+
+__all__ = ["Chart", "Layer", "Picture", "Span", "Viewport", "bar", "draw", "sparkline"]

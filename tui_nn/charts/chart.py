@@ -1,0 +1,59 @@
+"""What a chart shows, whatever its size and viewport."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from tui_nn.charts.viewport import Array, Span, Viewport
+
+
+def tick_text(value: float) -> str:
+    return f"{value:,.12g}"
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Points, or a line through them in rising x. `mark` stands for it where there is no colour."""
+
+    label: str
+    x: Array
+    y: Array
+    colour: str
+    mark: str
+    form: Literal["points", "marks", "line", "dashed", "dotted"] = "line"
+
+    @cached_property
+    def finite(self) -> tuple[Array, Array]:
+        kept = np.isfinite(self.x) & np.isfinite(self.y)
+        return self.x[kept].astype(float, copy=False), self.y[kept].astype(float, copy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Later layers cover earlier ones. Only the x axis zooms in a chart that is `along_x`."""
+
+    title: str
+    layers: Sequence[Layer]
+    along_x: bool = False
+    limits: Viewport | None = None
+    x_text: Callable[[float], str] = tick_text
+    y_text: Callable[[float], str] = tick_text
+
+    @cached_property
+    def whole(self) -> Viewport:
+        return self.limits or Viewport(
+            Span.around(*(layer.x for layer in self.layers)), Span.around(*(layer.y for layer in self.layers))
+        )
+
+    def over(self, stretch: Span) -> Viewport:
+        """The view of a stretch of x, as high as the values in it need."""
+        if stretch == self.whole.x:
+            return self.whole
+        inside = [
+            y[max(np.searchsorted(x, stretch.low) - 1, 0) : np.searchsorted(x, stretch.high) + 1]
+            for x, y in (layer.finite for layer in self.layers if layer.form != "marks")
+        ]
+        return Viewport(stretch, Span.around(*inside))

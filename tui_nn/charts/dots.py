@@ -1,0 +1,53 @@
+"""Any number of points as at most one character per cell. Row 0 is the lowest."""
+
+import numpy as np
+
+from tui_nn.charts.chart import Layer
+from tui_nn.charts.viewport import Array, Viewport
+
+BRAILLE = 0x2800
+DOT_BITS = np.array([[0x40, 0x80], [0x04, 0x20], [0x02, 0x10], [0x01, 0x08]])
+
+
+def braille_bits(layer: Layer, view: Viewport, width: int, height: int) -> Array:
+    """The dots of each cell, [height, width]; 0 where the layer leaves it empty."""
+    light = _points if layer.form in ("points", "marks") else _line
+    dots = light(*layer.finite, view, width * 2, height * 4)
+    if layer.form == "dotted":
+        dots = _thinned(dots)
+    elif layer.form == "dashed":
+        dots &= (np.arange(width * 2) % 6 < 4) | (dots.sum(axis=0) > 3)
+    return (dots.reshape(height, 4, width, 2) * DOT_BITS[:, None, :]).sum(axis=(1, 3))
+
+
+def _points(x: Array, y: Array, view: Viewport, width: int, height: int) -> Array:
+    # Points out of view land on a rim that is then cut off, which is quicker than selecting the rest.
+    columns = view.x.cells(x, width).clip(-1, width)
+    rows = view.y.cells(y, height).clip(-1, height)
+    rows *= width + 2
+    rows += columns
+    rows += width + 3
+    dots = np.zeros((height + 2, width + 2), bool)
+    dots.ravel()[rows.astype(np.intp)] = True
+    return dots[1:-1, 1:-1]
+
+
+def _line(x: Array, y: Array, view: Viewport, width: int, height: int) -> Array:
+    """Each column is lit from the least to the greatest value that the line takes in it."""
+    if not len(x):
+        return np.zeros((height, width), bool)
+    edges = view.x.at(np.linspace(0, 1, width + 1))
+    at_edges = np.interp(edges, x, y, left=np.nan, right=np.nan)
+    low, high = np.fmin(at_edges[:-1], at_edges[1:]), np.fmax(at_edges[:-1], at_edges[1:])
+    starts = np.searchsorted(x, edges)
+    filled = np.flatnonzero(np.diff(starts))
+    for bound, extreme in ((low, np.fmin), (high, np.fmax)):
+        bound[filled] = extreme(bound[filled], extreme.reduceat(y[: starts[-1]], starts[filled]))
+    rows = np.arange(height)[:, None]
+    return (view.y.cells(low, height) <= rows) & (rows <= view.y.cells(high, height))
+
+
+def _thinned(dots: Array) -> Array:
+    """The top dot of every other column, and every third below it."""
+    below_top = np.cumsum(dots[::-1], axis=0)[::-1] - 1
+    return dots & (below_top % 3 == 0) & (np.arange(dots.shape[1]) % 2 == 0)

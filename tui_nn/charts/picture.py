@@ -1,0 +1,63 @@
+"""A chart as a grid of characters. plotext is handed at most one mark per cell, so any table draws quickly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import plotext
+
+from tui_nn.charts.chart import Chart
+from tui_nn.charts.dots import BRAILLE, braille_bits
+from tui_nn.charts.viewport import Array, Viewport
+
+AXIS_LINES = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """The data fill `width` × `height` cells, from column `left` of the top line; the axes take the rest."""
+
+    characters: Array
+    layers: Array  # Which layer each character belongs to; -1 for none.
+    left: int
+    width: int
+    height: int
+
+
+def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool = False) -> Picture:
+    """`plain` draws each layer with its ASCII mark in place of dots."""
+    height = max(lines - AXIS_LINES, 2)
+    y_ticks = view.y.ticks(min(height // 2, 4 + height // 8))
+    y_labels = [chart.y_text(tick) for tick in y_ticks]
+    left = max(map(len, y_labels), default=0) + 1
+    width = max(columns - left, 2)
+    widest = max(len(chart.x_text(tick)) for tick in view.x.ticks(10))
+    x_ticks = view.x.ticks(min(width // (widest + 3), 6 + width // 25))
+
+    codes, layers = _marks(chart, view, width, height, plain)
+    rows, cells = np.nonzero(codes)
+    plotext.clear_figure()
+    plotext.limit_size(False, False)
+    plotext.plot_size(left + width, height + AXIS_LINES)
+    plotext.theme("clear")
+    plotext.xaxes(True, False)
+    plotext.yaxes(True, False)
+    # The first mark is blank: plotext leaves the ticks off a figure that has no marks.
+    marks = [" ", *map(chr, codes[rows, cells])]
+    plotext.scatter([0, *cells.tolist()], [0, *rows.tolist()], marker=marks)
+    plotext.xlim(0, width - 1)
+    plotext.ylim(0, height - 1)
+    plotext.xticks(view.x.cells(np.array(x_ticks), width).tolist(), [chart.x_text(tick) for tick in x_ticks])
+    plotext.yticks(view.y.cells(np.array(y_ticks), height).tolist(), y_labels)
+    text = plotext.uncolorize(plotext.build()).splitlines()
+    layers = np.pad(layers[::-1], ((0, AXIS_LINES), (left, 0)), constant_values=-1)
+    return Picture(np.array([list(line) for line in text]), layers, left, width, height)
+
+
+def _marks(chart: Chart, view: Viewport, width: int, height: int, plain: bool) -> tuple[Array, Array]:
+    codes, layers = np.zeros((height, width), int), np.full((height, width), -1)
+    for index, layer in enumerate(chart.layers):
+        bits = braille_bits(layer, view, width, height)
+        lit = bits > 0
+        codes[lit] = ord(layer.mark) if plain or layer.form == "marks" else BRAILLE + bits[lit]
+        layers[lit] = index
+    return codes, layers

@@ -1,0 +1,135 @@
+"""What can be done with a sealed run. Each errand asks what it needs, and then works in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tui_nn.analysis.validate import validate
+from tui_nn.analysis.validation_text import validation_text
+from tui_nn.model import Model, open_workers, remember, score_table
+from tui_nn.project import Predicted, Run, predict_file
+from tui_nn.table import Table, read_new
+from tui_nn.ui.files import input_prompt, output_prompt
+from tui_nn.ui.jobs import Job
+from tui_nn.ui.outcome import Outcome
+from tui_nn.ui.scored import text_facts
+from tui_nn.ui.session import Session
+from tui_nn.ui.widgets.dialogs import Prompt, Reader, whole_number
+
+
+def predict(session: Session, run: Run) -> Prompt:
+    def ask_where(source: Path) -> None:
+        name, about = f"{source.stem}-predicted.csv", "A .csv, .xlsx or .parquet file."
+        prompt = output_prompt(
+            "Write to", partial(start, source), name, about, source, session.project.data_path
+        )
+        session.shell.app.call_later(session.shell.app.push_screen, prompt)
+
+    def start(source: Path, output: Path) -> None:
+        def work(job: Job) -> Predicted:
+            return predict_file(run.model(), source, output, on_rows=lambda rows: job.advance())
+
+        def done(counts: Predicted) -> None:
+            odd = ", ".join(f"{name} in {rows:,}" for name, rows in counts.unfamiliar.most_common(5))
+            session.shell.notify(
+                f"Wrote {counts.rows:,} rows to {output}." + f" Unfamiliar: {odd}." * bool(odd)
+            )
+
+        session.jobs.start(f"Predicting {source.name}", work, done)
+
+    return input_prompt(f"Predict a file with run {run.number}", ask_where, "It needs the input columns.")
+
+
+def score(session: Session, run: Run) -> Prompt:
+    def work(source: Path, job: Job) -> Outcome:
+        model, table = _with_table(run, source)
+        job.advance()
+        return Outcome(run, score_table(model, table), table, source.name)
+
+    def done(outcome: Outcome) -> None:
+        session.present(outcome)
+        session.land()
+
+    def start(source: Path) -> None:
+        session.jobs.start(f"Scoring {source.name}", partial(work, source), done, lane="run")
+
+    return input_prompt(f"Score a file with run {run.number}", start, "It needs the inputs and the target.")
+
+
+def add_to_memory(session: Session, run: Run) -> Prompt:
+    def work(source: Path, job: Job) -> Run:
+        model = remember(*_with_table(run, source))
+        job.advance()
+        return session.project.add_child(run, model)
+
+    def done(child: Run) -> None:
+        session.open_run(child)
+        session.shell.notify(f"Run {child.number} is run {run.number} with those rows in its memory.")
+
+    def start(source: Path) -> None:
+        session.jobs.start(f"Remembering {source.name}", partial(work, source), done)
+
+    return input_prompt(
+        "Remember a file's rows", start, "Labelled rows join the associative memory, in a new run."
+    )
+
+
+def export_model(session: Session, run: Run) -> Prompt:
+    from tui_nn.analysis.export import export
+
+    about = "A .tuinn model file, an .onnx graph, or the weights as .csv."
+    return _writer(session, run, "Export the model", ".tuinn", about, lambda path: export(run.model(), path))
+
+
+def write_report(session: Session, run: Run) -> Prompt:
+    from tui_nn.analysis.document import write_document
+
+    def write(path: Path) -> None:
+        write_document(path, run.model(), run.results(), f"{session.name}, run {run.number}")
+
+    return _writer(session, run, "Write a report", ".html", "One self-contained .html or .md file.", write)
+
+
+def cross_validate(session: Session, run: Run) -> Prompt:
+    about = "How many folds? This run's settings are trained once for each."
+    return _validation(session, run, "Cross-validating", "folds", "5", about)
+
+
+def backtest(session: Session, run: Run) -> Prompt:
+    about = "How many steps ahead? This run's settings are trained and forecast from ten origins."
+    return _validation(session, run, "Backtesting", "steps", "12", about)
+
+
+def _validation(session: Session, run: Run, title: str, option: str, value: str, about: str) -> Prompt:
+    def work(count: int, job: Job) -> str:
+        with open_workers(None, run.settings.cluster) as workers:
+            found = validate(
+                run.dataset(), run.settings, workers=workers, on_progress=job.advance, **{option: count}
+            )
+        return validation_text(found)
+
+    def done(text: str) -> None:
+        session.shell.app.push_screen(Reader(f"{title} run {run.number}", text_facts(text.splitlines())))
+
+    def start(text: str) -> None:
+        session.jobs.start(title, partial(work, whole_number(text)), done)
+
+    return Prompt(title, start, value=value, about=about, check=whole_number)
+
+
+def _writer(
+    session: Session, run: Run, title: str, suffix: str, about: str, write: Callable[[Path], None]
+) -> Prompt:
+    def start(path: Path) -> None:
+        session.jobs.start(
+            f"Writing {path.name}", lambda job: write(path), lambda _: session.shell.notify(f"Wrote {path}.")
+        )
+
+    return output_prompt(
+        title, start, f"{session.name}-{run.number}{suffix}", about, session.project.data_path
+    )
+
+
+def _with_table(run: Run, source: Path) -> tuple[Model, Table]:
+    model = run.model()
+    return model, read_new(source, model.encoder, model.settings.data)

@@ -1,0 +1,20 @@
+"""Faults that are the user's to mend become messages. Any other is a bug, and is not hidden."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def reported(tell: Callable[[str], object]) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        tell(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+    except MemoryError:
+        tell("There is not enough memory for that.")
+    except ValueError as error:
+        from tui_nn.settings import InputError  # The first paint must not wait for pydantic.
+
+        if not isinstance(error, InputError):
+            raise
+        tell(str(error))

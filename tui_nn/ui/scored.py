@@ -1,0 +1,100 @@
+"""What the screens of a run's results have in common."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from tui_nn.analysis.wording import MV95_NOTE, MV95_TOO_FEW, report_text, score_lines, verdict
+from tui_nn.charts.viewport import Array
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.outcome import SAMPLES, Outcome, Picked, Sample
+from tui_nn.ui.page import Page
+from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
+from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, warning
+
+
+class ScoredPage(Page):
+    BINDINGS: ClassVar[Keys] = [
+        key("s", "sample", "Show the next sample", "sample"),
+        key("S", "samples", "Choose the sample"),
+        key("T", "target", "Show the next target", "target"),
+        key("i", "report", "Read the run's whole report"),
+    ]
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self.session.outcome
+        return self.session.outcome
+
+    @property
+    def sample(self) -> Sample:
+        return self.outcome.sample
+
+    def basis(self) -> tuple[object, ...]:
+        return (self.session.outcome and self.sample,)
+
+    def lacks(self) -> str:
+        if self.session.outcome:
+            return ""
+        if self.session.trainer.live:
+            return "The results come when training ends. 4 shows how it is going."
+        return "There are no results yet. t trains a model."
+
+    def offers(self, action: str) -> bool:
+        return action != "target" or len(self.outcome.results.estimates) > 1
+
+    def scores(self) -> Iterator[Fact]:
+        sample, report = self.sample, self.outcome.results.report
+        yield heading(sample.target, f"{sample.name} · {len(sample.rows):,} rows")
+        if sample.name != "test":
+            held_back = sample.name == "validation" and self.outcome.results.held_back
+            yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])
+        if scores := sample.scores:
+            yield GAP
+            yield from (Fact(label, value) for label, value in score_lines(scores) if value != "-")
+            yield from (GAP, Fact(verdict(scores), style="" if scores["beats_baseline"] else "red"))
+            if not sample.is_number:
+                yield aside(MV95_TOO_FEW if scores["mv95_error"] is None else MV95_NOTE)
+        if "estimate" in report and not self.outcome.file:
+            yield warning("Refitted on all rows: i has the earlier, honest scores.")
+        if count := len(report["warnings"]):
+            yield warning(f"{count} warning{'s' * (count > 1)}: press i")
+
+    async def browse(self, inside: Array, words: str) -> None:
+        """`inside` is a mask over the sample's rows."""
+        self.session.picked = Picked(self.sample, np.flatnonzero(inside), words)
+        await self.shell.go("browse")
+
+    def _select(self, name: str, target: str) -> None:
+        self.outcome.sample = self.outcome.select(name, target)
+        self.shell.sync()
+
+    def action_sample(self) -> None:
+        self._select(following(list(self.outcome.samples), self.sample.name), self.sample.target)
+
+    async def action_samples(self) -> None:
+        choices = [
+            Choice(
+                name, partial(self._select, name, self.sample.target), f"{len(rows):,} rows. {SAMPLES[name]}"
+            )
+            for name, rows in self.outcome.samples.items()
+        ]
+        await self.ask(Menu("Sample", choices, self.sample.name))
+
+    def action_target(self) -> None:
+        self._select(self.sample.name, following(list(self.outcome.results.estimates), self.sample.target))
+
+    async def action_report(self) -> None:
+        lines = report_text(self.outcome.results.report).splitlines()
+        await self.ask(Reader(f"Run {self.outcome.run.number}", text_facts(lines)))
+
+
+def following(names: list[str], name: str, step: int = 1) -> str:
+    return names[(names.index(name) + step) % len(names)]
+
+
+def text_facts(lines: list[str]) -> list[Fact]:
+    """A plain report, whose headings are the lines that are not indented."""
+    return [Fact(line[2:]) if line.startswith("  ") else heading(line) for line in lines]

@@ -1,0 +1,26 @@
+"""Every setting that applies to the chosen model."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.widget import Widget
+
+from tui_nn.ui.keys import SEARCH, TRAIN, Keys
+from tui_nn.ui.page import GridPage
+from tui_nn.ui.widgets.facts import Facts
+from tui_nn.ui.widgets.form import Form
+
+
+class Advanced(GridPage):
+    BINDINGS: ClassVar[Keys] = [SEARCH, TRAIN]
+
+    def parts(self) -> Iterable[Widget]:
+        about = Facts(id="below")
+        self.grid = self.form = Form(self.session, about, lambda key: True)
+        yield from (self.form, about)
+
+    def basis(self) -> tuple[object, ...]:
+        return (self.session.settings,)
+
+    def show(self) -> None:
+        self.form.fill()

@@ -1,0 +1,144 @@
+"""Each column's role and kind, and what was guessed about the table."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import ClassVar
+
+from textual.widget import Widget
+
+from tui_nn.charts import bar, sparkline
+from tui_nn.settings import CATALOGUE
+from tui_nn.table import Column
+from tui_nn.ui.keys import SEARCH, TRAIN, Keys, key
+from tui_nn.ui.page import GridPage
+from tui_nn.ui.roles import ROLES, with_kind, with_role
+from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, warning
+from tui_nn.ui.widgets.form import codes_text, editor
+from tui_nn.ui.widgets.grid import field
+
+STYLES = {"target": "bold magenta", "input": "", "ignored": "dim"}
+
+
+class Configure(GridPage):
+    BINDINGS: ClassVar[Keys] = [
+        TRAIN,
+        key("enter", "roles", "Choose the column's role", "role"),
+        key("p", "role('target')", "Predict this column", "predict this"),
+        key("x", "toggle", "Ignore the column, or use it as an input"),
+        key("c", "kind", "Change the column's kind: number, category or date", "kind"),
+        key("m", "edit('model')", "Choose the model", "model"),
+        key("r", "edit('preset')", "Choose the preset", "preset"),
+        key("i", "notes", "Read every warning, and all that was guessed"),
+        SEARCH,
+    ]
+
+    def parts(self) -> Iterable[Widget]:
+        self.summary, self.about = Facts(id="intro"), Facts(more="… i shows the rest", id="below")
+        yield from (self.summary, self.grid, self.about)
+
+    def basis(self) -> tuple[object, ...]:
+        return self.session.draft, self.session.settings
+
+    def lacks(self) -> str:
+        if not (draft := self.session.draft):
+            return f"Reading {self.session.project.data_path.name}…"
+        return "" if draft.columns else f"{draft.problem}\n\n2 opens the settings, and o another file."
+
+    def show(self) -> None:
+        draft, settings = self.session.draft, self.session.settings
+        assert draft and draft.table
+        self.columns = columns = draft.columns
+        targets = ", ".join(draft.dataset.targets) if draft.dataset else ""
+        inputs = sum(column.role == "input" for column in columns)
+        job = (
+            f"Predict {targets} from {inputs:,} input{'s' * (inputs != 1)}"
+            if targets
+            else "Not ready to train"
+        )
+        how = f"{len(draft.table):,} rows · {settings.model.upper()} · preset {settings.preset}"
+        self.summary.show([GAP, Fact(job, how, "bold")])
+
+        def styled(texts: Iterable[str], style: str = "") -> list[tuple[str, str]]:
+            return [
+                (text, "dim" if column.role == "ignored" else style or STYLES.get(column.role, "cyan"))
+                for text, column in zip(texts, columns, strict=True)
+            ]
+
+        fields = [
+            field("column", styled(column.name for column in columns), widest=self.app.size.width // 4 - 3),
+            field("role", styled(column.role for column in columns)),
+            field("kind", styled(column.kind for column in columns)),
+            field(
+                "blank",
+                styled(f"{column.missing:,}" if column.missing else "" for column in columns),
+                right=True,
+            ),
+            field(
+                "values", styled(column.summary for column in columns), widest=self.app.size.width // 5 - 2
+            ),
+            field("shape", styled((sparkline(column.histogram) for column in columns), "blue")),
+            field("alone", styled((_power(column) for column in columns), "green")),
+            field("note", [(column.description or column.reason, "dim") for column in columns], widest=90),
+        ]
+        self.grid.show(fields, len(columns))
+
+    @property
+    def column(self) -> Column:
+        return self.columns[self.grid.row]
+
+    def moved(self) -> None:
+        self.about.show(
+            [*self._problems()[:1], *self._described(self.column), *self._problems()[1:], *self._notes()]
+        )
+
+    def _problems(self) -> list[Fact]:
+        draft = self.session.draft
+        assert draft
+        return [*map(warning, draft.dataset.warnings if draft.dataset else [draft.problem])]
+
+    def _notes(self) -> list[Fact]:
+        draft = self.session.draft
+        assert draft and draft.table
+        return [*map(aside, (draft.dataset or draft.table).notes)]
+
+    def _described(self, column: Column) -> list[Fact]:
+        levels = ", ".join(column.levels[:12]) + ", …" * (len(column.levels) > 12)
+        parts = [
+            column.description,
+            ("set aside: " * column.set_aside) + column.reason,
+            levels or column.summary,
+            column.codes and f"missing codes {codes_text(column.codes)}",
+            column.power is not None and f"alone it explains {column.power:.0%} of the target",
+        ]
+        return [Fact(f"{column.name}: " + " · ".join(str(part) for part in parts if part))]
+
+    async def action_roles(self) -> None:
+        choices = [Choice(role, partial(self.action_role, role), about) for role, about in ROLES.items()]
+        await self.ask(Menu(f"The role of {self.column.name}", choices, self.column.role))
+
+    def action_role(self, role: str) -> None:
+        self.session.choose(with_role(self.session.chosen, self.columns, self.column, role))
+
+    def action_toggle(self) -> None:
+        self.action_role("ignored" if self.column.role == "input" else "input")
+
+    async def action_kind(self) -> None:
+        def put(kind: str) -> None:
+            self.session.choose(with_kind(self.session.chosen, self.column, kind))
+
+        kinds = {"number": "", "category": "As a target, it is classified.", "date": "", "guessed": ""}
+        choices = [Choice(kind, partial(put, kind), about) for kind, about in kinds.items()]
+        await self.ask(Menu(f"Read {self.column.name} as", choices, self.column.kind))
+
+    async def action_edit(self, name: str) -> None:
+        await self.ask(editor(self.session, CATALOGUE[name]))
+
+    async def action_notes(self) -> None:
+        facts = [*self._problems(), *self._notes(), GAP, heading("Columns")]
+        facts += [fact for column in self.columns if column.reason for fact in self._described(column)]
+        await self.ask(Reader("What was guessed", facts))
+
+
+def _power(column: Column) -> str:
+    return "" if column.power is None else bar(column.power, 6)

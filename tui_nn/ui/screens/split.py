@@ -1,0 +1,105 @@
+"""How the rows are dealt into samples."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+from textual.widget import Widget
+
+from tui_nn.analysis.wording import figure, percent
+from tui_nn.charts import sparkline
+from tui_nn.table import Dataset
+from tui_nn.ui.keys import TRAIN, Keys, key
+from tui_nn.ui.page import GridPage
+from tui_nn.ui.widgets.dialogs import Reader
+from tui_nn.ui.widgets.facts import Fact, Facts, heading, warning
+from tui_nn.ui.widgets.form import Form
+from tui_nn.ui.widgets.grid import Field, Grid, field
+from tui_nn.ui.widgets.lines import Line, Lines, spread
+
+COLOURS = {"train": "blue", "validation": "magenta", "test": "green", "overlap": "yellow"}
+
+
+class SampleBar(Lines):
+    """A line per sample, as high at each place as its share of the rows there."""
+
+    dataset: Dataset | None = None
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not self.dataset:
+            return []
+        count, cells = len(self.dataset.order), width - 11
+        place = np.argsort(self.dataset.order)
+        starts = np.arange(cells) * count // cells
+        sizes = np.maximum(np.diff(starts, append=count), 1)
+        lines: list[Line] = []
+        for name, colour in COLOURS.items():
+            if len(rows := self.dataset.samples[name]):
+                inside = np.bincount(place[rows], minlength=count)
+                shares = np.add.reduceat(inside, starts) / sizes
+                lines.append([(f"{name:<11}", ""), (sparkline(shares.tolist(), 1), colour)])
+        first = "row 1" if self.dataset.time is None else "earliest"
+        return [*lines, spread([(" " * 11 + first, "dim")], [(f"{count:,}", "dim")], width)][:height]
+
+
+class Split(GridPage):
+    BINDINGS: ClassVar[Keys] = [TRAIN, key("i", "cases", "Read the case summary", "case summary")]
+
+    def parts(self) -> Iterable[Widget]:
+        self.bar, self.samples, about = SampleBar(), Grid(id="samples", cursor=False), Facts(id="below")
+        self.problem = Facts(more="… i shows the rest", id="problem")
+        self.grid = self.form = Form(self.session, about, _is_about_the_split)
+        yield from (self.bar, self.samples, self.problem, self.form, about)
+
+    def basis(self) -> tuple[object, ...]:
+        return self.session.draft, self.session.settings
+
+    def show(self) -> None:
+        draft = self.session.draft
+        self.bar.dataset = dataset = draft.dataset if draft else None
+        self.bar.redraw()
+        self.samples.show(*(_samples(dataset) if dataset else ([], 0)))
+        self.problem.show(self._left_out())
+        self.form.fill()
+
+    def _left_out(self) -> list[Fact]:
+        if not (draft := self.session.draft):
+            return []
+        if not draft.dataset:
+            return [warning(draft.problem)]
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in draft.dataset.excluded.items())
+        return [Fact(f"Left out: {causes}." if causes else "No row is left out.")]
+
+    async def action_cases(self) -> None:
+        facts = self._left_out()
+        if dataset := self.bar.dataset:
+            counts = {name: len(rows) for name, rows in dataset.samples.items()}
+            counts |= {f"left out: {cause}": count for cause, count in dataset.excluded.items()}
+            facts = [Fact(name, f"{count:,}") for name, count in counts.items() if count]
+            facts += [heading("all rows", f"{len(dataset.table):,}"), *map(warning, dataset.warnings)]
+        await self.ask(Reader("Case summary", facts))
+
+
+def _is_about_the_split(key: str) -> bool:
+    return key.startswith("split.") or key in ("seed", "data.exclude_rows")
+
+
+def _samples(dataset: Dataset) -> tuple[list[Field], int]:
+    """Counts, then the first target's class balance or spread."""
+    samples = {name: rows for name, rows in dataset.samples.items() if len(rows)}
+    target, kind = next(iter(dataset.targets.items()))
+    values = [dataset.values[target].take(rows) for rows in samples.values()]
+    if kind == "category":
+        shares = pd.DataFrame([part.value_counts(normalize=True, sort=False) for part in values])
+        described = {str(level): [*map(percent, shares[level])] for level in shares}
+    else:
+        measures = {f"mean {target}": "mean", "deviation": "std", "least": "min", "greatest": "max"}
+        described = {title: [figure(part.agg(how)) for part in values] for title, how in measures.items()}
+    sizes = [len(rows) for rows in samples.values()]
+    counts = {
+        "rows": [f"{size:,}" for size in sizes],
+        "share": [percent(n / len(dataset.table)) for n in sizes],
+    }
+    fields = [field(title, cells, right=True) for title, cells in [*counts.items(), *described.items()]]
+    return [field("sample", [(name, COLOURS.get(name, "dim")) for name in samples]), *fields], len(samples)

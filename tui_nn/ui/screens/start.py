@@ -1,0 +1,114 @@
+"""Recent projects, the samples, and the files of a folder."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import ClassVar
+
+from textual.widget import Widget
+
+from tui_nn.samples import SAMPLES
+from tui_nn.ui.files import input_prompt
+from tui_nn.ui.keys import SEARCH, Keys, key
+from tui_nn.ui.page import GridPage
+from tui_nn.ui.widgets.facts import Fact, Facts
+from tui_nn.ui.widgets.grid import field
+
+
+@dataclass(frozen=True)
+class Entry:
+    group: str
+    name: str
+    about: str
+    path: Path
+
+
+class Start(GridPage):
+    BINDINGS: ClassVar[Keys] = [
+        key("enter", "open", "Open it", "open"),
+        key("p", "path", "Type the path of a table or project", "type a path"),
+        key("backspace", "up", "List the folder above", "up"),
+        SEARCH,
+    ]
+
+    folder = Path()
+    recent: Iterable[Path] = ()
+
+    def parts(self) -> Iterable[Widget]:
+        yield Facts(
+            [Fact(), Fact("Open a table of your own, or try a sample. Then t trains it.")], id="intro"
+        )
+        yield self.grid
+
+    def on_mount(self) -> None:
+        self.folder = Path.cwd()
+        # Importing this is most of the wait before any table can be opened, so it also serves as a head start.
+        self.call_after_refresh(
+            self.shell.jobs.start,
+            "Starting",
+            lambda job: import_module("tui_nn.project").recent_projects(),
+            partial(setattr, self, "recent"),
+        )
+
+    def basis(self) -> tuple[object, ...]:
+        return self.folder, self.recent
+
+    def show(self) -> None:
+        self.entries = entries = [
+            *(Entry("Samples", name, sample.description, sample.project) for name, sample in SAMPLES.items()),
+            *(Entry("Recent", path.name, str(path.parent), path) for path in self.recent),
+            Entry("Files", "../", f"above {self.folder}", self.folder.parent),
+            *map(_entry, _listing(self.folder)),
+        ]
+        groups = [entry.group for entry in entries]
+        firsts = [(group * (groups.index(group) == row), "bold cyan") for row, group in enumerate(groups)]
+        names, abouts = [entry.name for entry in entries], [(entry.about, "dim") for entry in entries]
+        self.grid.show(
+            [field("", firsts), field("", names, widest=32), field("", abouts, widest=150)], len(names)
+        )
+
+    async def action_open(self) -> None:
+        entry = self.entries[self.grid.row]
+        if entry.group == "Samples":
+            await self.shell.open(import_module("tui_nn.project").open_sample(entry.name).folder)
+        else:
+            await self.action_enter(str(entry.path))
+
+    async def action_enter(self, text: str) -> None:
+        path = Path(text)
+        if path.is_dir() and not _is_project(path):
+            _listing(path)  # A folder that cannot be listed is refused here, where that can be said.
+            self.folder = path.resolve()
+            self.sync()
+            self.grid.go(next(row for row, entry in enumerate(self.entries) if entry.group == "Files"))
+        else:
+            await self.shell.open(path)
+
+    async def action_up(self) -> None:
+        await self.action_enter(str(self.folder.parent))
+
+    async def action_path(self) -> None:
+        def use(path: Path) -> None:
+            self.app.call_later(self.app.run_action, ("", "enter", (str(path),)), self)
+
+        await self.ask(input_prompt("Open", use, "A CSV, Excel, SPSS, ARFF or Parquet file, or a project."))
+
+
+def _listing(folder: Path) -> list[Path]:
+    paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
+    return sorted(paths, key=lambda path: path.name.casefold())
+
+
+def _entry(path: Path) -> Entry:
+    try:
+        if path.is_dir():
+            return Entry("Files", f"{path.name}/", "project" * _is_project(path), path)
+        return Entry("Files", path.name, f"{path.stat().st_size / 1000:,.0f} kB", path)
+    except OSError as error:
+        return Entry("Files", path.name, str(error.strerror), path)
+
+
+def _is_project(folder: Path) -> bool:
+    return (folder / "project.toml").is_file()

@@ -1,0 +1,168 @@
+"""The learning curves, live, and the controls of a training."""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from tui_nn.analysis.wording import figure
+from tui_nn.charts import bar
+from tui_nn.charts.figures import curves, learning_curves
+from tui_nn.model import Progress
+from tui_nn.settings import CATALOGUE
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.page import Page
+from tui_nn.ui.trainer import Trainer, duration
+from tui_nn.ui.widgets.dialogs import Prompt, Reader
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, warning
+from tui_nn.ui.widgets.plot import Plot
+
+DIALS = {"rate": "mlp.learning_rate", "momentum": "mlp.momentum", "verify_rate": "mlp.verify_rate"}
+
+
+class Train(Page):
+    BINDINGS: ClassVar[Keys] = [
+        key("g", "go", "Go on with a paused run, or train a finished one further", "go on"),
+        key("s", "stop", "Stop for now; the run can go on later", "stop"),
+        key("f", "finish", "Finish: keep the best model so far, and score it", "finish"),
+        key("d", "detach", "Detach: go on training without this terminal", "detach"),
+        key("w", "jog", "Jog the weights with random noise", "jog"),
+        key("b", "revert", "Go back to the best model so far", "to best"),
+        key("R", "reset", "Reset: discard what was learnt, and start over"),
+        key("r", "dial('rate')", "Change the learning rate", "rate"),
+        key("m", "dial('momentum')", "Change the momentum"),
+        key("v", "dial('verify_rate')", "Change the verify rate"),
+        key("x", "log", "Show errors on a log scale, or a plain one", "log"),
+        key("i", "history", "Read the run's log"),
+    ]
+
+    log_scale = False
+
+    @property
+    def trainer(self) -> Trainer:
+        return self.session.trainer
+
+    @property
+    def main(self) -> Widget:
+        return self.plot
+
+    def parts(self) -> Iterable[Widget]:
+        self.plot, self.nodes = Plot(plain=self.shell.plain), Plot(plain=self.shell.plain)
+        self.side, self.latest = Facts(id="side"), Facts(id="below")
+        self.nodes.can_focus = False
+        yield Horizontal(Vertical(self.plot, self.nodes), self.side)
+        yield self.latest
+
+    def basis(self) -> tuple[object, ...]:
+        return self.trainer.course.last, self.trainer.live, self.trainer.problem, self.log_scale
+
+    def lacks(self) -> str:
+        if self.trainer.run:
+            return ""
+        if self.trainer.problem:
+            return f"{self.trainer.problem}\n\nEsc goes back. 1 opens the columns, and 2 the settings."
+        return "Preparing the rows…" if self.trainer.live else "Nothing has been trained yet. t starts a run."
+
+    def offers(self, action: str) -> bool:
+        trainer = self.trainer
+        assert trainer.run
+        sealed, mlp = not trainer.live and trainer.run.status == "sealed", trainer.run.settings.model == "mlp"
+        return {
+            "go": not trainer.live and (mlp or not sealed),
+            "stop": trainer.live,
+            "detach": trainer.training or not (trainer.live or sealed),
+            **dict.fromkeys(["finish", "reset", "revert"], not sealed),
+            **dict.fromkeys(["jog", "dial"], mlp and not sealed),
+        }.get(action, True)
+
+    def show(self) -> None:
+        course, run = self.trainer.course, self.trainer.run
+        assert run
+        last, points, sfam = course.last, course.points, run.settings.model == "sfam"
+        best = (last.best_epoch or 0, last.best_error) if last and last.best_error is not None else None
+        chart = learning_curves(points, last.unit if last else "", best, log=self.log_scale)
+        self.plot.show(chart, keep_view=self.trainer.live)
+        self.nodes.display = sfam
+        if sfam:
+            self.nodes.show(curves("nodes per voter, by cycle", {"": (points[:, 0], points[:, 5])}))
+        self.side.show(self._figures(last, "Cycle" if sfam else "Epoch") if last else [])
+        self.latest.show([warning(self.trainer.problem)] if self.trainer.problem else self._news())
+
+    def _news(self) -> list[Fact]:
+        run, log = self.trainer.run, [*map(aside, self.trainer.course.log)]
+        if run and run.status == "sealed":
+            log.append(Fact(f"Stopped by {run.report['training']['stopped_by']}. 6 shows the results."))
+        elif not self.trainer.live:
+            log.append(Fact("Paused. g goes on, and f finishes with the best model so far."))
+        return log[-2:]
+
+    def _figures(self, last: Progress, step: str) -> Iterator[Fact]:
+        yield heading(
+            last.stage.capitalize(), "" if last.done is None else f"{bar(last.done, 10)} {last.done:4.0%}"
+        )
+        yield Fact(step, f"{last.epoch:,.0f}" + (f" of {last.epochs:,}" if last.epochs else ""))
+        for point in self.trainer.course.points[-1:]:
+            named = zip(["Training error", "Validation error", "Nodes"], point[[1, 2, 5]], strict=True)
+            yield from (Fact(name, figure(value)) for name, value in named if value == value)
+        yield Fact(
+            "Best", "-" if last.best_error is None else f"{figure(last.best_error)} at {last.best_epoch:,}"
+        )
+        yield Fact("Members active", f"{last.active} of {last.members}")
+        yield Fact("Rows a second", f"{last.rows_per_second:,.0f}")
+        left = f", {duration(last.seconds_left)} left" if last.seconds_left else ""
+        yield Fact("Time", duration(last.seconds) + left)
+        if last.rate is not None:
+            yield Fact("Rate, momentum", f"{last.rate:.3g}, {last.momentum:.3g}")
+            yield Fact("Verify rate", str(last.verify_rate))
+        yield from (GAP, heading("Stopping rules", "nearness" if last.rules else "none"))
+        yield from (Fact(rule, f"{bar(near, 6)} {near:4.0%}") for rule, near in last.rules.items())
+
+    async def action_go(self) -> None:
+        assert self.trainer.run
+        await self.session.go_on(self.trainer.run)
+
+    def action_stop(self) -> None:
+        self.trainer.steer("stop")
+
+    async def action_finish(self) -> None:
+        self.trainer.steer("finish")
+        if not self.trainer.live:
+            await self.action_go()
+
+    async def action_detach(self) -> None:
+        self.notify(await self.trainer.detach())
+        assert self.trainer.run
+        await self.session.watch(self.trainer.run)
+
+    def action_jog(self) -> None:
+        self._steer("jog")
+
+    def action_revert(self) -> None:
+        self._steer("revert")
+
+    def action_reset(self) -> None:
+        self._steer("reset")
+
+    async def action_dial(self, name: str) -> None:
+        setting, last = CATALOGUE[DIALS[name]], self.trainer.course.last
+        prompt = Prompt(
+            setting.key,
+            lambda text: self._steer(name, setting.parse(text)),
+            value=f"{getattr(last, name):g}" if last else "",
+            about=f"For the rest of this run. Takes {setting.free_forms[0]}.",
+            check=setting.parse,
+        )
+        await self.ask(prompt)
+
+    def _steer(self, action: str, value: float | None = None) -> None:
+        self.trainer.steer(action, value)
+        if not self.trainer.live:
+            self.notify("That will happen when the run goes on.")
+
+    def action_log(self) -> None:
+        self.log_scale = not self.log_scale
+        self.sync()
+
+    async def action_history(self) -> None:
+        await self.ask(Reader("The run's log", map(Fact, self.trainer.course.log or ["Nothing to note."])))

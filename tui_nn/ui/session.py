@@ -1,0 +1,141 @@
+"""An open project: its settings, its table, the training in hand and the results on show."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tui_nn.project import Project, Run, outlive_terminal
+from tui_nn.settings import Chosen, resolve
+from tui_nn.ui.draft import Draft, make_draft
+from tui_nn.ui.outcome import Outcome, Picked
+from tui_nn.ui.trainer import Trainer
+
+if TYPE_CHECKING:
+    from tui_nn.ui.shell import Shell
+
+
+class Session:
+    def __init__(self, shell: "Shell", path: Path) -> None:
+        self.shell, self.jobs = shell, shell.jobs
+        self.project = Project.open(path)
+        self.name = self.project.folder.resolve().name
+        self.chosen, self.settings = self.project.chosen, resolve(self.project.chosen)
+        self.trainer = Trainer(on_change=shell.sync, on_sealed=self._sealed)
+        self.draft: Draft | None = None
+        self.outcome: Outcome | None = None
+        self.picked: Picked | None = None
+        self.questioned: int | None = None  # The row that what-if is about.
+
+    async def begin(self) -> None:
+        await self.shell.mount(self.trainer)
+        if not self.shell.app.is_headless:
+            outlive_terminal(lambda: self.trainer.run)
+        self.read()
+        await self.shell.go("configure")
+        runs = self.project.runs()
+        if any(run.status == "sealed" for run in runs):
+            self.open_run(self.project.run())
+        if running := [run for run in runs if run.status == "running"]:
+            self.trainer.follow(running[-1])
+            await self.shell.go("train")
+        elif runs and runs[-1].status == "paused":
+            self.trainer.follow(runs[-1])
+
+    async def close(self) -> None:
+        self.jobs.cancel_all()
+        if self.trainer.training:
+            self.shell.notify(await self.trainer.detach())
+        await self.trainer.remove()
+
+    def headline(self) -> tuple[str, str]:
+        """The two ends of the title bar."""
+        name, run = self.name, self.trainer.run
+        if self.outcome and self.shell.current in ("browse", "results", "series", "explain"):
+            run = self.outcome.run
+            name += f" on {self.outcome.file}" if self.outcome.file else ""
+        if not run:
+            return name, self.trainer.status
+        members = f" ×{run.report['training']['members']}" if run.status == "sealed" else ""
+        return f"{name} · run {run.number} · {run.settings.model.upper()}{members}", self.trainer.status
+
+    def choose(self, chosen: Chosen) -> None:
+        """Take these as all of the user's choices, and keep them."""
+        chosen = {"data.path": self.chosen["data.path"]} | chosen
+        self.settings, self.chosen = resolve(chosen), chosen
+        try:
+            self.project.save(chosen)
+        finally:
+            self.read()
+            self.shell.sync()
+
+    def read(self) -> None:
+        settings, earlier = self.settings, self.draft
+        keep = partial(setattr, self, "draft")
+        if earlier and earlier.holds_for(settings) and "draft" not in self.jobs.running:
+            return
+        self.jobs.start(
+            "Reading the table",
+            partial(make_draft, self.project.data_path, settings, earlier),
+            keep,
+            fail=lambda problem: keep(Draft(settings, problem=problem)),
+            lane="draft",
+        )
+
+    async def train(self, *, parent: Run | None = None, final: bool = False) -> None:
+        """Start a run from the settings, or from `parent`: trained further, or refitted on all its rows."""
+        chosen = self.chosen
+        dataset = self.draft.dataset if self.draft and self.draft.holds_for(self.settings) else None
+
+        def start() -> Run:
+            if not (final and parent):
+                return self.project.start(chosen, from_run=parent and parent.number, dataset=dataset)
+            run = self.project.start(parent.chosen, from_run=parent.number, final=True)
+            self.project.save(chosen)
+            return run
+
+        self.trainer.train(start)
+        await self.shell.go("train")
+
+    async def go_on(self, run: Run) -> None:
+        if run.status == "sealed":
+            return await self.train(parent=run)
+        if run.status == "paused":
+            self.trainer.train(lambda: run)
+        return await self.watch(run)
+
+    async def watch(self, run: Run) -> None:
+        if not self.trainer.training:
+            self.trainer.follow(run)
+        await self.shell.go("train")
+
+    def open_run(self, run: Run, then: Callable[[], object] = lambda: None) -> None:
+        def opened(outcome: Outcome) -> None:
+            self.present(outcome)
+            self.jobs.start(
+                "Reading the run's rows",
+                lambda job: run.table(),
+                partial(setattr, outcome, "table"),
+                fail=partial(setattr, outcome, "no_table"),
+            )
+            then()
+
+        self.jobs.start(
+            f"Opening run {run.number}", lambda job: Outcome(run, run.results()), opened, lane="run"
+        )
+
+    def present(self, outcome: Outcome) -> None:
+        self.outcome, self.picked, self.questioned = outcome, None, None
+        if not self.trainer.live and (not self.trainer.run or self.trainer.run.status == "sealed"):
+            self.trainer.follow(outcome.run)
+
+    def land(self) -> None:
+        self.shell.call_later(self.shell.go, "results")
+
+    def _sealed(self, run: Run) -> None:
+        if self.shell.current == "train":
+            self.open_run(run, self.land)
+        else:
+            self.open_run(
+                run, lambda: self.shell.notify(f"Run {run.number} has finished. 6 shows its results.")
+            )

@@ -1,0 +1,119 @@
+"""The frame around every screen, and the way from one to another."""
+
+from asyncio import to_thread
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+
+from tui_nn.ui.jobs import Jobs
+from tui_nn.ui.keys import Keys, actions, key
+from tui_nn.ui.widgets.dialogs import Choice, Menu
+from tui_nn.ui.widgets.frame import KeyLine, Tabs, TitleBar
+
+if TYPE_CHECKING:
+    from tui_nn.ui.page import Page
+    from tui_nn.ui.session import Session
+
+# Each is the module of that name in screens/, which holds a page of that name.
+SCREENS = ["configure", "advanced", "split", "train", "browse", "results", "series", "explain", "runs"]
+
+
+class Shell(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[Keys] = [
+        key("t", "train", "Train the settings as a new run"),
+        *(key(str(n), f"visit('{name}')", f"Go to {name.title()}") for n, name in enumerate(SCREENS, 1)),
+        key("o", "visit('start')", "Open another table or project"),
+        key("escape", "back", "Cancel the work in hand, or go back"),
+        key("question_mark", "help", "List every key"),
+        key("colon", "app.command_palette", "Search the commands"),
+        key("q", "leave", "Quit"),
+        key("ctrl+c", "interrupt", "Finish the training with the best model so far, or quit"),
+    ]
+
+    def __init__(self, *, plain: bool) -> None:
+        """`plain` terminals get plots made of ASCII marks."""
+        super().__init__()
+        self.plain = plain
+        self.session: Session | None = None
+        self.pages: dict[str, Page] = {}
+        self.trail: list[str] = []
+        self.jobs, self.bar, self.key_line = Jobs(self.sync), TitleBar(), KeyLine()
+        self.tabs, self.body = Tabs(SCREENS, self.action_visit, numbered=True), Container(id="body")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.bar, self.tabs, self.body, self.key_line, self.jobs)
+
+    @property
+    def current(self) -> str:
+        return self.trail[-1] if self.trail else ""
+
+    async def open(self, path: Path) -> None:
+        module = await to_thread(import_module, "tui_nn.ui.session")  # It brings in pandas.
+        session: Session = module.Session(self, path)
+        if self.session:
+            await self.session.close()
+        await self.body.remove_children()
+        self.session, self.pages, self.trail = session, {}, []
+        await session.begin()
+
+    async def go(self, name: str) -> None:
+        if name not in self.pages:
+            page = getattr(import_module(f"tui_nn.ui.screens.{name}"), name.title())(self)
+            page.display = False
+            await self.body.mount(page)
+            self.pages[name] = page
+        self.trail = [*(earlier for earlier in self.trail if earlier != name), name]
+        self.sync()
+
+    def sync(self) -> None:
+        """Bring what is on show up to date."""
+        title, status = self.session.headline() if self.session else ("", "")
+        self.bar.show(title, self.jobs.status or status)
+        self.tabs.show(self.current)
+        for name, page in self.pages.items():
+            page.display = name == self.current
+        if self.current:
+            self.pages[self.current].sync()
+        self.key_line.show([active.binding for _, active in actions(self)])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("train", "visit") or self.session is not None
+
+    async def action_visit(self, name: str) -> None:
+        if self.session:
+            self.session.picked = None
+            await self.go(name)
+
+    async def action_train(self) -> None:
+        assert self.session
+        await self.session.train()
+
+    def action_back(self) -> None:
+        if not self.jobs.cancel() and self.current and not self.pages[self.current].back():
+            self.trail = self.trail[:-1] or self.trail
+        self.sync()
+
+    async def action_help(self) -> None:
+        choices = [
+            Choice(" ".join(keys), partial(self.app.run_action, binding.action, node), binding.tooltip)
+            for keys, (node, binding, *_) in actions(self)
+        ]
+        await self.app.push_screen(Menu(f"Keys on {self.current.title()}", choices))
+
+    async def action_leave(self) -> None:
+        if self.session and self.session.trainer.training:
+            await self.session.trainer.offer_to_leave()
+        else:
+            self.app.exit()
+
+    def action_interrupt(self) -> None:
+        if self.session and self.session.trainer.training:
+            self.session.trainer.steer("finish")
+        else:
+            self.app.exit()

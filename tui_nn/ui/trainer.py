@@ -1,0 +1,159 @@
+"""Training, or following another process's, in a worker thread that only posts messages."""
+
+from asyncio import to_thread
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from threading import Event
+from typing import Any
+
+from textual.message import Message
+from textual.widget import Widget
+
+from tui_nn.model import Control, Progress
+from tui_nn.project import Run
+from tui_nn.settings import InputError
+from tui_nn.ui.course import Course
+from tui_nn.ui.faults import reported
+from tui_nn.ui.widgets.dialogs import Choice, Menu
+
+REDRAW_SECONDS = 0.4  # Drawing more often takes time from the training, and bytes from a slow link.
+
+
+@dataclass
+class Progressed(Message, bubble=False):
+    course: Course
+    events: list[Progress]
+
+
+@dataclass
+class Ended(Message, bubble=False):
+    course: Course
+    problem: str
+
+
+class Trainer(Widget):
+    def __init__(self, *, on_change: Callable[[], None], on_sealed: Callable[[Run], None]) -> None:
+        super().__init__()
+        self.changed, self.sealed = on_change, on_sealed
+        self.run: Run | None = None
+        self.course = Course()
+        self.problem = ""
+        self.live = False  # Some process trains the run,
+        self.training = False  # and it is this one.
+        self._early: list[Control] = []
+        self._leaving = self._redraw_due = False
+        self._unfollow = Event()
+
+    @property
+    def status(self) -> str:
+        last = self.course.last
+        if self.live:
+            done = f" {last.done:.0%}" if last and last.done is not None else ""
+            left = f" · {duration(last.seconds_left)} left" if last and last.seconds_left else ""
+            return f"training{'' if self.training else ' detached'}{done}{left}"
+        if self.run and self.run.status == "sealed":
+            return f"finished in {duration(self.run.report['training']['seconds'])}"
+        return f"run {self.run.number} paused" if self.run else ""
+
+    def train(self, start: Callable[[], Run]) -> None:
+        if self.training:
+            raise InputError("A run is training already. On Train (4), s stops it and f finishes it.")
+
+        def work(post: Callable[[list[Progress]], object]) -> None:
+            run = self.run = start()  # Set at once, for a hang-up to find.
+            post(run.history())
+            while self._early:
+                run.send(self._early.pop(0))
+            run.train(lambda event: post([event]))
+
+        self.run, self.live, self.training, self._early = None, True, True, []
+        self._launch(work)
+
+    def follow(self, run: Run) -> None:
+        """Show a run's history, and then whatever another process adds to it."""
+
+        def work(post: Callable[[list[Progress]], object]) -> None:
+            for event in run.follow(cancel):
+                post([event])
+
+        self.run, self.live = run, run.status == "running"
+        cancel = Event()
+        self._launch(work if self.live else lambda post: post(run.history()))
+        self._unfollow = cancel
+
+    def _launch(self, work: Callable[[Callable[[list[Progress]], object]], object]) -> None:
+        self._unfollow.set()
+        course = self.course = Course()
+        self.problem = ""
+
+        def run() -> None:
+            problems: list[str] = []
+            with reported(problems.append):
+                work(lambda events: self.post_message(Progressed(course, events)))
+            self.post_message(Ended(course, "".join(problems)))
+
+        self.run_worker(run, thread=True)
+
+    def on_progressed(self, message: Progressed) -> None:
+        for event in message.events:
+            message.course.add(event)
+        if not self._redraw_due:
+            self._redraw_due = True
+            self.set_timer(REDRAW_SECONDS, self._redraw)
+
+    def _redraw(self) -> None:
+        self._redraw_due = False
+        self.changed()
+
+    def on_ended(self, message: Ended) -> None:
+        if message.course is not self.course:
+            return
+        was_live, self.live, self.training, self.problem = self.live, False, False, message.problem
+        if self._leaving and not self.problem:
+            self.app.exit(f"Run {self.run.number} is {self.run.status}." if self.run else "")
+        elif was_live and self.run and self.run.status == "sealed":
+            self.sealed(self.run)
+        self._leaving = False
+        self.changed()
+
+    def on_unmount(self) -> None:
+        self._unfollow.set()
+        if self.training:
+            self.steer("stop")
+
+    def steer(self, action: Any, value: float | None = None) -> None:
+        if self.run:
+            self.run.send(Control(action, value))
+        else:
+            self._early.append(Control(action, value))
+
+    async def detach(self) -> str:
+        """Hand the run to a process of its own, and say so."""
+        if not (run := self.run):
+            raise InputError("The run is still being prepared. Try again in a moment.")
+        self.course, self.training = Course(), False  # The pause that comes first is not the run's end.
+        await to_thread(run.detach)
+        return f"Run {run.number} goes on detached. `tui-nn {run.project_folder}` shows it again."
+
+    async def offer_to_leave(self) -> None:
+        async def detach() -> None:
+            self.app.exit(await self.detach())
+
+        def end(action: str) -> None:
+            self._leaving = True
+            self.steer(action)
+
+        choices = [
+            Choice("Detach", detach, "Training goes on without this terminal."),
+            Choice("Finish", partial(end, "finish"), "Keep the best model so far."),
+            Choice("Pause", partial(end, "stop"), "Resume it another time."),
+        ]
+        await self.app.push_screen(Menu("A run is training. Before you quit:", choices))
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{seconds:.{int(seconds < 10)}f} s"

@@ -1,0 +1,54 @@
+"""The confusion matrix."""
+
+from functools import partial
+
+import numpy as np
+
+from tui_nn.analysis.wording import percent
+from tui_nn.charts.viewport import Array
+from tui_nn.scores import confusion, recall_and_precision
+from tui_nn.ui.outcome import Sample
+from tui_nn.ui.views.view import View
+from tui_nn.ui.widgets.grid import Cell, Field, field
+
+
+def matrix(sample: Sample) -> View:
+    """Actual classes run down, predicted ones across. Totals, recall and precision lie along the edges."""
+    names, predicted = sample.classes.classes, sample.classes.predicted
+    counts = confusion(sample.actual[sample.known], predicted[sample.known], len(names))
+    recall, precision = recall_and_precision(counts)
+    lines, totals = len(counts), counts.sum(axis=1)
+
+    def cells(column: int, rows: slice) -> list[Cell]:
+        body = [
+            (f"{count:,}" if count else "·", "dim" if not count else "bold green" if row == column else "red")
+            for row, count in enumerate(counts[:, column].tolist())
+        ]
+        return [*body, f"{counts[:, column].sum():,}", _share(precision[column])][rows]
+
+    def pick(row: int, field: int) -> tuple[Array, str]:
+        inside, words = sample.known, []
+        if row < lines:
+            inside, words = sample.actual == row, [f"actual {sample.class_name(row)}"]
+        if field <= len(names):
+            inside = inside & (predicted == field - 1)
+            words.append(f"predicted {names[field - 1]}")
+        return inside, ", ".join(words) or "labelled"
+
+    def caption(row: int, field: int) -> str:
+        inside, words = pick(row, field)
+        parts = [f"{words[0].upper()}{words[1:]}: {np.count_nonzero(inside):,} rows"]
+        parts += [f"recall {percent(share)}" for share in recall[row : row + 1]]
+        return " · ".join(parts + [f"precision {percent(share)}" for share in precision[field - 1 : field]])
+
+    fields = [
+        field("↓ actual", [*map(sample.class_name, range(lines)), "total", "precision"], widest=14),
+        *(Field(name, partial(cells, column), right=True, widest=12) for column, name in enumerate(names)),
+        field("total", [*(f"{total:,}" for total in [*totals, totals.sum()]), ""], right=True),
+        field("recall", [*map(_share, recall), *[""] * (lines + 2 - len(recall))], right=True),
+    ]
+    return View(fields=fields, rows=lines + 2, by_cell=True, caption=caption, pick=pick)
+
+
+def _share(share: float) -> Cell:
+    return (f"{share:.0%}" if share == share else "-"), "cyan"

@@ -1,0 +1,130 @@
+"""Questions asked over the current screen. Esc always leaves things as they were."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from inspect import isawaitable
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.suggester import Suggester
+from textual.widget import Widget
+from textual.widgets import Input
+
+from tui_nn.ui.faults import reported
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.widgets.facts import Fact, Facts, warning
+from tui_nn.ui.widgets.grid import Grid, field
+
+
+class Dialog(ModalScreen[None]):
+    BINDINGS: ClassVar[Keys] = [key("escape,ctrl+c", "close", "Close")]
+    HINT = "Esc closes"
+
+    def __init__(self, title: str, *parts: Widget) -> None:
+        super().__init__()
+        self.frame = Vertical(*parts)
+        self.frame.border_title = Content(title)
+        self.frame.border_subtitle = self.HINT
+
+    def compose(self) -> ComposeResult:
+        yield self.frame
+
+    def action_close(self) -> None:
+        if self.app.screen is self:
+            self.dismiss()
+
+
+class Prompt(Dialog):
+    """Asks for text. `check` runs as it is typed; an InputError from it or from `submit` keeps the prompt open."""
+
+    HINT = "Enter accepts · Esc cancels"
+
+    def __init__(
+        self,
+        title: str,
+        submit: Callable[[str], Any],
+        *,
+        value: str = "",
+        about: str = "",
+        check: Callable[[str], Any] = str,
+        suggester: Suggester | None = None,
+    ) -> None:
+        self.input, self.note = Input(value, compact=True, suggester=suggester), Facts([Fact(about)])
+        self.input.cursor_blink = False
+        self.submit, self.check, self.about = submit, check, about
+        super().__init__(title, self.input, self.note)
+
+    def on_input_changed(self) -> None:
+        self._attempt(self.check)
+
+    def on_input_submitted(self) -> None:
+        if self._attempt(self.check) and self._attempt(self.submit):
+            self.action_close()
+
+    def _attempt(self, use: Callable[[str], Any]) -> bool:
+        with reported(lambda problem: self.note.show([warning(problem)])):
+            use(self.input.value)
+            self.note.show([Fact(self.about)])
+            return True
+        return False
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    act: Callable[[], Any]
+    about: str = ""
+
+
+class Menu(Dialog):
+    BINDINGS: ClassVar[Keys] = [key("enter", "choose", "Choose"), key("slash", "search", "Search")]
+    HINT = "Enter chooses · / searches · Esc closes"
+
+    def __init__(self, title: str, choices: Sequence[Choice], current: str = "") -> None:
+        self.choices, self.grid = choices, Grid()
+        names = [choice.name for choice in choices]
+        self.grid.row = names.index(current) if current in names else 0
+        self.grid.styles.height = len(choices)
+        abouts = [choice.about for choice in choices]
+        self.grid.show([field("", names, widest=60), field("", abouts, widest=70)], len(choices))
+        super().__init__(title, self.grid)
+
+    async def action_choose(self) -> None:
+        self.action_close()
+        if self.choices and isawaitable(outcome := self.choices[self.grid.row].act()):
+            await outcome
+
+    async def action_search(self) -> None:
+        await self.app.push_screen(Prompt("Search", self.grid.find))
+
+
+class Reader(Dialog):
+    BINDINGS: ClassVar[Keys] = [
+        key("up,k", "scroll(-1)", "Scroll up"),
+        key("down,j", "scroll(1)", "Scroll down"),
+        key("pageup", "scroll(-15)", "Scroll up a page"),
+        key("pagedown,space", "scroll(15)", "Scroll down a page"),
+        key("enter,q", "close", "Close"),
+    ]
+
+    def __init__(self, title: str, facts: Iterable[Fact]) -> None:
+        self.facts = Facts(facts, more="↓ more")
+        super().__init__(title, self.facts)
+
+    def on_mount(self) -> None:
+        self.facts.styles.height = len(self.facts.lines(min(self.app.size.width, 76) - 4))
+
+    def action_scroll(self, lines: int) -> None:
+        self.facts.top += lines
+        self.facts.redraw()
+
+
+def whole_number(text: str) -> int:
+    from tui_nn.settings import InputError
+
+    if not (text.strip().isdecimal() and int(text)):
+        raise InputError("Type a whole number above 0.")
+    return int(text)

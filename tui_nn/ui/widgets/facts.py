@@ -1,0 +1,65 @@
+"""A panel of labelled figures and short paragraphs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from tui_nn.ui.widgets.lines import LINE_BREAKS, Line, Lines, spread
+
+
+@dataclass(frozen=True)
+class Fact:
+    """With a value, a labelled figure; without, a paragraph."""
+
+    text: str = ""
+    value: str | None = None
+    style: str = ""
+
+
+GAP = Fact()
+
+
+def heading(text: str, value: str | None = None) -> Fact:
+    return Fact(text, value, "bold")
+
+
+def aside(text: str, value: str | None = None) -> Fact:
+    return Fact(text, value, "dim")
+
+
+def warning(text: str) -> Fact:
+    return Fact(f"! {text}", style="red")
+
+
+class Facts(Lines):
+    """`more` takes the last line when they do not all fit."""
+
+    def __init__(self, facts: Iterable[Fact] = (), *, more: str = "…", id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.facts, self.more, self.top = list(facts), more, 0
+
+    def show(self, facts: Iterable[Fact]) -> None:
+        self.facts = list(facts)
+        self.redraw()
+
+    def lines(self, width: int) -> list[Line]:
+        return [line for fact in self.facts for line in self._wrapped(fact, width)]
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        lines = self.lines(width)
+        self.top = max(min(self.top, len(lines) - height), 0)
+        lines = lines[self.top :]
+        return lines if len(lines) <= height else [*lines[: height - 1], [(self.more, "cyan")]]
+
+    def _wrapped(self, fact: Fact, width: int) -> Iterator[Line]:
+        text = fact.text.translate(LINE_BREAKS)
+        if fact.value is not None:
+            value = fact.value.translate(LINE_BREAKS)
+            if cell_len(text + value) < width:
+                yield spread([(text, fact.style)], [(value, fact.style or "bold")], width)
+                return
+            text = f"{text}: {value}"
+        for line in Text(text).wrap(self.app.console, width):
+            yield [(line.plain, fact.style)]

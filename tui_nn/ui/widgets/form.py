@@ -1,0 +1,124 @@
+"""Settings as a grid whose rows can be edited. Every field follows from the setting's declaration."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
+
+from tui_nn.settings import CATALOGUE, Setting, resolve
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.session import Session
+from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
+from tui_nn.ui.widgets.facts import Fact, Facts, aside
+from tui_nn.ui.widgets.grid import Grid, field
+
+
+class Form(Grid):
+    """`about` explains the setting under the cursor."""
+
+    BINDINGS: ClassVar[Keys] = [
+        key("enter", "edit", "Change the setting", "change"),
+        key("r", "reset(False)", "Reset the setting to the preset's value", "reset"),
+        key("R", "reset(True)", "Reset every setting listed here, but for the columns' roles and kinds"),
+    ]
+
+    def __init__(self, session: Session, about: Facts, listed: Callable[[str], bool]) -> None:
+        super().__init__(on_move=self._explain)
+        self.session, self.about, self.listed = session, about, listed
+        self.settings: list[Setting] = []
+
+    def fill(self) -> None:
+        now, chosen = self.session.settings, self.session.chosen
+        self.settings = [each for each in CATALOGUE.values() if each.applies(now) and self.listed(each.key)]
+        preset = resolve({key: chosen[key] for key in ("model", "preset", "mlp.optimizer") if key in chosen})
+        keys = [each.key for each in self.settings]
+        values = [
+            (
+                f"{'•' if each.key in chosen else ' '} {each.show(each.value(now))}",
+                "bold" * (each.key in chosen),
+            )
+            for each in self.settings
+        ]
+        defaults = [
+            (each.show(each.value(resolve({}) if each.key in ("model", "preset") else preset)), "dim")
+            for each in self.settings
+        ]
+        sections = [each.section or "general" for each in self.settings]
+        groups = [(name * (sections.index(name) == row), "bold cyan") for row, name in enumerate(sections)]
+        fields = [field("group", groups), field("setting", keys), field("  value", values, widest=24)]
+        self.show([*fields, field("default", defaults)], len(keys), frozen=4)
+
+    def _explain(self) -> None:
+        setting = self.settings[self.row]
+        self.about.show([Fact(setting.help), aside(f"Takes {setting.accepts}.")])
+
+    async def action_edit(self) -> None:
+        await self.app.push_screen(editor(self.session, self.settings[self.row]))
+
+    def action_reset(self, every: bool) -> None:
+        keys = {each.key for each in self.settings if each.section != "data"} if every else set()
+        keys = keys or {self.settings[self.row].key}
+        self.session.choose({key: value for key, value in self.session.chosen.items() if key not in keys})
+
+
+def editor(session: Session, setting: Setting) -> Dialog:
+    value = setting.value(session.settings)
+
+    def put(new: Any) -> None:
+        session.choose(session.chosen | {setting.key: new})
+
+    if setting.is_table and (names := _entries(session, setting)):
+        choices = [
+            Choice(
+                name, partial(_edit_entry, session, setting, name, put), _shown(setting, value, name) or about
+            )
+            for name, about in (names | {name: "" for name in value if name not in names}).items()
+        ]
+        return Menu(setting.key, choices)
+    words = ["true", "false"] if setting.accepts == "true or false" else []
+    if words := words or (not setting.free_forms and setting.choices) or []:
+        choices = [Choice(word, partial(put, setting.parse(word))) for word in words]
+        return Menu(setting.key, choices, setting.show(value))
+    return Prompt(
+        setting.key,
+        lambda text: put(setting.parse(text)),
+        value=setting.show(value),
+        about=f"{setting.help} Takes {setting.accepts}.",
+        check=setting.parse,
+    )
+
+
+def _entries(session: Session, setting: Setting) -> dict[str, str]:
+    """What a per-column or per-class setting can be given for, each with what the table holds."""
+    columns = session.draft.columns if session.draft else []
+    if setting.key == "decision.costs":
+        return {level: "" for column in columns if column.role == "target" for level in column.levels}
+    if setting.key == "scaling.ranges":
+        return {column.name: f"(values are {column.summary})" for column in columns if column.span}
+    return {column.name: codes_text(column.codes) for column in columns}
+
+
+def codes_text(codes: dict[str, int]) -> str:
+    return ", ".join(f"{code} in {count:,} rows" for code, count in codes.items())
+
+
+def _shown(setting: Setting, table: dict[str, Any], name: str) -> str:
+    return setting.show(table[name]) if name in table else ""
+
+
+async def _edit_entry(session: Session, setting: Setting, name: str, put: Callable[[Any], None]) -> None:
+    table = setting.value(session.settings)
+    others = {other: value for other, value in table.items() if other != name}
+
+    def parse(text: str) -> Any:
+        entry = setting.parse(f"{{entry = {text}}}")["entry"] if text.strip() else None
+        return others if entry is None else others | {name: entry}
+
+    about = f"Takes {setting.accepts}: type what follows the =, or nothing to remove it."
+    prompt = Prompt(
+        f"{setting.key}: {name}",
+        lambda text: put(parse(text)),
+        value=_shown(setting, table, name),
+        about=about,
+        check=parse,
+    )
+    await session.shell.app.push_screen(prompt)

@@ -1,0 +1,177 @@
+"""A table of any size: only the cells in view are ever asked for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.cells import cell_len
+from textual import events
+
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.widgets.lines import Line, Lines, Piece, fit
+
+Cell = str | Piece
+
+
+@dataclass
+class Field:
+    """One column of a grid. It widens to fit the cells seen so far, up to `widest`."""
+
+    title: str
+    cells: Callable[[slice], Sequence[Cell]]
+    right: bool = False
+    widest: int = 28
+    width: int = 0
+
+
+def field(title: str, cells: Sequence[Cell], *, right: bool = False, widest: int = 28) -> Field:
+    return Field(title, cells.__getitem__, right, widest, min(_width(map(_piece, cells)), widest))
+
+
+class Grid(Lines, can_focus=True):
+    """The first `frozen` fields stay in view. With `by_cell`, the cursor also moves across the others."""
+
+    BINDINGS: ClassVar[Keys] = [
+        key("up,k", "move(-1, 0)", "Move up"),
+        key("down,j", "move(1, 0)", "Move down"),
+        key("left,h", "move(0, -1)", "Move left"),
+        key("right,l", "move(0, 1)", "Move right"),
+        key("pageup", "page(-1)", "Move up a page"),
+        key("pagedown", "page(1)", "Move down a page"),
+        key("home,g", "end(-1)", "Go to the first row"),
+        key("end,G", "end(1)", "Go to the last row"),
+        key("y", "copy(False)", "Copy the row"),
+        key("Y", "copy(True)", "Copy the rows in view, with their titles"),
+    ]
+
+    def __init__(
+        self, *, on_move: Callable[[], None] = lambda: None, cursor: bool = True, id: str | None = None
+    ) -> None:
+        super().__init__(id=id)
+        self.moved, self.can_focus = on_move, cursor
+        self.fields: Sequence[Field] = []
+        self.rows = self.row = self.column = self.frozen = 0
+        self.by_cell = False
+        self._top = self._left = 0
+        self._starts: list[tuple[int, int]] = []
+
+    def show(self, fields: Sequence[Field], rows: int, *, frozen: int = 1, by_cell: bool = False) -> None:
+        """The cursor stays where it was."""
+        self.fields, self.rows, self.frozen, self.by_cell = fields, rows, frozen, by_cell
+        self.go(self.row, self.column)
+
+    def go(self, row: int, column: int | None = None) -> None:
+        self.row = max(min(row, self.rows - 1), 0)
+        if column is not None:
+            self.column = min(max(column, self.frozen), len(self.fields) - 1)
+        self.redraw()
+        self.moved()
+
+    def texts(self, rows: slice) -> list[tuple[str, ...]]:
+        columns = ([_piece(cell)[0] for cell in field.cells(rows)] for field in self.fields)
+        return list(zip(*columns, strict=True))
+
+    def find(self, text: str) -> None:
+        """Go to the next row that holds the text."""
+        found = [text.casefold() in " ".join(row).casefold() for row in self.texts(slice(0, self.rows))]
+        ahead = ((self.row + step) % self.rows for step in range(1, self.rows + 1))
+        if (row := next((row for row in ahead if found[row]), None)) is None:
+            self.notify(f"No row holds {text!r}.", markup=False)
+        else:
+            self.go(row)
+
+    @property
+    def _titled(self) -> bool:
+        return any(field.title for field in self.fields)
+
+    @property
+    def _page(self) -> int:
+        return max(self.size.height - self._titled, 1)
+
+    @property
+    def _in_view(self) -> slice:
+        return slice(self._top, min(self._top + self._page, self.rows))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        self._top = max(min(self._top, self.row, self.rows - self._page), self.row - self._page + 1, 0)
+        self._left = min(max(self._left, self.frozen), self.column) if self.by_cell else self.column
+        self._left = max(self._left, self.column - width // 2)
+        shown = list(self._laid_out(width - 1))
+        while self.by_cell and self._left < self.column and not self._shows_cursor(shown):
+            self._left += 1
+            shown = list(self._laid_out(width - 1))
+
+        titles: Line = []
+        lines: list[Line] = [[] for _ in range(self._in_view.stop - self._top)]
+        self._starts, x = [], 0
+        for index, room, cells in shown:
+            field = self.fields[index]
+            titles.append((f" {fit(field.title, room, right=field.right)} ", "bold underline"))
+            for row, (line, (text, style)) in enumerate(zip(lines, cells, strict=True), self._top):
+                if row == self.row and self.can_focus:
+                    style = "reverse" if index == self.column or not self.by_cell else f"{style} bold"
+                line.append((f" {fit(text, room, right=field.right)} ", style))
+            self._starts.append((x, index))
+            x += room + 2
+        spare = " " * (width - 1 - x)
+        for line, mark in zip(lines, self._scrollbar(), strict=False):
+            line += [(spare, ""), (mark, "dim")]
+        hidden = bool(shown) and shown[-1][0] < len(self.fields) - 1
+        return [[*titles, (spare, ""), ("›" * hidden, "cyan")]] * self._titled + lines
+
+    def _laid_out(self, room: int) -> Iterator[tuple[int, int, list[Piece]]]:
+        for index in [*range(min(self.frozen, len(self.fields))), *range(self._left, len(self.fields))]:
+            field = self.fields[index]
+            cells = [_piece(cell) for cell in field.cells(self._in_view)]
+            field.width = min(max(field.width, cell_len(field.title), _width(cells)), field.widest)
+            if room - 2 < (field.width if field.right else min(field.width, 8)):
+                return
+            yield index, min(field.width, room - 2), cells
+            room -= field.width + 2
+
+    def _shows_cursor(self, shown: list[tuple[int, int, list[Piece]]]) -> bool:
+        return any(index == self.column and room == self.fields[index].width for index, room, _ in shown)
+
+    def _scrollbar(self) -> str:
+        if self.rows <= self._page:
+            return ""
+        size = max(self._page**2 // self.rows, 1)
+        start = round(self._top / (self.rows - self._page) * (self._page - size))
+        return "│" * start + "┃" * size + "│" * (self._page - size - start)
+
+    def action_move(self, rows: int, columns: int) -> None:
+        self.go(self.row + rows, self.column + columns)
+
+    def action_page(self, direction: int) -> None:
+        self._top += direction * self._page
+        self.go(self.row + direction * self._page)
+
+    def action_end(self, direction: int) -> None:
+        self.go(direction * self.rows)
+
+    def action_copy(self, in_view: bool) -> None:
+        rows = self.texts(self._in_view if in_view else slice(self.row, self.row + 1))
+        titles = [tuple(field.title for field in self.fields)] * in_view
+        self.app.copy_to_clipboard("\n".join("\t".join(row) for row in titles + rows))
+        self.notify("Copied to your clipboard.", timeout=2)
+
+    async def on_click(self, event: events.Click) -> None:
+        if (at := event.get_content_offset(self)) and self._titled <= at.y < self._titled + self.rows:
+            column = max((index for x, index in self._starts if x <= at.x), default=0)
+            self.go(self._top + at.y - self._titled, column if self.by_cell else None)
+            if event.chain == 2:
+                self.app.simulate_key("enter")
+
+    def on_mouse_scroll_down(self) -> None:
+        self.go(self.row + 3)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.go(self.row - 3)
+
+
+def _piece(cell: Cell) -> Piece:
+    return (cell, "") if isinstance(cell, str) else cell
+
+
+def _width(pieces: Iterator[Piece] | list[Piece]) -> int:
+    return max((cell_len(text) for text, _ in pieces), default=0)

@@ -1,0 +1,177 @@
+"""The one plot: zoom, pan, and a box cursor that finds the points under it."""
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import ClassVar
+
+import numpy as np
+from textual import events
+
+from tui_nn.charts import Chart, Layer, Picture, Viewport, draw
+from tui_nn.charts.viewport import Array
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.widgets.box import Side
+from tui_nn.ui.widgets.lines import Line, Lines, length, spread
+
+SWATCHES = {"points": "⠢⠊", "line": "⠒⠒", "dashed": "⠒ ⠒", "dotted": "⠂⠂"}
+
+
+class Plot(Lines, can_focus=True):
+    """With `points`, the arrows move a box, which pans the view at its edge. Without, they only pan."""
+
+    BINDINGS: ClassVar[Keys] = [
+        key("left,h", "move(-1, 0)", "Move left; at the edge, pan", "move", "←↑↓→"),
+        key("right,l", "move(1, 0)", "Move right"),
+        key("up,k", "move(0, 1)", "Move up"),
+        key("down,j", "move(0, -1)", "Move down"),
+        key("H,shift+left", "resize(-1, 0)", "Make the box narrower", "size", "HJKL"),
+        key("L,shift+right", "resize(1, 0)", "Make the box wider"),
+        key("K,shift+up", "resize(0, 1)", "Make the box taller"),
+        key("J,shift+down", "resize(0, -1)", "Make the box shorter"),
+        key("plus,equals_sign", "zoom(0.5)", "Zoom in", "zoom", "+/-"),
+        key("minus", "zoom(2)", "Zoom out"),
+        key("0", "whole", "Show the whole plot, with no box"),
+    ]
+
+    def __init__(self, *, plain: bool, on_move: Callable[[], None] = lambda: None) -> None:
+        super().__init__()
+        self.plain, self.moved = plain, on_move
+        self.chart = Chart("", [])
+        self.points: Layer | None = None
+        self.box: tuple[Side, Side] | None = None
+        self._zoomed: Viewport | None = None
+        self._picture: Picture | None = None
+        self._cells: tuple[Array, Array] | None = None
+
+    def show(self, chart: Chart, points: Layer | None = None, *, keep_view: bool = False) -> None:
+        self.chart, self.points = chart, points
+        if not keep_view:
+            self.box = None
+        self._look(self._zoomed if keep_view else None)
+
+    @property
+    def view(self) -> Viewport:
+        if self._zoomed and self.chart.along_x:
+            return self.chart.over(self._zoomed.x)
+        return self._zoomed or self.chart.whole
+
+    @property
+    def picture(self) -> Picture:
+        if self._picture is None:
+            width, height = self.size
+            self._picture = draw(self.chart, self.view, width, height - 1, plain=self.plain)
+            self._cells = None
+        return self._picture
+
+    def selected(self) -> Array:
+        """Which of the points are in the box, or in view when there is no box."""
+        assert self.points
+        picture, (columns, rows) = self.picture, self._boxed()
+        if self._cells is None:
+            view = self._zoomed or self.chart.whole
+            self._cells = (
+                view.x.cells(self.points.x, picture.width),
+                view.y.cells(self.points.y, picture.height),
+            )
+        x, y = self._cells
+        inside = (x >= columns.start) & (x < columns.stop)
+        return inside if self.chart.along_x else inside & (y >= rows.start) & (y < rows.stop)
+
+    def _boxed(self) -> tuple[range, range]:
+        x, y = self.box or (Side(0, 1), Side(0, 1))
+        return x.cells(self.picture.width), (Side(0, 1) if self.chart.along_x else y).cells(
+            self.picture.height
+        )
+
+    def _look(self, view: Viewport | None) -> None:
+        self._zoomed, self._picture = None if view == self.chart.whole else view, None
+        self._changed()
+
+    def _changed(self) -> None:
+        self.redraw()
+        self.moved()
+
+    def on_resize(self, event: events.Resize) -> None:  # type: ignore[override]
+        event.prevent_default()
+        self._look(self._zoomed)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        picture = self.picture
+        characters, inks = picture.characters.copy(), picture.layers.copy()
+        styles = [layer.colour for layer in self.chart.layers] + ["bold magenta", "dim"]
+        if self.box:
+            self._outline(characters, inks)
+        lines = [self._title(width)]
+        for text, ink in zip(characters.tolist(), inks.tolist(), strict=True):
+            runs = groupby(zip(text, ink, strict=True), key=lambda cell: cell[1])
+            lines.append([("".join(cell[0] for cell in run), styles[index]) for index, run in runs])
+        return lines
+
+    def _title(self, width: int) -> Line:
+        legend: Line = []
+        for layer in self.chart.layers:
+            if layer.label:
+                swatch = layer.mark if self.plain else SWATCHES.get(layer.form, layer.mark)
+                legend += [(f" {swatch}", layer.colour), (f" {layer.label}", "")]
+        title = [(self.chart.title, "bold"), (" zoomed" if self._zoomed else "", "dim")]
+        return spread(title, legend if length(legend) < width else [], width)
+
+    def _outline(self, characters: Array, inks: Array) -> None:
+        """The frame lies on the box's own outermost cells."""
+        columns, rows = self._boxed()
+        left, top = self.picture.left + columns.start, self.picture.height - rows.stop
+        area = np.s_[top : top + len(rows), left : left + len(columns)]
+        frame = np.full((len(rows), len(columns)), "")
+        frame[:, [0, -1]], frame[[0, -1]] = "│", "─"
+        frame[0, 0], frame[0, -1], frame[-1, 0], frame[-1, -1] = "┌┐└┘"
+        characters[area] = np.where((frame != "") & (inks[area] < 0), frame, characters[area])
+        inks[area] = np.where(frame != "", -2, inks[area])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "resize" or self.points is not None
+
+    def action_move(self, across: int, up: int) -> None:
+        if self.points and not self.box:
+            return self.action_resize(0, 0)
+        if self.box:
+            x, y = self.box
+            self.box = x.moved(across, self.picture.width), y.moved(up, self.picture.height)
+            moved = self.box[0].cells(self.picture.width), self.box[1].cells(self.picture.height)
+            if moved != (x.cells(self.picture.width), y.cells(self.picture.height)):
+                return self._changed()
+        view, whole = self._zoomed or self.chart.whole, self.chart.whole
+        return self._look(Viewport(view.x.panned(across / 4, whole.x), view.y.panned(up / 4, whole.y)))
+
+    def action_resize(self, across: int, up: int) -> None:
+        x, y = self.box or (Side(), Side())
+        self.box = x.resized(across, self.picture.width), y.resized(up, self.picture.height)
+        self._changed()
+
+    def action_zoom(self, factor: float) -> None:
+        old, whole = self._zoomed or self.chart.whole, self.chart.whole
+        x, y = self.box or (Side(), Side())
+        new = Viewport(
+            old.x.zoomed(factor, x.centre, whole.x),
+            whole.y if self.chart.along_x else old.y.zoomed(factor, y.centre, whole.y),
+        )
+        if self.box:
+            self.box = (
+                Side.around((old.x.at(x.centre) - new.x.low) / new.x.length, x.size),
+                Side.around((old.y.at(y.centre) - new.y.low) / new.y.length, y.size),
+            )
+        self._look(new)
+
+    def action_whole(self) -> None:
+        self.box = None
+        self._look(None)
+
+    def on_click(self, event: events.Click) -> None:
+        if self.points and (at := event.get_content_offset(self)):
+            picture, (x, y) = self.picture, self.box or (Side(), Side())
+            self.box = (
+                Side.around((at.x - picture.left + 0.5) / picture.width, x.size),
+                Side.around(1 - (at.y - 0.5) / picture.height, y.size),
+            )
+            self._changed()
+            if event.chain == 2:
+                self.app.simulate_key("enter")
