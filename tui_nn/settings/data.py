@@ -54,6 +54,7 @@ class Data(Section):
         "none", "Learn a number target's logarithm. Results stay in the target's own units.", only="mlp"
     )
     exclude_rows: RowRanges = setting([], "Rows to leave out.")
+    skip_totals: Switch = setting(True, "Leave out last rows that are labelled as totals or averages.")
     sheet: Count | Text = setting("", "The workbook's sheet, by name or by number from 1.")
     separator: Auto | Text = setting("auto", "The character between the cells of a text file.")
     decimal: Literal["auto", ".", ","] = setting("auto", "The decimal mark.")

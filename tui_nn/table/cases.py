@@ -1,8 +1,10 @@
 """The case summary: which rows are used, which are left out and why, and whether enough remain."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
+import pyarrow.compute as pc
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Mask, Rows, Table
@@ -11,6 +13,7 @@ from tui_nn.table.numbers import read_numbers
 from tui_nn.table.split import FEWEST_TO_SHARE, split_method
 
 USED = ("train", "validation", "test")
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 
 class Cases:
@@ -38,6 +41,20 @@ class Cases:
             self.samples = {name: sample[self.kept[sample]] for name, sample in self.samples.items()}
 
 
+def totals_rows(table: Table) -> Mask:
+    """The last rows, if their first text calls them totals and no row above is called so."""
+    totals = np.zeros(len(table), bool)
+    last = slice(max(0, len(table) - 20), None)
+    rows = list(zip(*(table.text(name, last) for name in table.names[:20]), strict=True))
+    labels = [next((cell for cell in row if cell.strip()), "") for row in rows]
+    named = [bool(_TOTAL.fullmatch(label.strip())) for label in labels]
+    count = sum(named)
+    if 0 < count <= 3 and all(named[-count:]):
+        column = table.columns[table.names[rows[-1].index(labels[-1])]]
+        totals[-count:] = pc.sum(pc.equal(column, labels[-1])).as_py() == 1
+    return totals
+
+
 def read_weights(table: Table, name: str, cases: Cases) -> Floats:
     weights, _ = read_numbers(table.columns[name], table.decimal, name)
     if len(wrong := np.flatnonzero(cases.among("train", "validation") & ~(weights >= 0))):
@@ -62,14 +79,15 @@ def check_enough(dataset: Dataset, settings: Settings) -> None:
             ', or set data.missing to "impute"' if any("input" in cause for cause in dataset.excluded) else ""
         )
         raise InputError(f"Training needs at least {wanted}. {_summary(dataset, used)} Add rows{cure}.")
-    if len(np.unique(dataset.dealer.units[train])) < 2:
+    if not np.ptp(dataset.dealer.units[train]):
         raise InputError(
             "The training rows are all of one group or one time. The split needs at least three."
         )
     for name in dataset.targets:
-        if (values := dataset.values[name].take(train)).nunique() < 2:
+        values = dataset.values[name].values[train]
+        if (values == values[0]).all():
             raise InputError(
-                f"The target {name!r} is {str(values.iloc[0])!r} in every training row, so there is nothing to "
+                f"The target {name!r} is {str(values[0])!r} in every training row, so there is nothing to "
                 "learn. Choose another target or another split."
             )
     if not dataset.inputs:

@@ -43,6 +43,10 @@ class Dataset:
         """The rows' targets, with what they are encoded from: in a series, the lags too."""
         return (self.values if self.series else self.values[list(self.targets)]).take(rows)
 
+    def without_cells(self) -> Self:
+        """The dataset with only its table's names, which is all that training needs of it."""
+        return replace(self, table=self.table.take(np.empty(0, np.intp)))
+
     def with_samples(self, train: Rows, validation: Rows, test: Rows) -> Self:
         samples = {"train": train, "validation": validation, "test": test, "overlap": np.empty(0, np.intp)}
         return replace(self, samples=self.samples | samples)

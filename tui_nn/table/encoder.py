@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -112,7 +113,7 @@ class Encoder:
 
     def fingerprint(self, values: pd.DataFrame) -> Hashes:
         """Enough to recognise these labelled rows again with `seen`."""
-        return np.unique(self._hashes(values))
+        return np.sort(self._hashes(values))
 
     def seen(self, fingerprint: Hashes, values: pd.DataFrame) -> Mask:
         return pd.Series(self._hashes(values)).isin(fingerprint).to_numpy()
@@ -152,7 +153,7 @@ def _inputs(
     rows, scaling = dataset.samples["train"], settings.scaling
     if settings.model == "sfam":
         scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
-    summary = _summary(targets, known) if "category" in dataset.inputs.values() else np.empty((0, 0))
+    summary = cache(lambda: _summary(targets, known))
     relative = {lag: level for level in levels.values() for lag in level.lags}
     for name, kind in dataset.inputs.items():
         column = dataset.values[name]

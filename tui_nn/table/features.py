@@ -1,5 +1,6 @@
 """How each kind of input becomes features."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -91,15 +92,15 @@ class CategoryInput:
     means: Features  # [levels + 1, k]. The last row is for a level that training never saw.
 
     @classmethod
-    def fit(cls, name: str, column: "pd.Series[Any]", targets: Floats) -> Self:
-        """`targets` is [rows, k], within 0..1."""
+    def fit(cls, name: str, column: "pd.Series[Any]", targets: Callable[[], Floats]) -> Self:
+        """`targets()` is [rows, k], within 0..1."""
         values = pd.Categorical(column)
         counts = np.bincount(values.codes.astype(np.intp) + 1, minlength=len(values.categories) + 1)
         ranked = sorted(zip((-counts).tolist(), ["", *values.categories.tolist()], strict=True))
         levels = [level for count, level in ranked if count]
         if len(levels) <= ONE_HOT_LEVELS:
             return cls(name, levels, np.empty((len(levels) + 1, 0), np.float32))
-        return cls(name, levels, level_means(_codes(column, levels), targets, len(levels) + 1))
+        return cls(name, levels, level_means(_codes(column, levels), targets(), len(levels) + 1))
 
     @property
     def indicators(self) -> Features:

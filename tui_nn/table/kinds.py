@@ -10,7 +10,7 @@ from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text, taken
 from tui_nn.table.dates import date_order, read_dates
 from tui_nn.table.levels import respell, respellings, settle_levels
-from tui_nn.table.numbers import no_value, read_numbers
+from tui_nn.table.numbers import no_value, read_numbers, shared_unit
 from tui_nn.table.reading import Parsed, Reading
 
 SAMPLE = 2000
@@ -40,7 +40,10 @@ def guess(table: Table, name: str, data: Data, rows: Rows, *, classes: bool | No
         codes_are_levels=data.user_missing == "include",
         value_labels=table.value_labels.get(name, {}),
     )
-    kind, reason = _told(table, name, data) or _suggested(reading, taken(cells, spread(rows, SAMPLE)))
+    sample = taken(cells, spread(rows, SAMPLE))
+    kind, reason = _told(table, name, data) or _suggested(reading, sample)
+    if kind == "number" and is_text(cells) and (unit := shared_unit(sample[:50].to_pylist())):
+        reading, reason = replace(reading, unit=unit), f"numbers in {unit}"
     if kind == "date":
         order = date_order(cells, name, "auto") if data.date_order == "auto" else data.date_order
         reading = replace(reading, date_order=order)
@@ -98,6 +101,8 @@ def _suggested(reading: Reading, cells: Cells) -> tuple[Kind, str]:
             else ("number", "numbers")
         )
     head = cells.filter(~no_value(cells))[:200]
+    if shared_unit(head[:50].to_pylist()) and len(pc.unique(head)) > FEW_VALUES:
+        return "number", "numbers"
     if pc.any(pc.match_substring_regex(head, r"\d\d")).as_py():
         unread = read_dates(head, "day_first")[1] & read_dates(head, "month_first")[1]
         if unread.mean() <= 0.1:
@@ -116,9 +121,10 @@ def _mostly(numbers: int, others: int, distinct: int) -> bool:
 
 
 def _target_kind(values: Floats, classes: bool) -> tuple[Kind, str] | None:
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    if not len(distinct) or (distinct % 1).any():
+    values = values[~np.isnan(values)]
+    if not len(values) or (values != values.round()).any():
         return None
+    distinct, counts = np.unique(values, return_counts=True)
     found = f"{len(distinct):,} different whole numbers"
     if len(distinct) > FEW_VALUES or (len(distinct) > 2 and 2 * len(distinct) > counts.sum()):
         return "number", f"{found}, too many for classes"

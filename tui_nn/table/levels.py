@@ -33,7 +33,11 @@ def renamed(codes: Rows, names: Sequence[str | None]) -> pd.Categorical:
 def level_key(text: str) -> str:
     """What spellings of one level share: Adelie and adelie, or 01, 1 and 1.0."""
     code = _CODE.fullmatch(text)
-    return f"{code[1].strip('+')}{code[2]}.{code[3] or ''}" if code else text.casefold().removeprefix("'")
+    return (
+        f"{code[1].strip('+')}{code[2]}.{code[3] or ''}"
+        if code
+        else text.casefold().removeprefix("'").removesuffix(".")
+    )
 
 
 def settle_levels(values: pd.Categorical, rows: Rows) -> list[str]:

@@ -1,7 +1,7 @@
-"""Numbers as people write them: 1,234.50, 1.234,50, 12%, $5, (3), 1e3."""
+"""Numbers as people write them: 1,234.50, 1.234,50, 12%, $5, (3), 3.5-, 1e3."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
 from contextlib import suppress
 
 import numpy as np
@@ -17,21 +17,23 @@ NO_VALUE = BLANKS | {"na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", 
 NO_VALUE |= {".", "..", "-", "--", "–", "—", "inf", "+inf", "-inf", "infinity", "-infinity"}
 """Missing among numbers or dates. In a category these may be real levels."""
 
-_ORNAMENT = r"[\s\p{Zs}]*[\p{Sc}%][\s\p{Zs}]*"
-_GAP = r"[\p{Zs}'’]"
+_SPACE = r"[\s\x{a0}\x{2009}\x{202f}]"
+_ORNAMENT = rf"{_SPACE}*[%$¢£¥€₹₩₽₺₪₫₱₴₦]{_SPACE}*"
+_GAP = rf"({_SPACE}|['’])"
 _PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _POINT = r"^[+-]?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][+-]?\d+)?$"
 _COMMA = r"^[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][+-]?\d+)?$"
-_LOOKS_NUMERIC = re.compile(r"[-+−(\s$€£¥]*[.,]?\d[\d.,'’\s]*([eE][+-]?\d+)?[\s%$€£¥)]*")
+_WITH_UNIT = re.compile(r"\s*[+-]?[\d.,]*\d\s*((?:[^\W\d_]|[°℃])(?:[^\W\d_]|/){0,9})\s*")
+_LOOKS_NUMERIC = re.compile(r"[-+−(\s$€£¥]*[.,]?\d[\d.,'’\s]*([eE][+-]?\d+)?[-\s%$€£¥)]*")
 
 
 def looks_numeric(text: str) -> bool:
     return _LOOKS_NUMERIC.fullmatch(text) is not None
 
 
-def decimal_mark(texts: Iterable[str]) -> str:
+def decimal_mark(texts: Cells) -> str:
     """The mark that most of these cells can only be read with, or "" if none tells."""
-    _, point, comma = _readings(pa.array(texts, pa.string()))
+    _, point, comma = _readings(texts)
     return _commoner(point, comma)
 
 
@@ -39,22 +41,46 @@ def read_numbers(cells: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
     """The cells' values, NaN where there is none, and which cells hold some other text."""
     if not is_text(cells):
         return _finite(cells), np.zeros(len(cells), bool)
-    if decimal != ",":
-        with suppress(pa.ArrowInvalid):
-            # Arrow is slow to fail on a long column, so its head is tried first.
-            _finite(_blanked(cells[:100]))
-            return _finite(_blanked(cells)), np.zeros(len(cells), bool)
-    coded = pc.dictionary_encode(cells).combine_chunks()
-    values, unread = _read_distinct(coded.dictionary, decimal, name)
+    plain = cells
+    if decimal == ",":
+        plain = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
+    unread = np.zeros(len(cells), bool)
+    blank = np.asarray(pc.binary_length(cells)) == 0
+    with suppress(pa.ArrowInvalid):
+        # Arrow is slow to fail on a long column, so its head is tried first.
+        _finite(_without(plain[:100], blank[:100]))
+        return _finite(_without(plain, blank)), unread
+    other = ~np.asarray(pc.match_substring_regex(plain, _PLAIN))
+    values = _finite(_without(plain, other))
+    coded = pc.dictionary_encode(cells.filter(other)).combine_chunks()
     codes = coded.indices.to_numpy()
-    return values[codes], unread[codes]
+    values[other], unread[other] = (part[codes] for part in _read_distinct(coded.dictionary, decimal, name))
+    return values, unread
+
+
+def shared_unit(texts: list[str]) -> str:
+    """The unit typed after most of these numbers, as in 39.1 mm, or ""."""
+    units = [match[1] for match in map(_WITH_UNIT.fullmatch, texts) if match]
+    unit, count = next(iter(Counter(units).most_common(1)), ("", 0))
+    return unit if count >= max(0.5 * len(texts), 0.95 * len(units)) else ""
+
+
+def without_unit(cells: Cells, unit: str) -> Cells:
+    if not unit or not is_text(cells):
+        return cells
+    return pc.replace_substring_regex(cells, rf"(\d){_SPACE}*\Q{unit}\E\s*$", r"\1")
 
 
 def no_value(texts: Cells) -> Mask:
-    return np.asarray(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(texts)), pa.array(NO_VALUE)))
+    return np.asarray(
+        pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(texts)), pa.array(NO_VALUE, pa.string()))
+    )
 
 
 def _read_distinct(texts: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
+    wordy = ~no_value(texts)
+    if not np.asarray(pc.match_substring_regex(texts, r"\d")).any():
+        return np.full(len(texts), np.nan), wordy
     bare, point, comma = _readings(texts)
     mark = _commoner(point, comma) or decimal
     either = point & comma & np.asarray(pc.match_substring(bare, ","))
@@ -69,14 +95,14 @@ def _read_distinct(texts: Cells, decimal: str, name: str) -> tuple[Floats, Mask]
         pc.replace_substring(bare, ",", ""),
     )
     readable = (point | comma) & np.asarray(pc.match_substring_regex(plain, _PLAIN))
-    return _finite(pc.if_else(readable, plain, None)), ~readable & ~no_value(texts)
+    return _finite(pc.if_else(readable, plain, None)), ~readable & wordy
 
 
 def _readings(texts: Cells) -> tuple[Cells, Mask, Mask]:
     """The texts without ornament, and which can be read with a decimal point and with a decimal comma."""
     bare = pc.replace_substring(pc.utf8_trim_whitespace(texts), "−", "-")
     bare = pc.replace_substring_regex(bare, _ORNAMENT, "")
-    bare = pc.replace_substring_regex(bare, r"^\((.*)\)$", r"-\1")
+    bare = pc.replace_substring_regex(bare, r"^(?:\((.*)\)|(.*[.,]\d+|\d\d+)-)$", r"-\1\2")
     grouped = pc.match_substring_regex(bare, rf"^[+-]?\d{{1,3}}({_GAP}\d{{3}})+([.,]\d*)?$")
     bare = pc.if_else(grouped, pc.replace_substring_regex(bare, _GAP, ""), bare)
     point, comma = (np.asarray(pc.match_substring_regex(bare, form)) for form in (_POINT, _COMMA))
@@ -88,12 +114,12 @@ def _commoner(point: Mask, comma: Mask) -> str:
     return "." if lead > 0 else "," if lead < 0 else ""
 
 
-def _blanked(cells: Cells) -> Cells:
-    blank = pc.is_in(cells, pa.array(["", "NA", "?"]))
-    return pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells
+def _without(cells: Cells, dropped: Mask) -> Cells:
+    return pc.if_else(dropped, None, cells) if dropped.any() else cells
 
 
 def _finite(cells: Cells) -> Floats:
     values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     # Past 1e150 a square overflows. Such values stand for infinity in the files that have them.
-    return np.where(np.abs(values) < 1e150, values, np.nan)
+    huge = (values > 1e150) | (values < -1e150)
+    return np.where(huge, np.nan, values) if huge.any() or not values.flags.writeable else values

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.settings import InputError, Settings
-from tui_nn.table.cases import Cases, check_enough, read_weights
+from tui_nn.table.cases import Cases, check_enough, read_weights, totals_rows
 from tui_nn.table.cells import Kind, Mask, Rows, Table
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.guards import useless
@@ -35,14 +35,14 @@ def draft(table: Table, settings: Settings, samples: Mapping[str, Rows] | None =
     check_memory(table.size + 16 * len(table) * len(table.names), "The table and its values")
     settings = with_table_names(table, settings)
     data, columns = settings.data, _Columns(table, settings)
-    targets = columns.read_targets()
-    times = read_times(table, data)
-
     cases = Cases(len(table))
     cases.exclude(
         listed_rows(data.exclude_rows, len(table), "data.exclude_rows"), "listed in data.exclude_rows"
     )
-    if times:
+    if data.skip_totals:
+        cases.exclude(totals_rows(table), "totals, by data.skip_totals")
+    targets = columns.read_targets(np.flatnonzero(cases.kept))
+    if times := read_times(table, data):
         cases.exclude(pd.isna(times.parsed.values), "no time")
     time = times.parsed.values if times else None
     order = np.arange(len(table)) if time is None else np.argsort(time, kind="stable")
@@ -58,7 +58,7 @@ def draft(table: Table, settings: Settings, samples: Mapping[str, Rows] | None =
             cases.exclude(rows & labelled, cause)
     used = {name: column for name, column in columns.guesses.items() if name not in columns.ignored}
     for name, column in used.items():
-        columns.warnings += unread_cells(table, name, column.reading.kind, column.parsed.unread)
+        columns.warnings += unread_cells(table, name, column.reading.kind, column.parsed.unread & cases.kept)
     dataset = Dataset(
         table=table,
         values=pd.DataFrame({name: columns.values[name] for name in (*inputs, *targets)}, copy=False),
@@ -94,7 +94,7 @@ class _Columns:
     ignored: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
-    def read_targets(self) -> dict[str, Kind]:
+    def read_targets(self, rows: Rows) -> dict[str, Kind]:
         data, names = self.settings.data, self.settings.data.targets
         if data.one_hot:
             if not names:
@@ -113,8 +113,7 @@ class _Columns:
                 raise InputError(
                     f"{name!r} cannot be a target and also order, weight or split the rows. Choose one."
                 )
-            every = np.arange(len(self.table))
-            self._add(guess(self.table, name, data, every, classes=self.settings.model == "sfam"))
+            self._add(guess(self.table, name, data, rows, classes=self.settings.model == "sfam"))
             check_classes(name, len(self.guesses[name].reading.levels))
         return {name: self.guesses[name].reading.kind for name in names}
 
@@ -127,9 +126,7 @@ class _Columns:
         names = sorted(set(self.table.names) - taken - set(self.ignored))
         for name in names:
             self._add(times if times and name == data.order else guess(self.table, name, data, train))
-            if name not in data.keep and (
-                reason := useless(name, pd.Series(self.values[name][train], train))
-            ):
+            if name not in data.keep and (reason := useless(name, self.values[name], train)):
                 self.ignored[name] = "orders the rows" if name == data.order else reason
         for target in targets:
             # A series may follow its time column perfectly, and that is known beforehand.

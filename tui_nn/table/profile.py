@@ -65,7 +65,7 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
         reading, values, reason = found.reading, found.parsed.values, found.reason
     if role == "input":
         listed = reserved(settings).get(name, "")
-        aside = dataset.ignored.get(name) if dataset else listed or useless(name, pd.Series(values))
+        aside = dataset.ignored.get(name) if dataset else listed or useless(name, values, rows)
         if aside and name not in data.keep:
             column, reason = replace(column, role="ignored", set_aside=not listed), aside
     cells = table.columns[name]

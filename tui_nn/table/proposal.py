@@ -49,16 +49,20 @@ def _sorts(table: Table, settings: Settings) -> dict[str, str]:
     """What sort of values each column holds that could be a target."""
     taken = {*reserved(settings), settings.data.order}
     names = [name for name in table.names if name not in taken]
-    rows = spread(np.arange(len(table)), 2000)
-    sample = table.take(rows)
+    sample = table.take(spread(np.arange(len(table)), 2000))
+    every = np.arange(len(sample))
     sorts = {}
     for place, name in enumerate(names):
         if NEAR_AN_END <= place < len(names) - NEAR_AN_END and not _PLAIN_NAME.fullmatch(name):
             continue
         with suppress(InputError):
-            column = guess(sample, name, settings.data, np.arange(len(rows)))
-            kind, values = column.reading.kind, pd.Series(column.parsed.values, rows)
-            if kind == "date" or useless(name, values) or len(column.reading.levels) > MAX_CLASSES:
+            column = guess(sample, name, settings.data, every)
+            kind, values = column.reading.kind, pd.Series(column.parsed.values)
+            if (
+                kind == "date"
+                or useless(name, values.values, every)
+                or len(column.reading.levels) > MAX_CLASSES
+            ):
                 continue
             whole = kind == "number" and not (values.dropna() % 1).any()
             sorts[name] = "two values" if values.nunique() == 2 else "whole" if whole else kind

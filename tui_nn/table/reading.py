@@ -12,7 +12,7 @@ from tui_nn.settings import InputError
 from tui_nn.table.cells import Cells, Kind, Mask, Table, is_text, tidy
 from tui_nn.table.dates import date_order, read_dates
 from tui_nn.table.levels import level_key, read_levels, respell, respellings
-from tui_nn.table.numbers import read_numbers
+from tui_nn.table.numbers import read_numbers, without_unit
 
 _NUMBER = r"\s*([+-]?(?:inf|\d+(?:\.\d+)?(?:e[+-]?\d+)?))\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.{_NUMBER})?")
@@ -30,6 +30,7 @@ class Reading:
     name: str
     kind: Kind
     decimal: str = "."
+    unit: str = ""
     date_order: str = "auto"
     missing_codes: list[str] = field(default_factory=list)
     codes_are_levels: bool = False
@@ -59,7 +60,7 @@ class Reading:
         if self.kind == "date":
             values, unread = read_dates(cells, self.date_order)
         else:
-            values, unread = read_numbers(cells, self.decimal, self.name)
+            values, unread = read_numbers(without_unit(cells, self.unit), self.decimal, self.name)
         values[coded] = None
         return Parsed(values, unread & ~coded, coded)
 

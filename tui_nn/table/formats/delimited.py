@@ -1,7 +1,6 @@
 """CSV and its kin, read a block of lines at a time."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -43,7 +42,7 @@ def read_delimited(text: TextIO, data: Data, expected: Collection[str]) -> Itera
     if separator != "," and data.separator == "auto":
         table.notes.append(f"Cells are separated by {SEPARATORS.get(separator, separator)} (data.separator).")
     line = layout.first_line
-    block = "".join(islice(_lines(block), line - 1, None))
+    block = block[sum(map(len, islice(_lines(block), line - 1))) :]
     while block:
         part, line = _quickly(block, separator, layout, line) or _carefully(
             block, text, separator, layout, line
@@ -140,7 +139,8 @@ def _with_decimal(table: Table, data: Data, usual: str) -> Table:
     if data.decimal != "auto":
         return replace(table, decimal=data.decimal)
     rows = max(20, 20_000 // len(table.columns))
-    sample = pa.chunked_array([chunk for cells in table.columns.values() for chunk in cells[:rows].chunks])
+    heads = [chunk for cells in table.columns.values() for chunk in cells[:rows].chunks]
+    sample = pa.chunked_array(heads, pa.string()).combine_chunks()
     mark = decimal_mark(sample.filter(pc.match_substring_regex(sample, "[.,]"))) or usual
     notes = ["The decimal mark is a comma (data.decimal)."] if mark == "," else []
     return replace(table, decimal=mark, notes=table.notes + notes)
@@ -152,14 +152,16 @@ def _quickly(block: str, separator: str, layout: Layout, line: int) -> tuple[Tab
         return None
     names, encoded = layout.names, block.encode()
     trailing = encoded.count(separator.encode(), 0, end := encoded.index(b"\n")) == len(names)
-    spare = [""] if trailing and block[end - 1 : end] == separator else []
+    spare = [""] if trailing and encoded[end - 1 : end] == separator.encode() else []
     try:
         cells = pyarrow.csv.read_csv(
-            io.BytesIO(encoded),
+            pa.BufferReader(encoded),
             pyarrow.csv.ReadOptions(
-                column_names=names + spare, use_threads=False, block_size=len(encoded) + 1
+                column_names=names + spare, block_size=min(max(BLOCK // 4, 1000 * end), len(encoded) + 1)
             ),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values='"' in block, ignore_empty_lines=False
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names + spare, pa.string()), check_utf8=False
             ),

@@ -1,5 +1,6 @@
 """Find the header among the first rows of a text file or a sheet."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ def find_layout(records: Sequence[Record], header: str | bool | int, expected: C
     if not records:
         raise InputError("The file is empty. A table needs a row of column names and rows of values.")
     if isinstance(header, bool | str):
-        start = _after_titles(records)
+        start = _with_names(records, expected) or _after_titles(records)
     else:
         start = next((index for index, (line, _) in enumerate(records) if line == header), -1)
         if start < 0:
@@ -48,7 +49,11 @@ def find_layout(records: Sequence[Record], header: str | bool | int, expected: C
         first, width = ["", *first], len(first) + 1
     if named and not rest:
         raise InputError(f"There are column names on line {records[start][0]}, but no rows under them.")
-    return Layout(distinct_names(first[:width] if named else [""] * width), records[start + named][0], notes)
+    start += named
+    if named and header == "auto" and _is_units(rest[0], rest[1:]):
+        notes.append(f"Line {records[start][0]} holds units or descriptions, and is skipped (data.header).")
+        start += 1
+    return Layout(distinct_names(first[:width] if named else [""] * width), records[start][0], notes)
 
 
 def from_records(records: Iterable[Record], names: list[str]) -> Table:
@@ -70,6 +75,16 @@ def filled_width(cells: Sequence[str]) -> int:
     return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
 
 
+def _with_names(records: Sequence[Record], expected: Collection[str]) -> int:
+    """The first row with most of the expected names, or 0."""
+    found = [count_named(cells, expected) for _, cells in records[:20]]
+    return found.index(max(found)) if max(found) > 1 else 0
+
+
+def count_named(cells: Iterable[str], expected: Collection[str]) -> int:
+    return len(set(map(name_key, expected)).intersection(map(name_key, cells))) if expected else 0
+
+
 def _after_titles(records: Sequence[Record]) -> int:
     """The first row that is about as wide as the table. Titles and export details are narrower."""
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in records]
@@ -89,8 +104,10 @@ def _after_titles(records: Sequence[Record]) -> int:
 
 
 def _is_header(first: list[str], rest: list[list[str]], expected: Collection[str]) -> bool:
-    if {name_key(name) for name in expected} & {name_key(cell) for cell in first}:
+    if count_named(first, expected):
         return True
+    if expected and all(name.removeprefix("column_").isdecimal() for name in expected):
+        return False
     numeric = repeated = 0
     for place, cell in enumerate(cell.strip() for cell in first):
         below = [row[place].strip() for row in rest if place < len(row)]
@@ -107,6 +124,20 @@ def _is_header(first: list[str], rest: list[list[str]], expected: Collection[str
     if numeric:
         return not repeated and _counts_up(first) and not any(map(_counts_up, rest))
     return repeated < len(first) / 2
+
+
+def _is_units(row: list[str], rest: list[list[str]]) -> bool:
+    """Whether a row has no numbers, and words above most columns of numbers."""
+    if len(rest) < 2 or any(map(looks_numeric, row)):
+        return False
+    columns = zip(row, *rest[:20], strict=False)
+    above = [cell for cell, *below in columns if sum(map(looks_numeric, below)) > 0.7 * len(below)]
+    words = [
+        cell
+        for cell in above
+        if cell.strip().lower() not in NO_VALUE and not re.search(r"\d[.,]|^\W*\d", cell)
+    ]
+    return len(words) >= max(2, len(above) / 2)
 
 
 def _counts_up(cells: list[str]) -> bool:

@@ -12,8 +12,8 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tui_nn.settings import Data, InputError, nearest
-from tui_nn.table.cells import Table, name_key
-from tui_nn.table.formats.layout import HEAD, Record, filled_width, find_layout, from_records
+from tui_nn.table.cells import Table
+from tui_nn.table.formats.layout import HEAD, Record, count_named, filled_width, find_layout, from_records
 from tui_nn.table.limits import check_memory
 
 BYTES_PER_CELL = 40
@@ -72,15 +72,11 @@ def _choose_sheet(
     sheets = [sheet for sheet in sheets if sheet.height]
     if not sheets:
         raise InputError("Every visible sheet of the workbook is empty. data.sheet can name a hidden one.")
-    keys = set(map(name_key, expected))
     largest = max(sheet.height * sheet.width for sheet in sheets)
 
     def fit(sheet: CalamineSheet) -> tuple[int, bool]:
         """Among equals the first sheet wins, but a small one is a cover or some notes."""
-        found = max(
-            (len(keys.intersection(map(name_key, cells))) for _, cells in islice(_records(sheet), 20)),
-            default=0,
-        )
+        found = max((count_named(cells, expected) for _, cells in islice(_records(sheet), 20)), default=0)
         return found, sheet.height * sheet.width >= largest / 5
 
     sheet = max(sheets, key=fit)
