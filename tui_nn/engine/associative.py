@@ -46,7 +46,10 @@ class Memory:
         )
 
     def correction(self, outputs: np.ndarray, leave_out: np.ndarray | None = None) -> np.ndarray:
-        """What to add to the mean output: [rows, outs]. Row i does not use the memory's row leave_out[i]."""
+        """What to add to the mean output: [rows, outs].
+
+        Row i does not use the remembered row leave_out[i]; -1 leaves none out.
+        """
         if self.k == 0:
             return np.zeros(outputs.shape[1:], np.float32)
         return self._blend(*self._neighbours(centred_ranks(outputs), self.k, leave_out))
@@ -69,7 +72,8 @@ class Memory:
             likeness = block @ known.T
             likeness /= known_lengths
             if leave_out is not None:
-                likeness[np.arange(len(block)), leave_out[rows]] = 0
+                (barred,) = np.nonzero(leave_out[rows] >= 0)
+                likeness[barred, leave_out[rows][barred]] = 0
             likest[rows] = np.argpartition(likeness, -k)[:, -k:]
             r[rows] = np.take_along_axis(likeness, likest[rows], 1) / _lengths(block)[:, None]
         falling = np.argsort(-r, kind="stable")

@@ -1,15 +1,29 @@
-"""Simplified Fuzzy ARTMAP (Kasuba 1993, after Carpenter et al. 1992), in the papers' symbols."""
+"""Simplified Fuzzy ARTMAP (Kasuba 1993, after Carpenter et al. 1992), in the papers' symbols.
+
+A row a is coded as I = (a, 1 − a). A node is a box [u, v], held as w = (u, 1 − v), with a class. With ∧ the
+element-wise minimum and |x| the sum, a row's overlap with a node is |I ∧ w|, and
+
+    choice T = |I ∧ w| / (alpha + |w|)          match M = |I ∧ w| / |I|
+
+Overlaps are exact, so many rows can be scored at once and every choice is still the row-by-row algorithm's.
+"""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from tui_nn.engine.overlap import complement_code, grid, overlaps
+
+BLOCK_ROWS = 192
+
 
 @dataclass
 class Voters:
-    weights: list[np.ndarray]
-    labels: list[np.ndarray]
+    """Networks that differ only in the order in which they saw the rows."""
+
+    weights: list[np.ndarray]  # Per voter: [2 × features, nodes]
+    labels: list[np.ndarray]  # Per voter: [nodes]
     vigilance: float
     choice: float
     learning_rate: float
@@ -25,7 +39,7 @@ class Voters:
         learning_rate: float,
         match_epsilon: float,
     ) -> Self:
-        weights = [np.empty((2 * features, 0)) for _ in range(members)]
+        weights = [complement_code(np.empty((0, features))).T for _ in range(members)]
         labels = [np.empty(0, int) for _ in range(members)]
         return cls(weights, labels, vigilance, choice, learning_rate, match_epsilon)
 
@@ -34,54 +48,105 @@ class Voters:
         return np.array([len(labels) for labels in self.labels])
 
     def boxes(self, member: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        low, high = np.split(self.weights[member].T, 2, axis=1)
-        return low, 1 - high, self.labels[member]
+        """Each node's low and high corner, [nodes, features], and its class."""
+        low, complement = np.split(self.weights[member].T, 2, axis=1)
+        return low, 1 - complement, self.labels[member]
 
     def learn(
         self, x: np.ndarray, labels: np.ndarray, order: list[np.ndarray]
     ) -> tuple[np.ndarray, np.ndarray]:
+        """Show voter m the rows order[m]. Count, per voter, the rows it missed and those that changed it."""
         counts = np.zeros((len(order), 2), int)
         for member, rows in enumerate(order):
-            for coded, label in zip(complement_code(x[rows]), labels[rows], strict=True):
-                counts[member] += self._present(member, coded[:, None], label)
+            for start in range(0, len(rows), BLOCK_ROWS):
+                block = rows[start : start + BLOCK_ROWS]
+                counts[member] += self._learn_block(member, complement_code(x[block]), labels[block].tolist())
         return counts[:, 0], counts[:, 1]
 
     def classify(self, x: np.ndarray) -> np.ndarray:
         return np.stack([self.classify_rows(member, x) for member in range(len(self.labels))])
 
     def classify_rows(self, member: int, x: np.ndarray) -> np.ndarray:
-        w = self.weights[member]
+        """The class of the node with the highest T, with no vigilance test."""
+        w, classes = self.weights[member], np.zeros(len(x), int)
         if not w.size:
-            return np.zeros(len(x), int)
-        size = self.choice + w.sum(0)
-        winners = [(np.minimum(coded[:, None], w).sum(0) / size).argmax() for coded in complement_code(x)]
-        return self.labels[member][winners]
+            return classes
+        divisor = self.choice + w.sum(axis=0, dtype=float)
+        step = BLOCK_ROWS * 3
+        for start in range(0, len(x), step):
+            choice = overlaps(complement_code(x[start : start + step]), w) / divisor
+            classes[start : start + step] = self.labels[member][choice.argmax(axis=1)]
+        return classes
 
-    def _present(self, member: int, coded: np.ndarray, label: int) -> tuple[bool, bool]:
-        w, labels = self.weights[member], self.labels[member]
-        overlap = np.minimum(coded, w).sum(0)
-        choice, match = overlap / (self.choice + w.sum(0)), overlap / (len(coded) // 2)
-        missed = not w.size or labels[choice.argmax()] != label
-        rho = self.vigilance
-        while len(left := np.flatnonzero(match >= rho)):
-            j = left[choice[left].argmax()]
+    def _learn_block(self, member: int, coded: np.ndarray, classes: list[int]) -> tuple[int, int]:
+        """Score all the rows at once. Then take them in turn, and score again only a node that changes."""
+        features, labels = coded.shape[1] // 2, self.labels[member].tolist()
+        # Each row may add a node. Until it does, that place has no overlap and is never chosen.
+        w = np.hstack([self.weights[member], coded.T])
+        unused = np.broadcast_to(-np.inf, (len(coded), len(coded)))
+        scored = np.hstack([overlaps(coded, self.weights[member]), unused])
+        ones = np.ones(len(w), w.dtype)  # A product with ones is the quickest sum.
+        divisor = self.choice + ones.dot(w).astype(float)
+        rho, epsilon = self.vigilance * features, self.match_epsilon * features  # As overlaps, not matches.
+
+        missed = changed = 0
+        for i, (label, overlap) in enumerate(zip(classes, scored, strict=True)):
+            choice = overlap / divisor
+            j = int(choice.argmax())
+            right = j < len(labels) and labels[j] == label
+            missed += not right
+            if not right or overlap[j] < rho:
+                j = _search(j, choice, overlap, labels, label, rho, epsilon)
+            if j == len(labels):
+                labels.append(label)
+                node = coded[i]
+            elif self.choice + overlap[j] < divisor[j]:
+                node = self._grown(w[:, j], coded[i])
+            else:
+                continue  # The row lies inside the box already.
+            changed += 1
+            w[:, j] = node
+            divisor[j] = self.choice + float(node.dot(ones))
+            scored[i:, j] = np.minimum(coded[i:], node).dot(ones)
+
+        self.weights[member], self.labels[member] = w[:, : len(labels)].copy(), np.array(labels)
+        return missed, changed
+
+    def _grown(self, w: np.ndarray, coded: np.ndarray) -> np.ndarray:
+        """beta (I ∧ w) + (1 − beta) w, rounded outwards to the grid, so a box reaches its rows in the end."""
+        enclosing = np.minimum(coded, w)
+        if self.learning_rate == 1:
+            return enclosing
+        steps = grid(len(w) // 2)
+        return w - np.ceil(self.learning_rate * steps * (w - enclosing)) / steps
+
+
+def _search(
+    j: int, choice: np.ndarray, overlap: np.ndarray, labels: list[int], label: int, rho: float, epsilon: float
+) -> int:
+    """From the best node j, by falling T and then by age: the first of the row's class that passes vigilance.
+
+    With none, the place of a new node.
+    """
+    last_turn = (np.inf, 0)
+    while choice[j] >= 0:
+        turn, match = (choice.item(j), -j), overlap.item(j)
+        # A negative epsilon can lower rho, but a node whose turn has passed stays passed over.
+        if match >= rho and turn < last_turn:
             if labels[j] == label:
-                step = self.learning_rate * (w[:, j] - np.minimum(coded[:, 0], w[:, j]))
-                w[:, j] -= step
-                return missed, step.max() > 1e-6
-            rho, match[j] = match[j] + self.match_epsilon, -np.inf
-        self.weights[member], self.labels[member] = np.hstack([w, coded]), np.append(labels, label)
-        return missed, True
-
-
-def complement_code(x: np.ndarray) -> np.ndarray:
-    a = np.clip(x, 0, 1).astype(float)
-    return np.hstack([a, 1 - a])
+                return j
+            rho, last_turn = match + epsilon, turn  # Match tracking
+        choice[j] = -1
+        passing = (overlap >= rho).nonzero()[0]
+        if not len(passing):
+            break
+        j = passing.item(choice[passing].argmax())
+    return len(labels)
 
 
 def conflicts(x: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The rows that equal a row of another class."""
-    cells = np.ascontiguousarray(x + 0)  # Adding zero turns -0.0 into 0.0, so equal rows have equal bytes.
+    """The rows that equal a row of another class, as SFAM sees them."""
+    cells = np.ascontiguousarray(complement_code(x))
     _, first, group = np.unique(
         cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel(), return_index=True, return_inverse=True
     )
