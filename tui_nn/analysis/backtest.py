@@ -61,8 +61,8 @@ def _origins(known: np.ndarray, steps: int, count: int) -> np.ndarray:
     stride = min(steps, (last - len(known) // 2 + 1) // (count - 1))
     if stride < 1:
         raise InputError(
-            f"A backtest of {steps} steps from {count} origins needs about {2 * (steps + count - 1)} periods, "
-            f"and the series has {len(known)}. Lower --steps or --folds."
+            f"A backtest of {steps} steps from {count} origins needs about "
+            f"{2 * (steps + count - 1)} periods, and the series has {len(known)}. Lower --steps or --folds."
         )
     return known[last - stride * np.arange(count)[::-1]]
 

@@ -18,7 +18,7 @@ MOST_STEPS = 10_000
 def forecast(
     model: Model, steps: int, future: Table | None = None, on_progress: Callable[[float], None] | None = None
 ) -> pd.DataFrame:
-    """The time, and each target's forecast and interval, for the next periods. `future` has their other inputs."""
+    """The next periods, with each target's forecast and interval. `future` has their other inputs."""
     series = series_of(model)
     check_steps(steps)
     times = series.calendar.after(series.past(model.encoder.readings)[0], steps)
@@ -46,7 +46,7 @@ def series_of(model: Model) -> Series:
 def forecastable(series: Series | None, kinds: list[Any]) -> Series:
     if series is None:
         raise InputError(
-            "A forecast needs a time series. Train with data.order naming the time column, and data.lags above 0."
+            "A forecast needs a time series. Train with a time column in data.order, and data.lags above 0."
         )
     if "category" in kinds:
         raise InputError(
@@ -61,7 +61,7 @@ def check_steps(steps: int) -> None:
 
 
 def future_inputs(model: Model, steps: int, future: Table | None) -> tuple[dict[str, Any], np.ndarray]:
-    """The other inputs at each step, with gaps filled from the past; and which steps `future` has a row for."""
+    """The other inputs at each step, with gaps filled from the past; and which steps `future` has."""
     series, readings = series_of(model), model.encoder.readings
     times, past = series.past(readings)
     names = [name for name in past if name not in (series.name, *series.targets)]

@@ -22,7 +22,7 @@ def validate(
     workers: Workers | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> dict[str, Any]:
-    """Score the settings on each of `folds` parts of the labelled rows or, with `steps`, from so many origins."""
+    """Score the settings on `folds` parts of the labelled rows or, with `steps`, from so many origins."""
     if folds is None:
         folds = FOLDS if steps is None else ORIGINS
     if folds < 2:
@@ -47,7 +47,7 @@ def validate(
 
 
 def _folds(dataset: Dataset, settings: Settings, count: int) -> Iterator[dict[str, np.ndarray]]:
-    """Rows in order are cut into blocks, and each block of the later half is scored after training on all before it."""
+    """Of rows in order, the later half is cut into blocks, each scored after training on all before it."""
     dealer, split = dataset.dealer, settings.split
     rows = np.sort(np.concatenate([dataset.samples[name] for name in ("train", "validation", "test")]))
     tests = dealer.held_back(rows, count, 1 / (2 * count if dealer.in_order else count), settings.seed)

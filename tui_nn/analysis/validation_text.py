@@ -11,7 +11,8 @@ MOST_STEPS_SHOWN = 12
 def validation_text(result: dict[str, Any]) -> str:
     if result["method"] == "backtest":
         origins = result["origins"]
-        title = f"Backtest: {result['steps']} steps ahead from {len(origins)} origins, {origins[0]} to {origins[-1]}"
+        title = f"Backtest: {result['steps']} steps ahead from {len(origins)} origins"
+        title += f", {origins[0]} to {origins[-1]}"
         targets = [_backtest(name, target, result["season"]) for name, target in result["targets"].items()]
     else:
         forward = ", each after its training rows" if result["method"] == "forward" else ""
@@ -42,7 +43,8 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
         name,
         grid,
         [
-            f"Better than the trivial guess in {wins['baseline']} of {count} folds, and than {rivals} in {wins['linear']}."
+            f"Better than the trivial guess in {wins['baseline']} of {count} folds, "
+            f"and than {rivals} in {wins['linear']}."
         ],
     )
 

@@ -1,22 +1,22 @@
 """Tables: reading, writing, column kinds, splitting, encoding and lags."""
 
-from tui_nn.table.calendar import Calendar
 from tui_nn.table.cells import Kind, Table
+from tui_nn.table.columns.dates import write_dates
+from tui_nn.table.columns.reading import Reading, read_columns
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.dates import write_dates
-from tui_nn.table.drift import Level
-from tui_nn.table.encoder import Encoder, Input, Target
-from tui_nn.table.features import CategoryInput, DateInput, LagInput, NumberInput
+from tui_nn.table.encoding.encoder import Encoder, Input, Target
+from tui_nn.table.encoding.features import CategoryInput, DateInput, LagInput, NumberInput
+from tui_nn.table.encoding.scaling import Scale
+from tui_nn.table.encoding.targets import ClassTarget, NumberTarget
 from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
 from tui_nn.table.prepare import prepare
 from tui_nn.table.profile import Column, profile
 from tui_nn.table.read import Source, read_chunks, read_table
-from tui_nn.table.reading import Reading, read_columns
-from tui_nn.table.scaling import Scale
 from tui_nn.table.search import matching_rows, sort_keys
-from tui_nn.table.series import Series
-from tui_nn.table.targets import ClassTarget, NumberTarget
+from tui_nn.table.time.calendar import Calendar
+from tui_nn.table.time.drift import Level
+from tui_nn.table.time.series import Series
 from tui_nn.table.whole import whole_file
 from tui_nn.table.write import write_table
 

@@ -27,6 +27,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     lines: Rows | None = None  # Each row's line in its file.
     decimal: str = "."  # Empty when the file gives no sign of its decimal mark.
+    date_order: str = "auto"
     kinds: dict[str, Kind] = field(default_factory=dict)
     missing_codes: dict[str, list[str]] = field(default_factory=dict)
     value_labels: dict[str, dict[str, str]] = field(default_factory=dict)

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table.cells import Floats, Kind, Mask, Rows, Table
-from tui_nn.table.dealer import Dealer
-from tui_nn.table.reading import Reading
-from tui_nn.table.series import Series
+from tui_nn.table.columns.reading import Reading
+from tui_nn.table.samples.dealer import Dealer
+from tui_nn.table.time.series import Series
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Dataset:
     dealer: Dealer
 
     def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
-        """Which of `rows` each member holds back: [members, rows]. Successive members take successive folds."""
+        """Which of `rows` each member holds back: [members, rows]. Members take the folds in turn."""
         return self.dealer.held_back(rows, members, share, seed)
 
     def outcomes(self, rows: Rows) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tui_nn.settings import Chosen, Data, resolve
 from tui_nn.table.cells import Table, join
-from tui_nn.table.encoder import Encoder
+from tui_nn.table.encoding.encoder import Encoder
 from tui_nn.table.read import Source, read_chunks
 
 

@@ -8,19 +8,19 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.settings import InputError, Settings
-from tui_nn.table.cases import Cases, check_enough, read_weights, totals_rows
 from tui_nn.table.cells import Kind, Mask, Rows, Table
+from tui_nn.table.columns.kinds import Guess, guess
+from tui_nn.table.columns.one_hot import CLASS, read_one_hot
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.guards import useless
-from tui_nn.table.kinds import Guess, guess
-from tui_nn.table.leaks import leaks
+from tui_nn.table.guards.leaks import leaks
+from tui_nn.table.guards.useless import useless
 from tui_nn.table.limits import check_classes, check_memory
-from tui_nn.table.one_hot import CLASS, read_one_hot
 from tui_nn.table.proposal import propose_target
 from tui_nn.table.remarks import column_notes, sample_warnings, unread_cells
 from tui_nn.table.roles import reserved, with_table_names
-from tui_nn.table.split import dealer_for, listed_rows, split_rows
-from tui_nn.table.timeline import read_times, with_lags
+from tui_nn.table.samples.cases import Cases, check_enough, read_weights, totals_rows
+from tui_nn.table.samples.split import dealer_for, listed_rows, split_rows
+from tui_nn.table.time.timeline import read_times, with_lags
 
 
 def prepare(table: Table, settings: Settings, samples: Mapping[str, Rows] | None = None) -> Dataset:

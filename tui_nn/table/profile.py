@@ -9,11 +9,11 @@ import pandas as pd
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Kind, Rows, Table
+from tui_nn.table.columns.dates import write_dates
+from tui_nn.table.columns.kinds import guess, spread
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.dates import write_dates
-from tui_nn.table.guards import useless
-from tui_nn.table.kinds import guess, spread
-from tui_nn.table.leaks import SAMPLE, power
+from tui_nn.table.guards.leaks import SAMPLE, power
+from tui_nn.table.guards.useless import useless
 from tui_nn.table.prepare import draft
 from tui_nn.table.roles import reserved, with_table_names
 
@@ -39,7 +39,7 @@ class Column:
 
 
 def profile(table: Table, settings: Settings, dataset: Dataset | None = None) -> list[Column]:
-    """Every column, even where `prepare` would refuse. Its `dataset`, if at hand, saves reading them again."""
+    """Every column, even where `prepare` would refuse. Its `dataset` saves reading them again."""
     with suppress(InputError):
         settings = with_table_names(table, settings)
         dataset = dataset or draft(table, settings)
@@ -66,8 +66,8 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
     if role == "input":
         listed = reserved(settings).get(name, "")
         aside = dataset.ignored.get(name) if dataset else listed or useless(name, values, rows)
-        if aside and name not in data.keep:
-            column, reason = replace(column, role="ignored", set_aside=not listed), aside
+        if listed or (aside and name not in data.keep):
+            column, reason = replace(column, role="ignored", set_aside=not listed), listed or str(aside)
     cells = table.columns[name]
     codes = {
         code: int(replace(reading, missing_codes=[code]).coded(cells).sum()) for code in reading.missing_codes

@@ -9,8 +9,8 @@ import pandas as pd
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Table
-from tui_nn.table.guards import useless
-from tui_nn.table.kinds import guess, spread
+from tui_nn.table.columns.kinds import guess, spread
+from tui_nn.table.guards.useless import useless
 from tui_nn.table.limits import MAX_CLASSES
 from tui_nn.table.roles import reserved
 
@@ -51,7 +51,7 @@ def _sorts(table: Table, settings: Settings) -> dict[str, str]:
     names = [name for name in table.names if name not in taken]
     sample = table.take(spread(np.arange(len(table)), 2000))
     every = np.arange(len(sample))
-    sorts = {}
+    sorts: dict[str, str] = {}
     for place, name in enumerate(names):
         if NEAR_AN_END <= place < len(names) - NEAR_AN_END and not _PLAIN_NAME.fullmatch(name):
             continue

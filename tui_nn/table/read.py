@@ -5,8 +5,9 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -16,6 +17,7 @@ import pyarrow as pa
 from tui_nn.settings import Data, InputError, nearest
 from tui_nn.table.cells import Table, join
 from tui_nn.table.formats.arff import read_arff
+from tui_nn.table.formats.decimal import with_decimal
 from tui_nn.table.formats.delimited import read_delimited
 from tui_nn.table.formats.typed import PARQUET, from_frame, parquet_bytes, read_parquet
 from tui_nn.table.limits import check_memory
@@ -45,12 +47,15 @@ def read_table(source: Source, data: Data, expected: Collection[str] = ()) -> Ta
 def read_chunks(source: Source, data: Data, expected: Collection[str] = ()) -> Iterator[Table]:
     """The table in parts of bounded size, where its format allows."""
     empty = True
-    for part in (
-        [from_frame(source)] if isinstance(source, pd.DataFrame) else _read_file(source, data, expected)
-    ):
+    parts: Iterable[Table]
+    if isinstance(source, pd.DataFrame):
+        parts = [with_decimal(from_frame(source), data, point_is_usual=True, for_model=bool(expected))]
+    else:
+        parts = _read_file(source, data, expected)
+    for part in parts:
         if part.columns and len(part):
             empty = False
-            yield part
+            yield replace(part, date_order=data.date_order)
     if empty:
         raise InputError("The table has no rows. It needs a row of values for each case.")
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table.cells import Table
+from tui_nn.table.columns.kinds import Guess
+from tui_nn.table.columns.numbers import NO_VALUE
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.duplicates import row_hashes
-from tui_nn.table.kinds import Guess
-from tui_nn.table.numbers import NO_VALUE
+from tui_nn.table.guards.duplicates import row_hashes
 
 IMBALANCE = 10
 
@@ -18,7 +18,8 @@ def unread_cells(table: Table, name: str, kind: str, unread: np.ndarray) -> Iter
     if len(rows := np.flatnonzero(unread)):
         texts = table.text(name, rows[:3])
         cells = ", ".join(
-            f"{text[:40]!r} on {table.place(row)}" for row, text in zip(rows, texts, strict=False)
+            f"{text[:40]!r} on {table.place(row)}"
+            for row, text in zip(rows[:3].tolist(), texts, strict=False)
         )
         more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
         yield f"{name!r} holds {kind}s, so other text in it counts as missing: {cells}{more}."
@@ -47,11 +48,11 @@ def sample_warnings(dataset: Dataset) -> Iterator[str]:
         hashes = row_hashes(dataset.values, [*dataset.inputs, *dataset.targets])
         if repeats := int(pd.Series(hashes[test]).isin(hashes[train]).sum()):
             yield (
-                f"{repeats:,} of {len(test):,} test rows duplicate a training row, so test scores may look too "
-                'good. If they are repeats of one case, remove them or set split.method to "group".'
+                f"{repeats:,} of {len(test):,} test rows duplicate a training row, so test scores may "
+                'look too good. If they repeat one case, remove them or set split.method to "group".'
             )
     if overlap := len(dataset.samples["overlap"]):
-        yield f"{overlap:,} rows of the test range are training rows too, so they are not scored as test rows."
+        yield f"{overlap:,} rows of the test range also train, so they are not scored as test rows."
     for name, kind in dataset.targets.items():
         if kind == "category":
             yield from _class_warnings(name, pd.Categorical(dataset.values[name]), dataset)
@@ -59,7 +60,7 @@ def sample_warnings(dataset: Dataset) -> Iterator[str]:
         if kind == "date" and dataset.time is None and not dataset.dealer.in_order:
             dates = dataset.values[name]
             if dates.is_unique and (dates.is_monotonic_increasing or dates.is_monotonic_decreasing):
-                yield f"The rows follow {name!r}. To be scored on later dates, or to forecast, name it in data.order."
+                yield f"The rows follow {name!r}. To test on later dates or forecast, set data.order to it."
 
 
 def _class_warnings(name: str, values: pd.Categorical, dataset: Dataset) -> Iterator[str]:
@@ -73,11 +74,12 @@ def _class_warnings(name: str, values: pd.Categorical, dataset: Dataset) -> Iter
     counts = train[train > 0]
     if len(counts) and counts.max() >= IMBALANCE * counts.min():
         yield (
-            f"The classes of {name!r} are strongly imbalanced: {counts.idxmin()!r} has {counts.min():,} of the "
-            f"training rows and {counts.idxmax()!r} {counts.max():,}. decision.costs makes a rare class count more."
+            f"The classes of {name!r} are strongly imbalanced: {counts.idxmin()!r} has {counts.min():,} "
+            f"of the training rows and {counts.idxmax()!r} {counts.max():,}. "
+            "decision.costs makes a rare class count more."
         )
     if len(unseen := train.index[(train == 0) & (test > 0)]):
-        yield f"{name!r} has test rows of a class that no training row has, such as {unseen[0]!r}. They count as misses."
+        yield f"No training row of {name!r} has the class {unseen[0]!r}, so its test rows count as misses."
     for level in counts.index:
         if level.lower() in NO_VALUE - {"-", "none"}:
-            yield f"{level!r} is taken as a class of {name!r}. If it means missing, list it in data.missing_codes."
+            yield f"{level!r} is a class of {name!r}. If it means missing, list it in data.missing_codes."

@@ -2,7 +2,7 @@
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Table
-from tui_nn.table.one_hot import CLASS
+from tui_nn.table.columns.one_hot import CLASS
 
 
 def with_table_names(table: Table, settings: Settings) -> Settings:
@@ -49,5 +49,5 @@ def reserved(settings: Settings) -> dict[str, str]:
         data.weight: "weights the rows",
         settings.split.column: "splits the rows",
     }
-    reasons = dict.fromkeys(data.ignore, "listed in data.ignore") | duties
-    return {name: reason for name, reason in reasons.items() if name and name not in data.keep}
+    reasons = {name: reason for name, reason in duties.items() if name and name not in data.keep}
+    return dict.fromkeys(data.ignore, "listed in data.ignore") | reasons

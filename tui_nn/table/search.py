@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tui_nn.table.cells import Floats, Mask, Table, as_text
-from tui_nn.table.numbers import read_numbers
+from tui_nn.table.columns.numbers import read_numbers
 
 
 def matching_rows(table: Table, name: str, text: str) -> Mask:

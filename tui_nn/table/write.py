@@ -25,7 +25,7 @@ _SURVIVES_AS_NUMBER = re.compile(r"(?!-0$)-?(0|[1-9]\d*)(\.\d*[1-9])?", re.ASCII
 
 
 def write_table(frames: Iterable[pd.DataFrame], path: Path | None) -> None:
-    """The frames, one under another, in the format that the name ends in. With no path, CSV on standard output."""
+    """The frames as one table, in the format that the name ends in. With no path, CSV on standard output."""
     parts = map(_to_arrow, frames)
     if path is None:
         for text in _csv(parts, ","):
@@ -109,7 +109,7 @@ def _write_workbook(parts: Iterator[pa.Table], path: Path) -> None:
                     else text and sheet.write_string(line, place, text)
                 ):
                     raise InputError(
-                        f"A sheet holds {SHEET_ROWS:,} rows, {SHEET_COLUMNS:,} columns and {SHEET_CELL:,} characters "
-                        "in a cell, and this table passes a limit. Write .csv or .parquet."
+                        f"A sheet holds {SHEET_ROWS:,} rows, {SHEET_COLUMNS:,} columns and "
+                        f"{SHEET_CELL:,} characters in a cell. This table has more. Write .csv or .parquet."
                     )
     path.write_bytes(zipped.getbuffer())

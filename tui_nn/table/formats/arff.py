@@ -21,7 +21,8 @@ PART_CELLS = 1 << 18
 def read_arff(text: TextIO) -> Iterator[Table]:
     stripped = enumerate(map(str.strip, text), 1)
     lines = ((number, line) for number, line in stripped if line and not line.startswith("%"))
-    header, types = [], []
+    header: list[str] = []
+    types: list[str] = []
     for number, line in lines:
         if line.lower().startswith("@data") and header:
             break

@@ -16,8 +16,9 @@ import pyarrow.csv
 
 from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Table
+from tui_nn.table.columns.numbers import looks_numeric
+from tui_nn.table.formats.decimal import with_decimal
 from tui_nn.table.formats.layout import HEAD, Layout, Record, filled_width, find_layout, from_records
-from tui_nn.table.numbers import decimal_mark, looks_numeric
 
 BLOCK = 1 << 22
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
@@ -48,7 +49,7 @@ def read_delimited(text: TextIO, data: Data, expected: Collection[str]) -> Itera
             block, text, separator, layout, line
         )
         if not table.columns:
-            table = _with_decimal(replace(table, columns=part.columns), data, "." if separator == "," else "")
+            table = with_decimal(replace(table, columns=part.columns), data, separator == ",", bool(expected))
         yield replace(table, columns=part.columns, lines=part.lines)
         block = _next_block(text)
 
@@ -110,7 +111,8 @@ def _fit(head: list[str], separator: str) -> float:
         rows.extend(cells for _, cells, _ in _records(head, separator, 1) if filled_width(cells))
     widths = Counter(len(cells) for cells in rows[len(rows) // 2 :])
     width = max(widths, key=lambda width: (widths[width], width), default=0)
-    if width < 2:
+    prose = separator == " " and len(widths) > 1 and not any(map(looks_numeric, rows[-1]))
+    if width < 2 or prose:
         return 0
     even = sum(width in (len(cells), filled_width(cells), len(cells) + 1) for cells in rows) / len(rows)
     cells = [cell for cells in rows[-20:] for cell in cells[:50]]
@@ -133,17 +135,6 @@ def _asnn_counts(head: list[str], data: Data) -> tuple[int, ...]:
     named = not looks_numeric(rows[1][0]) and sum(counts) == len(rows) - 1
     numbers = len(rows[1]) > 2 and all(map(looks_numeric, rows[1][1:]))
     return counts if numbers and (len(counts) != len(rows[1]) or named) else ()
-
-
-def _with_decimal(table: Table, data: Data, usual: str) -> Table:
-    if data.decimal != "auto":
-        return replace(table, decimal=data.decimal)
-    rows = max(20, 20_000 // len(table.columns))
-    heads = [chunk for cells in table.columns.values() for chunk in cells[:rows].chunks]
-    sample = pa.chunked_array(heads, pa.string()).combine_chunks()
-    mark = decimal_mark(sample.filter(pc.match_substring_regex(sample, "[.,]"))) or usual
-    notes = ["The decimal mark is a comma (data.decimal)."] if mark == "," else []
-    return replace(table, decimal=mark, notes=table.notes + notes)
 
 
 def _quickly(block: str, separator: str, layout: Layout, line: int) -> tuple[Table, int] | None:

@@ -11,8 +11,8 @@ import pyarrow as pa
 
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Table, distinct_names, name_key
+from tui_nn.table.columns.numbers import NO_VALUE, looks_numeric
 from tui_nn.table.limits import check_columns
-from tui_nn.table.numbers import NO_VALUE, looks_numeric
 
 HEAD = 200
 Record = tuple[int, list[str]]
@@ -99,7 +99,9 @@ def _after_titles(records: Sequence[Record]) -> int:
         wide = filled[index] >= min(width, max(3, 0.6 * width)) or unnamed_index
         sparse_data = not words and looks_numeric(cells[0]) and len(cells) >= width
         if (wide or sparse_data) and not remark and not detail:
-            return index
+            # R's header is one name short, and lies right above the data.
+            short = index and not words and filled[index - 1] == width - 1 > 1
+            return index - bool(short and records[index][0] == records[index - 1][0] + 1)
     return 0 if len(records) < 3 else len(records) - 2
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_nn.table.cells import Cells, Kind, Table, distinct_names
-from tui_nn.table.dates import write_dates
+from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.limits import check_columns
 
 PARQUET = (".parquet", ".pq")

@@ -62,10 +62,10 @@ def _choose_sheet(
             raise InputError(
                 f"data.sheet: there is no sheet {chosen!r} among {names}. {nearest(str(chosen), names)}"
             )
-        return book.get_sheet_by_name(name), []
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
     shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     sheets = [
-        book.get_sheet_by_name(info.name)
+        book.get_sheet_by_name(info.name, load_merged_cells=False)
         for info in book.sheets_metadata
         if (info.typ, info.visible) == shown
     ]

@@ -10,9 +10,9 @@ import pyarrow as pa
 from pandas.api.extensions import take
 
 from tui_nn.settings import InputError
-from tui_nn.table.calendar import Calendar
 from tui_nn.table.cells import Floats, Rows, Table
-from tui_nn.table.reading import Reading, doubt
+from tui_nn.table.columns.reading import Reading, doubt
+from tui_nn.table.time.calendar import Calendar
 
 LONGEST_SEASON = 400
 
@@ -57,37 +57,23 @@ class Series:
         return values[self.name] if self.name else np.arange(self.rows - count, self.rows) + 1.0, values
 
     def continued(self, new: dict[str, Any], readings: Sequence[Reading], table: Table) -> dict[str, Any]:
-        """New rows with their lags, which come from the rows themselves and from the training table's last."""
+        """New rows with their lags, taken from one another and from the training table's last rows."""
         past_times, past = self.past(readings)
-        labelled = any(name in new and not pd.isna(new[name]).all() for name in self.targets)
-        # With no time column, rows with values are a series of their own, and rows with none come next.
-        times = (
-            new[self.name]
-            if self.name
-            else np.arange(1.0, len(table) + 1) + (-len(table) if labelled else self.rows)
-        )
+        labelled = any(not pd.isna(new[name]).all() for name in self.targets if name in new)
+        # With no time column, rows with targets are a series of their own, and rows with none come next.
+        places = np.arange(1.0, len(table) + 1) + (-len(table) if labelled else self.rows)
+        times = new[self.name] if self.name else places
         order = np.argsort(times, kind="stable")[: np.count_nonzero(~pd.isna(times))]
         check_distinct(table, table.match(self.name) or "", times, order)
-        same = pd.Index(past_times).get_indexer(times)
-        values = {}
-        for name, earlier in past.items():
-            # Where a new row is at the time of a past one, the past fills in what it lacks.
-            column = pd.Series(
-                new[name] if name in new else take(earlier, np.full(len(times), -1), allow_fill=True)
-            )
-            joined = pd.concat([column, pd.Series(earlier)])
-            values[name] = (joined.astype("category") if column.dtype == "category" else joined).values
-            lacking = np.flatnonzero(column.isna() & (same >= 0))
-            values[name] = values[name].copy()
-            values[name][lacking] = values[name][len(times) + same[lacking]]
-        order = np.append(order, len(times) + np.setdiff1d(np.arange(len(past_times)), same))
-        times = np.concatenate([times, past_times])
-        order = order[np.argsort(times[order])]
-        values = self.completed(values, times, order) | {
-            name: new[name] for name in self.targets if name in new
-        }
+        both = pd.DataFrame(new, times).take(order).combine_first(pd.DataFrame(past, past_times)).sort_index()
+        values = self.completed(
+            {name: both[name].values for name in past}, both.index.values, np.arange(len(both))
+        )
+        rows = both.index.get_indexer(times)
         return {
-            name: column[: len(table)] for name, column in values.items() if name in new or name not in past
+            name: new[name] if name in self.targets else take(column, rows, allow_fill=True)
+            for name, column in values.items()
+            if name in new or name not in self.targets
         }
 
     def completed(self, values: Mapping[str, Any], times: Any, order: Rows) -> dict[str, Any]:
@@ -101,10 +87,10 @@ class Series:
 
     def gaps(self, values: Mapping[str, Any], times: Any, order: Rows) -> Iterator[str]:
         if missing := self.calendar.periods(times[order])[-1] + 1 - len(order):
-            yield f"Missing periods in the series: {missing:,}. As lags they take the latest earlier value."
+            yield f"Missing periods in the series: {missing:,}. Each is filled from the past."
         for name, column in values.items():
             if blank := int(pd.isna(column)[order].sum()):
-                yield f"Blank values of {name!r} in the series: {blank:,}. As inputs they take the latest earlier value."
+                yield f"Blank values of {name!r} in the series: {blank:,}. Each is filled from the past."
 
 
 def _filled_forward(column: Any, order: Rows) -> Any:
@@ -119,8 +105,9 @@ def check_distinct(table: Table, name: str, times: Any, order: Rows) -> None:
     if len(repeats := np.flatnonzero(times[order][1:] == times[order][:-1])):
         rows = order[repeats[0] : repeats[0] + 2]
         raise InputError(
-            f"{name!r} is {table.text(name, rows)[0]!r} on both {table.place(rows[0])} and {table.place(rows[1])}, "
-            "but a series has one row for each time. Keep one series in the table, or set data.lags to 0."
+            f"{name!r} is {table.text(name, rows)[0]!r} on both {table.place(rows[0])} and "
+            f"{table.place(rows[1])}, but a series has one row for each time. "
+            "Keep one series in the table, or set data.lags to 0."
         )
 
 

@@ -5,12 +5,12 @@ import pandas as pd
 
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Table
-from tui_nn.table.numbers import read_numbers
+from tui_nn.table.columns.numbers import read_numbers
 
 CLASS = "class"
 
 
-def read_one_hot(table: Table, names: list[str]) -> pd.Categorical:
+def read_one_hot(table: Table, names: list[str]) -> "pd.Categorical[str]":
     """Each row's class, named after the column that holds its 1. A row of blanks has none."""
     if len(names) < 2:
         raise InputError(

@@ -1,18 +1,20 @@
 """Put a dataset's rows in time, and give it lags."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tui_nn.settings import Data, InputError, Settings
-from tui_nn.table.calendar import Calendar
-from tui_nn.table.cases import USED, Cases
 from tui_nn.table.cells import Kind, Rows, Table
+from tui_nn.table.columns.dates import read_dates
+from tui_nn.table.columns.kinds import Guess, guess
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.kinds import Guess, guess
 from tui_nn.table.limits import check_columns, check_memory
-from tui_nn.table.series import Series, check_distinct, find_season
+from tui_nn.table.samples.cases import USED, Cases
+from tui_nn.table.time.calendar import Calendar
+from tui_nn.table.time.series import Series, check_distinct, find_season
 
 USUAL_LAGS, MOST_LAGS = 12, 60
 
@@ -20,7 +22,12 @@ USUAL_LAGS, MOST_LAGS = 12, 60
 def read_times(table: Table, data: Data) -> Guess | None:
     if not data.order:
         return None
-    times = guess(table, data.order, data, np.arange(len(table)))
+    every = np.arange(len(table))
+    times = guess(table, data.order, data, every)
+    if times.reading.kind == "number" and data.order not in data.numbers:
+        dates, unread = read_dates(table.columns[data.order], "auto")
+        if not unread.any() and not np.isnat(dates).all():  # Such as 20240131 or 202401.
+            return guess(table, data.order, data.model_copy(update={"dates": [data.order]}), every)
     if times.reading.kind == "category":
         raise InputError(
             f"The time column {data.order!r} must hold dates or numbers, not text such as "
@@ -43,7 +50,9 @@ def with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: Guess | 
         )
     check_distinct(dataset.table, data.order, times, order)
     _check_ordered(dataset, times, train)
-    values = {name: column.values for name, column in dataset.values.items() if name != data.order}
+    values: dict[str, Any] = {
+        name: dataset.values[name].values for name in (*dataset.inputs, *targets) if name != data.order
+    }
     calendar = Calendar.fit(times[train])
     numbers = dataset.targets[targets[0]] == "number"
     season = calendar.season or (find_season(np.asarray(values[targets[0]])[train]) if numbers else 1)
@@ -102,6 +111,6 @@ def _check_ordered(dataset: Dataset, times: np.ndarray, train: Rows) -> None:
     test = dataset.samples["test"]
     if not dataset.dealer.in_order or (len(test) and times[test].min() < times[train[-1]]):
         raise InputError(
-            "With data.lags, test rows must come after the training rows, or their values would be trained on "
-            'as lags. Set split.method to "ordered".'
+            "With data.lags, test rows must come after the training rows, or their values would be "
+            'trained on as lags. Set split.method to "ordered".'
         )

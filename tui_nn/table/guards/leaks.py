@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table.cells import Floats, Rows
-from tui_nn.table.kinds import spread
+from tui_nn.table.columns.kinds import spread
 
 SAMPLE = 5000
 FEWEST_ROWS = 12
@@ -118,7 +118,7 @@ def _separates(x: Any, y: Any) -> bool:
     order = np.argsort(x)[: np.count_nonzero(~np.isnan(x))]
     changes, counts = np.diff(y.codes[order]) != 0, np.bincount(y.codes[order])
     several = np.count_nonzero(counts > 2) > 1
-    return several and changes.sum() < np.count_nonzero(counts) and bool(np.diff(x[order])[changes].all())
+    return bool(several and changes.sum() < np.count_nonzero(counts) and np.diff(x[order])[changes].all())
 
 
 def _parts(numbers: dict[str, Floats], y: Floats) -> list[str]:
@@ -135,7 +135,7 @@ def _parts(numbers: dict[str, Floats], y: Floats) -> list[str]:
         return []
     # A column that repeats others would take a share of their coefficients.
     block = x[np.ix_(whole, chosen)]
-    chosen = chosen[np.abs(np.linalg.qr(block, "r").diagonal()) > 1e-8 * np.linalg.norm(block, axis=0)]
+    chosen = chosen[np.abs(np.diag(np.linalg.qr(block, "r"))) > 1e-8 * np.linalg.norm(block, axis=0)]
     signs = np.linalg.lstsq(x[np.ix_(whole, chosen)], y[whole])[0].round()
     chosen, signs = chosen[signs != 0], signs[signs != 0]
     if len(signs) < 2 or (np.abs(signs) != 1).any():

@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 
 from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text, taken
-from tui_nn.table.dates import date_order, read_dates
-from tui_nn.table.levels import respell, respellings, settle_levels
-from tui_nn.table.numbers import no_value, read_numbers, shared_unit
-from tui_nn.table.reading import Parsed, Reading
+from tui_nn.table.columns.dates import date_order, read_dates
+from tui_nn.table.columns.levels import respell, respellings, settle_levels
+from tui_nn.table.columns.numbers import no_value, read_numbers, shared_unit
+from tui_nn.table.columns.reading import Parsed, Reading
 
 SAMPLE = 2000
 FEW_VALUES = 10

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from tui_nn.table.cells import Cells, Rows, as_text, tidy
-from tui_nn.table.numbers import BLANKS
+from tui_nn.table.columns.numbers import BLANKS
 
 RARE = 0.2
 """A spelling with under this share of the commonest one's rows is taken for a slip."""
@@ -27,7 +27,7 @@ def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
 def renamed(codes: Rows, names: Sequence[str | None]) -> pd.Categorical:
     """The category whose code i is names[i]. Equal names join, and None is blank."""
     new_codes, levels = pd.factorize(np.array(names, object))
-    return pd.Categorical.from_codes(np.append(new_codes, -1)[codes], levels, validate=False)
+    return pd.Categorical.from_codes(np.append(new_codes, -1)[codes], pd.Index(levels, "str"))
 
 
 def level_key(text: str) -> str:

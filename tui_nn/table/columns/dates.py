@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Cells, Mask, as_text
-from tui_nn.table.numbers import no_value
+from tui_nn.table.columns.numbers import no_value
 
 Dates = NDArray[np.datetime64]
 UNIT = "datetime64[us]"
@@ -25,6 +25,7 @@ _FORMS = [
     r"(?P<month>\d\d?)[-/](?P<year>\d{4})",
     r"(?P<year>\d{4})[- ]?Q(?P<quarter>[1-4])",
     r"(?P<year>[12]\d{3})(?P<month>\d\d)(?P<day>\d\d)",
+    r"(?P<year>[12]\d{3})(?P<month>\d\d)",
     rf"(?:[a-z]+,? )?(?P<day>\d\d?)\.?[- /]?{_NAME}[- /,]*{_YEAR}",
     rf"(?:[a-z]+,? )?{_NAME} (?P<day>\d\d?),? {_YEAR}",
     rf"{_NAME}[- ]{_YEAR}",

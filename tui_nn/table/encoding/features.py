@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from tui_nn.settings import Scaling
 from tui_nn.table.cells import Floats, Kind, Mask, Rows
-from tui_nn.table.drift import Level
-from tui_nn.table.levels import level_codes
-from tui_nn.table.scaling import Scale
+from tui_nn.table.columns.levels import level_codes
+from tui_nn.table.encoding.scaling import Scale
+from tui_nn.table.time.drift import Level
 
 Features = NDArray[np.float32]
 ONE_HOT_LEVELS = 64
@@ -104,7 +104,7 @@ class CategoryInput:
 
     @property
     def indicators(self) -> Features:
-        """[one-hot levels + 1, features]; the last row serves every other level. Two levels take one feature."""
+        """[one-hot levels + 1, features]. The last row serves all other levels."""
         if len(self.levels) == 2:
             return np.array([[0], [1], [0.5]], np.float32)
         shown = min(len(self.levels), ONE_HOT_LEVELS)

@@ -11,16 +11,23 @@ from numpy.typing import NDArray
 
 from tui_nn.settings import Scaling, Settings
 from tui_nn.table.cells import Floats, Mask, Table
+from tui_nn.table.columns.one_hot import CLASS, read_one_hot
+from tui_nn.table.columns.reading import Reading, doubt, read_columns
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.drift import Level
-from tui_nn.table.duplicates import Hashes, row_hashes
-from tui_nn.table.features import CategoryInput, DateInput, Features, LagInput, NumberInput, level_means
+from tui_nn.table.encoding.features import (
+    CategoryInput,
+    DateInput,
+    Features,
+    LagInput,
+    NumberInput,
+    level_means,
+)
+from tui_nn.table.encoding.targets import ClassTarget, NumberTarget
+from tui_nn.table.guards.duplicates import Hashes, row_hashes
 from tui_nn.table.limits import check_memory
-from tui_nn.table.one_hot import CLASS, read_one_hot
-from tui_nn.table.reading import Reading, doubt, read_columns
 from tui_nn.table.roles import with_table_names
-from tui_nn.table.series import Series
-from tui_nn.table.targets import ClassTarget, NumberTarget
+from tui_nn.table.time.drift import Level
+from tui_nn.table.time.series import Series
 
 Input = NumberInput | CategoryInput | DateInput
 Target = NumberTarget | ClassTarget
@@ -123,7 +130,7 @@ class Encoder:
 
     def _unfamiliar(self, values: pd.DataFrame) -> dict[str, Mask]:
         return {
-            part.name: part.unfamiliar(values) | np.asarray(values.get(doubt(part.name), False))
+            part.name: part.unfamiliar(values) | np.asarray(values.get(doubt(part.name), False), bool)
             for part in self.inputs
         }
 

@@ -1,4 +1,4 @@
-"""A series that drifts is learnt relative to its own recent level, so that it can leave its training range."""
+"""A drifting series is learnt relative to its recent level, so that it can leave its training range."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -46,7 +46,7 @@ class Level:
 
 
 def _multiplies(actual: Floats, past: Floats) -> bool:
-    """Whether departures from the level are more alike, between low and high levels, as ratios than as sums."""
+    """Whether swings at low and at high levels are more alike as ratios than as differences."""
     level = past.mean(axis=1)
     high = level > np.median(level)
     if not high.any():

@@ -8,10 +8,10 @@ import pandas as pd
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Kind, Rows
-from tui_nn.table.drift import Level
-from tui_nn.table.features import Features
-from tui_nn.table.levels import in_natural_order, level_codes
-from tui_nn.table.scaling import Scale
+from tui_nn.table.columns.levels import in_natural_order, level_codes
+from tui_nn.table.encoding.features import Features
+from tui_nn.table.encoding.scaling import Scale
+from tui_nn.table.time.drift import Level
 
 MARGIN = 0.1
 """The share of a bounded output's range that is left free at each end, where the unit saturates."""
@@ -19,7 +19,7 @@ MARGIN = 0.1
 
 @dataclass(frozen=True)
 class NumberTarget:
-    """The output is scale(value), or scale(log(value + shift)) if `logged`; in a drifting series, less its level."""
+    """The output is the scaled value, or log(value + shift) if `logged`, less any `level` of its series."""
 
     kind: ClassVar[Kind] = "number"
     width: ClassVar[int] = 1

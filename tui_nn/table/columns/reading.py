@@ -10,9 +10,9 @@ import numpy as np
 
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Cells, Kind, Mask, Table, is_text, tidy
-from tui_nn.table.dates import date_order, read_dates
-from tui_nn.table.levels import level_key, read_levels, respell, respellings
-from tui_nn.table.numbers import read_numbers, without_unit
+from tui_nn.table.columns.dates import date_order, read_dates
+from tui_nn.table.columns.levels import level_key, read_levels, respell, respellings
+from tui_nn.table.columns.numbers import read_numbers, without_unit
 
 _NUMBER = r"\s*([+-]?(?:inf|\d+(?:\.\d+)?(?:e[+-]?\d+)?))\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.{_NUMBER})?")
@@ -40,7 +40,9 @@ class Reading:
     def read(self, table: Table, column: str) -> Parsed:
         """A new table's column. Its own decimal mark, date order and labels win, where it shows them."""
         cells = table.columns[column]
-        order = date_order(cells, column, self.date_order) if self.kind == "date" else self.date_order
+        order = table.date_order
+        if self.kind == "date" and order == "auto":
+            order = date_order(cells, column, self.date_order)
         labels = table.value_labels.get(column, {})
         labels = labels if set(labels.values()) & set(self.levels) else self.value_labels
         return replace(
@@ -100,7 +102,7 @@ def read_columns(table: Table, readings: Sequence[Reading], optional: Collection
         cure = f"Is {alike[0]!r} meant? Rename it." if alike else "Add it, even if its cells are empty."
         more = f" and {len(absent) - 10:,} more" if len(absent) > 10 else ""
         raise InputError(
-            f"The table lacks a column that the model needs: {', '.join(map(repr, absent[:10]))}{more}. {cure}"
+            f"The model needs a column that is absent: {', '.join(map(repr, absent[:10]))}{more}. {cure}"
         )
     return {
         reading.name: reading.read(table, found[reading.name])

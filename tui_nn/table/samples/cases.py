@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Mask, Rows, Table
+from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.numbers import read_numbers
-from tui_nn.table.split import FEWEST_TO_SHARE, split_method
+from tui_nn.table.samples.split import FEWEST_TO_SHARE, split_method
 
 USED = ("train", "validation", "test")
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)

@@ -7,9 +7,9 @@ import pandas as pd
 
 from tui_nn.settings import InputError, Settings, Split
 from tui_nn.table.cells import Mask, Rows, Table
-from tui_nn.table.dealer import Dealer
-from tui_nn.table.levels import level_key, read_levels, renamed
-from tui_nn.table.numbers import read_numbers
+from tui_nn.table.columns.levels import level_key, read_levels, renamed
+from tui_nn.table.columns.numbers import read_numbers
+from tui_nn.table.samples.dealer import Dealer
 
 FEWEST_TO_SHARE = 8
 """Fewer rows than this are not split by shares."""
@@ -35,7 +35,7 @@ def split_method(table: Table, settings: Settings) -> str:
 
 def dealer_for(table: Table, settings: Settings, first_target: Any, times: Any) -> Dealer:
     method, units = split_method(table, settings), np.arange(len(table))
-    classes = (
+    classes: Any = (
         first_target.codes if isinstance(first_target, pd.Categorical) else np.zeros(len(table), np.int8)
     )
     if method == "group":
@@ -52,8 +52,10 @@ def split_rows(table: Table, settings: Settings, dealer: Dealer, rows: Rows) -> 
     """The labelled `rows` by sample. Some may be in none."""
     split, method = settings.split, split_method(table, settings)
     if method in ("random", "ordered", "group"):
-        shares = (split.test, split.validation) if len(rows) >= FEWEST_TO_SHARE else (0, 0)
-        return dealer.by_shares(rows, *shares, settings.seed) | {"overlap": rows[:0]}
+        test_share, validation_share = (
+            (split.test, split.validation) if len(rows) >= FEWEST_TO_SHARE else (0, 0)
+        )
+        return dealer.by_shares(rows, test_share, validation_share, settings.seed) | {"overlap": rows[:0]}
     by = {"ranges": _by_ranges, "column": _by_column, "counts": _by_counts}[method]
     train, validation, test = (mask[rows] for mask in by(table, split))
     samples = {"train": rows[train], "validation": rows[validation]}
@@ -100,8 +102,9 @@ def _by_column(table: Table, split: Split) -> tuple[Mask, Mask, Mask]:
     named = np.array([*(_PARTS.get(word.lower(), np.nan) for word in words.categories), np.nan])[words.codes]
     if len(wrong := np.flatnonzero(unread & np.isnan(named))):
         raise InputError(
-            f"The partition column {split.column!r} has {words[wrong[0]]!r} on {table.place(wrong[0])}. It takes "
-            'numbers (>0 train, 0 validation, <0 test) or those words. For groups, set split.method to "group".'
+            f"The partition column {split.column!r} has {words[wrong[0]]!r} on {table.place(wrong[0])}. "
+            "It takes numbers (>0 train, 0 validation, <0 test) or those words. "
+            'For groups, set split.method to "group".'
         )
     parts = np.where(unread, named, numbers)
     return parts > 0, parts == 0, parts < 0

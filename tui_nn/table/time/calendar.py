@@ -9,7 +9,7 @@ import pandas as pd
 from tui_nn.table.cells import Floats, Rows
 
 DAY = 86_400e6
-_SEASONS = {
+_SEASONS: dict[str, list[float]] = {
     "months": [12],
     "weekdays": [5],
     "microseconds": [DAY / 24, DAY, 7 * DAY, 364 * DAY],

@@ -1,0 +1,59 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import tui_nn
+from tui_nn.settings import InputError
+
+QUICK = {"data.order": "month", "mlp.hidden": [8], "mlp.embedding": "none", "stopping.max_epochs": 20}
+
+
+def sales(months):
+    steps = np.arange(months)
+    return 100 + 2 * steps + 10 * np.sin(steps * np.pi / 6)
+
+
+@pytest.fixture(scope="module")
+def monthly():
+    noise = np.random.default_rng(0).normal(size=120)
+    return pd.DataFrame(
+        {"month": pd.date_range("2010-01-01", periods=120, freq="MS"), "y": sales(120) + noise}
+    )
+
+
+def test_a_trend_goes_on_from_the_last_date_with_widening_intervals(monthly):
+    forecast = tui_nn.forecast(tui_nn.train(monthly[::-1], "y", QUICK), 24)
+    assert list(forecast) == ["month", "y_predicted", "y_low", "y_high"]
+    assert forecast["month"][[0, 23]].tolist() == ["2020-01-01", "2021-12-01"]
+    assert forecast["y_predicted"].to_numpy() == pytest.approx(sales(144)[120:], abs=12)
+    widths = (forecast["y_high"] - forecast["y_low"]).to_numpy()
+    assert (np.diff(widths) > -1e-9).all()
+    assert widths[-1] > 1.1 * widths[0] > 0
+
+
+def test_blank_last_values_are_forecast_on_the_way(monthly):
+    model = tui_nn.train(monthly.assign(y=monthly.y[:114]), "y", QUICK)
+    forecast = tui_nn.forecast(model, 1)
+    assert forecast["month"][0] == "2020-01-01"
+    assert forecast["y_predicted"][0] == pytest.approx(sales(121)[-1], abs=6)
+
+
+def test_known_future_inputs_are_matched_by_date_and_required(monthly):
+    offer = np.random.default_rng(1).choice(["no", "yes"], 120)
+    frame = monthly.assign(offer=offer, y=50 + 30 * (offer == "yes") + np.sin(range(120)))
+    model = tui_nn.train(frame, "y", QUICK | {"data.lags": 2, "stopping.max_epochs": 100})
+    future = pd.DataFrame({"month": ["2020-02-01", "2020-01-01"], "offer": ["yes", "no"]})
+    assert tui_nn.forecast(model, 2, future)["y_predicted"].tolist() == pytest.approx([50, 80], abs=8)
+    for short in (None, future):
+        with pytest.raises(InputError, match=r"needs 'offer' for 2020-0[13]-01"):
+            tui_nn.forecast(model, 3, short)
+
+
+def test_a_single_column_is_forecast_by_row(monthly):
+    model = tui_nn.train(monthly[["y"]], "y", QUICK | {"data.order": "", "data.lags": 13})
+    assert tui_nn.forecast(model, 2)["row"].tolist() == [121, 122]
+
+
+def test_a_model_without_lags_says_what_to_set(monthly):
+    with pytest.raises(InputError, match=r"data\.lags"):
+        tui_nn.forecast(tui_nn.train(monthly, "y", QUICK | {"data.lags": 0}), 3)

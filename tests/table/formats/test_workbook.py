@@ -1,0 +1,52 @@
+import zipfile
+from datetime import date
+
+import pytest
+from xlsxwriter import Workbook
+
+from tui_nn.settings import Data, InputError
+from tui_nn.table import read_table
+
+
+@pytest.fixture
+def book(tmp_path):
+    with Workbook(tmp_path / "book.xlsx", {"default_date_format": "dd/mm/yy"}) as book:
+        book.add_worksheet("Empty")
+        book.add_worksheet("Cover").write("A1", "Prices")
+        sheet = book.add_worksheet("Data")
+        sheet.write("B2", "Prices by day")
+        sheet.write_row("B4", ["day", "code", "y"])
+        for row in range(10):
+            sheet.write_row(4 + row, 1, [date(2024, 2, row + 1), "007", row * 1.5])
+        book.add_worksheet("New").write_column("A1", ["size", 1, 2])
+    return tmp_path / "book.xlsx"
+
+
+def test_the_table_is_found_among_the_sheets(read, book):
+    table = read(book)
+    assert table.frame().iloc[1].to_dict() == {"day": "2024-02-02", "code": "007", "y": "1.5"}
+    assert table.place(0) == "line 5"
+    assert "'Data'" in table.notes[0]
+
+
+def test_a_sheet_is_chosen_by_name_by_number_or_by_the_models_columns(read, book):
+    assert read(book, sheet="New").names == read(book, sheet=4).names == ["size"]
+    assert read_table(book, Data(), ["size"]).names == ["size"]
+    with pytest.raises(InputError, match="Did you mean 'Data'"):
+        read(book, sheet="Dta")
+    with pytest.raises(InputError, match="empty"):
+        read(book, sheet="Empty")
+
+
+def test_ods(read, tmp_path):
+    def row(*cells):
+        return f"<table:table-row>{''.join(cells)}</table:table-row>"
+
+    name = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    rows = row(name("a"), name("y")) + row(number(1.5), number(2))
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="One">{rows}</table:table>')
+    assert read(tmp_path / "book.ods").frame().to_dict("list") == {"a": ["1.5"], "y": ["2"]}

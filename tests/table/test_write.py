@@ -1,0 +1,82 @@
+import os
+import stat
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tui_nn.settings import InputError
+from tui_nn.table import whole_file, write_table
+
+PLAIN = [
+    "007",
+    "1.10",
+    "+",
+    "-1",
+    "-1e3",
+    "+ve",
+    "-$5",
+    "[red]",
+    'say "a, b"',
+    "two\nlines",
+    "12345678901234567890",
+]
+FORMULAS = ["=1+1", "+A1", "-1+1", "@SUM(1)", " =cmd|x"]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.csv.gz", "out.xlsx", "out.parquet"])
+def test_parts_are_written_as_one_table_that_reads_back(read, tmp_path, name):
+    frame = pd.DataFrame({"text": PLAIN, "y": [np.nan] + [0.1] * (len(PLAIN) - 1)})
+    write_table([frame[:1], frame[1:]], tmp_path / name)
+    table = read(tmp_path / name)
+    assert table.text("text", slice(None)) == PLAIN
+    assert table.text("y", slice(2)) == ["", "0.1"]
+
+
+def test_a_formula_stays_text_in_a_spreadsheet(read, tmp_path):
+    frame = pd.DataFrame({"=name": FORMULAS, "n": 1})
+    write_table([frame], tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines() == [
+        "'=name,n",
+        *(f"'{text},1" for text in FORMULAS),
+    ]
+    write_table([frame], tmp_path / "out.xlsx")
+    assert read(tmp_path / "out.xlsx").text("=name", slice(None)) == FORMULAS
+    with zipfile.ZipFile(tmp_path / "out.xlsx") as book:
+        assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
+
+
+def test_an_escape_code_does_not_reach_the_terminal(capsys):
+    write_table([pd.DataFrame({"\x1b[2J": ["\x1b]0;x\x07"]})], None)
+    assert capsys.readouterr().out == '\\x1b[2J\n"\\x1b]0;x\\x07"\n'
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+def test_a_failure_leaves_the_old_file_and_nothing_else(saved, frame, name):
+    def parts():
+        yield frame
+        raise InputError("a bad row")
+
+    path = saved("old", name)
+    with pytest.raises(InputError):
+        write_table(parts(), path)
+    assert (path.read_text(), list(path.parent.iterdir())) == ("old", [path])
+
+
+def test_what_cannot_be_written_is_refused(frame, tmp_path):
+    with pytest.raises(InputError, match=r"\.xlsx"):
+        write_table([frame], tmp_path / "out.xls")
+    with pytest.raises(InputError, match="32,767 characters"):
+        write_table([pd.DataFrame({"text": ["x" * 40_000]})], tmp_path / "out.xlsx")
+
+
+def test_a_private_file_stays_private_and_a_pipe_stays_a_pipe(saved, tmp_path):
+    path = saved("old")
+    path.chmod(0o600)
+    with whole_file(path) as partial:
+        partial.write_text("new")
+    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == ("new", 0o600)
+    os.mkfifo(tmp_path / "pipe")
+    with whole_file(tmp_path / "pipe") as partial:
+        assert partial.is_fifo()

@@ -1,0 +1,1 @@
+"""How cells become numbers, dates and levels."""

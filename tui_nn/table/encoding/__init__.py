@@ -1,0 +1,1 @@
+"""How values become a network's features and outputs."""

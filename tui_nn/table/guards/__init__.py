@@ -1,0 +1,1 @@
+"""Guards against results that look too good."""

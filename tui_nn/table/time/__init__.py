@@ -1,0 +1,1 @@
+"""Rows in time: periods, lags and drift."""
