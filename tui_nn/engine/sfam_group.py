@@ -91,7 +91,7 @@ class Cycles:
         group, rows = self.group, self.rows
         errors = np.full((2, len(group.members)), np.nan)
         errors[TRAINING] = group.missed / (group.step or rows.learned[group.members].sum(axis=1))
-        for index in np.flatnonzero(group.watch.active) if rows.most_checked else ():
+        for index in np.flatnonzero(group.watch.active).tolist() if rows.most_checked else ():
             checked = rows.checked[group.members[index]]
             errors[VALIDATION, index] = np.mean(
                 self.voters.classify_rows(index, rows.x[checked]) != rows.labels[checked]

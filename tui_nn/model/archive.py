@@ -5,7 +5,6 @@ import math
 import zipfile
 import zlib
 from dataclasses import fields, is_dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_type_hints
 
@@ -97,7 +96,6 @@ def _unpacked(value: Any, archive: zipfile.ZipFile, classes: dict[str, type]) ->
     return value
 
 
-@cache
 def _reachable(annotation: Any) -> dict[str, type]:
     """The only classes that a file may name: those that the root's own fields lead to."""
     stored = isinstance(annotation, type) and is_dataclass(annotation)

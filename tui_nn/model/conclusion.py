@@ -56,7 +56,7 @@ def _assembled(
 ) -> Model:
     sizes = [sum(len(group.members) for group in team) for team in stage.teams]
     recipes = [recipe for recipe, team in zip(stage.recipes, stage.teams, strict=True) for _ in team]
-    known = material.dataset.values[list(material.dataset.targets)].take(material.dataset.samples["train"])
+    known = material.dataset.values.take(material.dataset.samples["train"])
     return Model(
         # A model that is sent elsewhere should not tell where its data lay.
         with_values(settings, {"data.path": "", "cluster": ""}),
@@ -69,6 +69,7 @@ def _assembled(
             for target in material.encoder.targets
             for actual in [target.actual(known)]
         },
+        material.encoder.fingerprint(known),
     )
 
 
@@ -79,7 +80,7 @@ class Judge:
         rows = material.rows
         self.material, self.places, self.voters, self.mean = material, material.places[checked], voters, mean
         self.x, self.y, self.weights = rows.x[checked], rows.y[checked], rows.weights[checked]
-        self.values = material.dataset.values.take(self.places)
+        self.values = material.dataset.outcomes(self.places)
         self.correction: np.ndarray | None = None
 
     def estimates(self, model: Model) -> Estimates:

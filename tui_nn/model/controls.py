@@ -37,14 +37,15 @@ class Control:
         training.state.log.append(f"{words}." if self.value is None else f"{words} set to {self.value:g}.")
 
     def _steer(self, group: NetworkGroup) -> None:
-        match self.action, self.value:
-            case "jog", _:
+        value = self.value or 0
+        match self.action:
+            case "jog":
                 group.jog()
-            case "revert", _:
+            case "revert":
                 group.revert(group.watch.active)
-            case "rate", float(rate) | int(rate):
-                group.recipe, group.caution = replace(group.recipe, rate=rate), np.ones_like(group.caution)
-            case "momentum", float(momentum) | int(momentum):
-                group.recipe = replace(group.recipe, momentum=momentum)
-            case "verify_rate", float(every) | int(every):
-                group.watch.rules = replace(group.watch.rules, every=int(every))
+            case "rate":
+                group.recipe, group.caution = replace(group.recipe, rate=value), np.ones_like(group.caution)
+            case "momentum":
+                group.recipe = replace(group.recipe, momentum=value)
+            case "verify_rate":
+                group.watch.rules = replace(group.watch.rules, every=int(value))

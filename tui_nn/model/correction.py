@@ -42,7 +42,9 @@ def remember(model: Model, source: Source | Table) -> Model:
     # Where no correction helped the training rows, the new ones should still count.
     memory = replace(memory, k=memory.k or 1)
     report = model.report | {"remembered": model.report.get("remembered", 0) + len(values)}
-    return replace(model, combiner=replace(model.combiner, memory=memory), report=report)
+    fingerprint = np.union1d(model.fingerprint, model.encoder.fingerprint(values))
+    combiner = replace(model.combiner, memory=memory)
+    return replace(model, combiner=combiner, fingerprint=fingerprint, report=report)
 
 
 def _refuse_new_classes(model: Model, values: pd.DataFrame) -> None:

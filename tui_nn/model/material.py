@@ -30,7 +30,7 @@ class Material:
             checked[:, len(train) :] = True
         else:
             checked = dataset.held_back(train, members, holdback, seed)
-        y = encoder.encode_targets(dataset.values[list(dataset.targets)].take(places))
+        y = encoder.encode_targets(dataset.outcomes(places))
         weights = np.ones(len(places)) if dataset.weights is None else dataset.weights[places]
         rows = Rows.of(x, y, weights, heads(encoder), encoder.continuous, ~checked, checked)
         return cls(dataset, encoder, places, rows)

@@ -16,7 +16,7 @@ from tui_nn.model.combiner import Combiner
 from tui_nn.model.estimates import Estimates, joined
 from tui_nn.model.workers import Threads, cores, one_blas_thread
 from tui_nn.settings import Chosen, Settings
-from tui_nn.table import Encoder, Source, Table, read_table
+from tui_nn.table import Encoder, Source, Table, read_new
 
 BLOCK_OUTPUTS, MOST_BLOCK_ROWS = 2**22, 2**13  # bound the memory that a prediction takes
 
@@ -41,6 +41,7 @@ class Model:
     lineage: Lineage
     # The trivial guess for each target: the training rows' mean, or their commonest class.
     guesses: dict[str, float]
+    fingerprint: np.ndarray  # a hash of each training row, to know them again in another file
     report: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -70,9 +71,8 @@ class Model:
         return pd.DataFrame(columns | {"unfamiliar": self.encoder.unfamiliar(values)}, index=index)
 
     def read(self, source: Source | Table) -> pd.DataFrame:
-        return self.encoder.read(
-            source if isinstance(source, Table) else read_table(source, self.settings.data)
-        )
+        table = source if isinstance(source, Table) else read_new(source, self.encoder, self.settings.data)
+        return self.encoder.read(table)
 
     def estimate(self, values: pd.DataFrame, leave_out: np.ndarray | None = None) -> Estimates:
         """`leave_out` gives, for each row, its own place in the associative memory, or −1."""
@@ -81,7 +81,8 @@ class Model:
             part = values.iloc[rows]
             x = self.encoder.encode(part)
             outputs, memory = self.outputs(x), self.combiner.memory
-            correction = memory and memory.correction(outputs, None if leave_out is None else leave_out[rows])
+            own_places = None if leave_out is None else leave_out[rows]
+            correction = memory.correction(outputs, own_places) if memory else None
             return self.combiner.estimates(
                 self.encoder, part, x, outputs, self.combiner.mean(outputs), correction
             )

@@ -93,8 +93,8 @@ class Observer:
             members=members,
             active=sum(int(group.watch.active.sum()) for group in stage.groups),
             rules=self._nearness(),
-            rate=recipe and recipe.rate,
-            momentum=recipe and recipe.momentum,
+            rate=recipe.rate if recipe else None,
+            momentum=recipe.momentum if recipe else None,
             verify_rate=rules.every,
             log=log[said:],
         )

@@ -80,8 +80,8 @@ def _linear(material: Material, target: Target, head: Head) -> dict[str, np.ndar
     """What a linear or logistic model, fitted to the same training rows, makes of each sample."""
     dataset, rows = material.dataset, material.rows
     samples = [dataset.samples[name] for name in ("train", *HELD_OUT)]
-    count, values = len(samples[0]), dataset.values.take(np.concatenate(samples))
-    x = np.concatenate([rows.x, material.encoder.encode(values.iloc[rows.blank :])])
+    count, values = len(samples[0]), dataset.outcomes(np.concatenate(samples))
+    x = np.concatenate([rows.x, material.encoder.encode(dataset.values.take(samples[-1]))])
     outputs = linear_outputs(x[:count], rows.y[:count, head.columns], x, head.classes)
     predicted = (
         target.decode(outputs[:, 0], values) if isinstance(target, NumberTarget) else outputs.argmax(axis=1)

@@ -60,28 +60,33 @@ def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:
 
 
 def score_table(model: Model, source: Source | Table) -> Results:
-    """Another labelled table, as the test sample."""
+    """Another labelled table, as the test sample. If it repeats training rows, the rest are "unseen"."""
     values = model.read(source)
     known, estimates = labelled(model, values), model.estimate(values)
-    test, none = np.flatnonzero(known), np.empty(0, int)
+    seen = known & model.encoder.seen(model.fingerprint, values)
+    masks = {"train": known[:0], "validation": known[:0], "test": known, "unlabelled": ~known}
+    warnings = []
+    if seen.any():
+        masks["unseen"] = known & ~seen
+        warnings.append(
+            f"{seen.sum():,} of the {known.sum():,} labelled rows are also training rows, which flatters the "
+            'test scores. The "unseen" sample leaves them out.'
+        )
+    samples = {name: np.flatnonzero(mask) for name, mask in masks.items()}
     actual = {target.name: target.actual(values) for target in model.encoder.targets}
-    samples = {
-        "train": none,
-        "validation": none,
-        "test": test,
-        "overlap": none,
-        "unlabelled": np.flatnonzero(~known),
-    }
     targets = {
         target.name: describe(target)
-        | {"train": None, "validation": None}
-        | {"test": scores(model, target, actual[target.name][test], taken(estimates[target.name], test))}
+        | {
+            name: scores(model, target, actual[target.name][rows], taken(estimates[target.name], rows))
+            for name, rows in samples.items()
+            if name != "unlabelled"
+        }
         for target in model.encoder.targets
     }
-    rows = {name: len(rows) for name, rows in samples.items()} | {"excluded": 0}
-    report = model.report | {"rows": rows, "excluded": {}, "warnings": [], "notes": [], "targets": targets}
+    counts = {name: len(rows) for name, rows in samples.items()} | {"excluded": 0}
+    report = model.report | {"rows": counts, "excluded": {}, "warnings": warnings, "notes": []}
     report.pop("estimate", None)
-    return Results(samples, actual, estimates, np.arange(len(values)), report=report)
+    return Results(samples, actual, estimates, np.arange(len(values)), report=report | {"targets": targets})
 
 
 def describe(target: Target) -> dict[str, Any]:

@@ -28,14 +28,19 @@ VOTER_STEP = 20e-6
 AUTO_CYCLES = 10
 
 
+def folds(settings: Settings) -> int:
+    """How many members it takes to hold back every row."""
+    holdback = settings.ensemble.holdback
+    return ceil(1 / holdback - 1e-9) if holdback else 0
+
+
 def team_sizes(settings: Settings) -> list[int]:
     """How many members each recipe has. A recipe is used only if it can have every fold."""
-    members, holdback = settings.ensemble.members, settings.ensemble.holdback
-    folds = max(FEWEST_MEMBERS, ceil(1 / holdback - 1e-9) if holdback else 0)
+    members, least = settings.ensemble.members, max(FEWEST_MEMBERS, folds(settings))
     recipes = len(styles(settings.mlp)) if settings.model == "mlp" else 1
     if members == "auto":
-        return [folds] * recipes
-    recipes = max(1, min(recipes, members // folds))
+        return [least] * recipes
+    recipes = max(1, min(recipes, members // least))
     return [len(part) for part in np.array_split(range(members), recipes)]
 
 

@@ -46,7 +46,7 @@ class Training:
         """Train anew, or `parent` further, or the settings of `final_of` on all labelled rows."""
         self.given, found = settings, {}
         if parent:
-            descent.check_child(parent, settings)
+            descent.check_child(parent, dataset, settings)
             found = parent.lineage.found
         elif final_of:
             dataset, found = descent.on_all_rows(final_of, dataset, settings)

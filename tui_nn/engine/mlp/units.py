@@ -2,12 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 # Arrays, because numpy converts a Python number anew on every call.
 ZERO, HALF, ONE = (np.array(value, np.float32) for value in (0, 0.5, 1))
-LEAST_LOGIT = np.array(-30, np.float32)  # keeps probabilities above the slow subnormal numbers
+LEAST_LOGIT = -30  # keeps probabilities above the slow subnormal numbers
+
+
+@lru_cache(maxsize=64)
+def _filled(shape: tuple[int, ...], value: float) -> np.ndarray:
+    """numpy takes a maximum with an array nearly three times as fast as with a number."""
+    return np.full(shape, value, np.float32)
 
 
 def identity(z: np.ndarray) -> None:
@@ -15,7 +22,7 @@ def identity(z: np.ndarray) -> None:
 
 
 def relu(z: np.ndarray) -> None:
-    np.maximum(z, ZERO, out=z)
+    np.maximum(z, _filled(z.shape[-2:], 0), out=z)
 
 
 def tanh(z: np.ndarray) -> None:
@@ -31,7 +38,7 @@ def sigmoid(z: np.ndarray) -> None:
 
 def softmax(z: np.ndarray) -> None:
     z -= z.max(axis=-2, keepdims=True)
-    np.maximum(z, LEAST_LOGIT, out=z)
+    np.maximum(z, _filled(z.shape[-2:], LEAST_LOGIT), out=z)
     np.exp(z, out=z)
     z /= z.sum(axis=-2, keepdims=True)
 
