@@ -1,6 +1,6 @@
 """Tables: reading, writing, column kinds, splitting, encoding and lags."""
 
-from tui_nn.table.cells import Kind, Table
+from tui_nn.table.cells import Kind, Table, distinct_names
 from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.columns.reading import Reading, read_columns
 from tui_nn.table.dataset import Dataset
@@ -41,6 +41,7 @@ __all__ = [
     "Table",
     "Target",
     "check_memory",
+    "distinct_names",
     "matching_rows",
     "prepare",
     "profile",

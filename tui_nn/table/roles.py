@@ -17,7 +17,7 @@ def with_table_names(table: Table, settings: Settings) -> Settings:
     found["missing_codes"] = {
         table.find(name, "data.missing_codes"): codes for name, codes in data.missing_codes.items()
     }
-    if data.outputs >= len(table.names):
+    if data.outputs > len(table.names):
         raise InputError(
             f"data.outputs is {data.outputs}, but the table has only {len(table.names)} columns."
         )

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Cells, as_text, distinct_names
+from tui_nn.table.cells import Cells, as_text, distinct_names, is_text
 from tui_nn.table.formats.typed import PARQUET, to_arrow
 from tui_nn.table.whole import whole_file
 
@@ -57,14 +57,16 @@ def _csv(parts: Iterable[pa.Table], separator: str) -> Iterator[str]:
         if not index:
             yield separator.join(_csv_cells(pa.array(part.column_names)).to_pylist()) + "\n"
         for batch in part.to_batches(50_000):
-            lines = pc.binary_join_element_wise(*map(_csv_cells, batch.columns), separator)
-            yield "\n".join([*lines.to_pylist(), ""])
+            columns, count = list(map(as_text, batch.columns)), len(batch)
+            # Arrow compiles a pattern at every call, so all the text goes through in one.
+            if worded := [place for place, cells in enumerate(batch.columns) if is_text(cells)]:
+                safe = _csv_cells(pa.concat_arrays([columns[place] for place in worded]))
+                for turn, place in enumerate(worded):
+                    columns[place] = safe.slice(turn * count, count)
+            yield "\n".join([*pc.binary_join_element_wise(*columns, separator).to_pylist(), ""])
 
 
-def _csv_cells(cells: Cells) -> Cells:
-    text = as_text(cells)
-    if pa.types.is_primitive(cells.type):
-        return text
+def _csv_cells(text: Cells) -> Cells:
     # A spreadsheet would run such a cell, unless an apostrophe marks it as text.
     formula = pc.match_substring_regex(text, _FORMULA)
     if pc.any(formula).as_py():

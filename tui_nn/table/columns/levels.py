@@ -27,7 +27,7 @@ def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
 def renamed(codes: Rows, names: Sequence[str | None]) -> pd.Categorical:
     """The category whose code i is names[i]. Equal names join, and None is blank."""
     new_codes, levels = pd.factorize(np.array(names, object))
-    return pd.Categorical.from_codes(np.append(new_codes, -1)[codes], pd.Index(levels, "str"))
+    return pd.Categorical.from_codes(np.append(new_codes, -1)[codes], pd.Index(levels, dtype="str"))
 
 
 def level_key(text: str) -> str:

@@ -41,7 +41,9 @@ def read_numbers(cells: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
     """The cells' values, NaN where there is none, and which cells hold some other text."""
     if not is_text(cells):
         return _finite(cells), np.zeros(len(cells), bool)
-    plain = cells
+    plain, head = cells, cells[:200]
+    if pc.any(pc.match_substring(head, "." if decimal == "," else ",")).as_py():
+        decimal = decimal_mark(head) or decimal  # A column may differ from the rest of its table.
     if decimal == ",":
         plain = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
     unread = np.zeros(len(cells), bool)

@@ -129,7 +129,7 @@ def _is_header(first: list[str], rest: list[list[str]], expected: Collection[str
 
 
 def _is_units(row: list[str], rest: list[list[str]]) -> bool:
-    """Whether a row has no numbers, and words above most columns of numbers."""
+    """Whether a row has no numbers, and words above columns of numbers."""
     if len(rest) < 2 or any(map(looks_numeric, row)):
         return False
     columns = zip(row, *rest[:20], strict=False)
@@ -139,7 +139,7 @@ def _is_units(row: list[str], rest: list[list[str]]) -> bool:
         for cell in above
         if cell.strip().lower() not in NO_VALUE and not re.search(r"\d[.,]|^\W*\d", cell)
     ]
-    return len(words) >= max(2, len(above) / 2)
+    return len(above) > 1 and bool(words)
 
 
 def _counts_up(cells: list[str]) -> bool:

@@ -94,11 +94,15 @@ def _is_copy(x: Any, y: Any, rescaled: bool) -> bool:
             return bool((x == y).all())
         if correlation > 1 - 1e-6 or (x == y)[y != np.median(y)].mean() >= 0.95:
             return True
-        # In another scale, such as a logarithm, a copy keeps the target's order.
-        steps = np.diff(y[np.lexsort((y, x))]), np.diff(y[np.lexsort((-y, x))])
-        alike = len(np.unique(x)) >= 0.9 * len(np.unique(y)) and len(np.unique(y)) >= 0.9 * len(np.unique(x))
-        return alike and bool((steps[0] >= 0).all() or (steps[1] <= 0).all())
+        return _same_order(x[:50], y[:50]) and _same_order(x, y)
     return _one_to_one(pd.factorize(x)[0], pd.factorize(y)[0])
+
+
+def _same_order(x: Floats, y: Floats) -> bool:
+    """A copy in another scale, such as a logarithm, keeps the order and nearly all the distinctions."""
+    rises = (np.diff(y[np.lexsort((y, x))]) >= 0).all()
+    falls = (np.diff(y[np.lexsort((-y, x))]) <= 0).all()
+    return bool(rises or falls) and 0.9 <= len(np.unique(x)) / len(np.unique(y)) <= 1 / 0.9
 
 
 def _one_to_one(x: Rows, y: Rows) -> bool:

@@ -69,7 +69,7 @@ class Series:
         values = self.completed(
             {name: both[name].values for name in past}, both.index.values, np.arange(len(both))
         )
-        rows = both.index.get_indexer(times)
+        rows = both.index.get_indexer(pd.Index(times))
         return {
             name: new[name] if name in self.targets else take(column, rows, allow_fill=True)
             for name, column in values.items()
