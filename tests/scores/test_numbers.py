@@ -46,7 +46,7 @@ def test_the_uncertainty_is_the_spread_over_fresh_samples():
     rng = np.random.default_rng(0)
     samples = [
         number_scores(actual, actual + rng.normal(0, 0.5, 300), -3, 3, 0)
-        for actual in rng.normal(size=(300, 300))
+        for actual in rng.normal(size=(1000, 300))
     ]
     for key in ("rms", "normalized_rms", "unexplained_variance", "correlation", "pearson", "mae"):
         claimed = np.mean([scores["uncertainty"][key] for scores in samples])

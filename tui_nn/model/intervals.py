@@ -19,7 +19,7 @@ KNOTS = 7
 
 @dataclass(frozen=True)
 class Clues:
-    """What may tell of a miss's size: where the prediction lies, and the inputs that spread most."""
+    """What may tell of a miss's size: where the prediction lies, and the inputs that go most with it."""
 
     knots: np.ndarray
     inputs: np.ndarray
@@ -36,11 +36,15 @@ class Clues:
         knots = np.unique(np.quantile(predicted, np.linspace(0, 1, KNOTS)))
         return cls(knots, inputs, chosen.min(axis=0), chosen.mean(axis=0), chosen.max(axis=0))
 
+    @property
+    def spans(self) -> np.ndarray:
+        return np.maximum(self.greatest - self.least, 1e-9)
+
     def of(self, x: np.ndarray, predicted: np.ndarray) -> np.ndarray:
         """[clues, rows], each within -1..1."""
         ramps = np.clip((predicted - self.knots[:-1, None]) / np.diff(self.knots)[:, None], 0, 1)
         chosen = np.clip(x[:, self.inputs], self.least, self.greatest) - self.middle
-        chosen = (chosen / np.maximum(self.greatest - self.least, 1e-9)).T
+        chosen = (chosen / self.spans).T
         return np.vstack([ramps, chosen, np.abs(chosen)])
 
 

@@ -18,7 +18,7 @@ def roc(positive: np.ndarray, probability: np.ndarray) -> Curve:
 def precision_recall(positive: np.ndarray, probability: np.ndarray) -> Curve:
     """Recall, precision."""
     hits, taken = _from_the_top(positive, probability)
-    return hits[1:] / hits[-1:], hits[1:] / taken[1:]
+    return hits / hits[-1:], _ratio(hits, taken)
 
 
 def gains(positive: np.ndarray, probability: np.ndarray) -> Curve:
@@ -30,7 +30,7 @@ def gains(positive: np.ndarray, probability: np.ndarray) -> Curve:
 def lift(positive: np.ndarray, probability: np.ndarray) -> Curve:
     """The share of rows taken, and how many times richer in the class they are than all rows."""
     taken, found = gains(positive, probability)
-    return taken[1:], found[1:] / taken[1:]
+    return taken, _ratio(found, taken)
 
 
 def calibration(positive: np.ndarray, probability: np.ndarray, bins: int = 10) -> Curve:
@@ -50,6 +50,12 @@ def auc(positive: np.ndarray, probability: np.ndarray) -> float | None:
         return None
     outranked = rest.searchsorted(inside, "left").sum() + rest.searchsorted(inside, "right").sum()
     return float(outranked / (2 * len(inside) * len(rest)))
+
+
+def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    """The first point is 0/0, so it takes the value of the next."""
+    ratio = above[1:] / below[1:]
+    return np.append(ratio[:1], ratio)
 
 
 def _from_the_top(positive: np.ndarray, probability: np.ndarray) -> Curve:

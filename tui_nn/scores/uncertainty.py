@@ -17,13 +17,14 @@ def of_share(share: float, rows: int) -> float:
 
 
 def of_auc(area: float, positives: int, negatives: int) -> float:
-    """Hanley and McNeil's formula."""
+    """Hanley and McNeil's formula. The area is drawn towards ½, so that a perfect one is not certain."""
+    area += (0.5 - area) / (min(positives, negatives) + 1)
     variance = (
         area * (1 - area)
         + (positives - 1) * (area / (2 - area) - area**2)
         + (negatives - 1) * (2 * area**2 / (1 + area) - area**2)
     ) / (positives * negatives)
-    return float(Z * np.sqrt(max(variance, 0)))
+    return float(Z * np.sqrt(variance))
 
 
 def clearly_lower(losses: np.ndarray, rival: np.ndarray) -> bool | None:

@@ -1,0 +1,52 @@
+import pytest
+
+import tui_nn
+from tui_nn.analysis.wording import MV95_NOTE, MV95_TOO_FEW, figure, report_text, verdict
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(2.18349, "2.183"), (48123.7, "48,124"), (-0.0123456, "-0.01235"), (0, "0"), (None, "-")],
+)
+def test_figures(value, text):
+    assert figure(value) == text
+
+
+@pytest.mark.parametrize(
+    ("beats_baseline", "beats_linear", "linear_rms", "text"),
+    [
+        (True, True, 2, "Better than guessing the mean, and than a linear model."),
+        (True, False, 0.5, "Better than guessing the mean, but no better than a linear model."),
+        (
+            True,
+            False,
+            1.1,
+            "Better than guessing the mean, but no better than a linear model, beyond chance.",
+        ),
+        (True, None, None, "Better than guessing the mean."),
+        (False, False, 2, "No better than guessing the mean."),
+        (None, None, 2, "Too few rows to compare with simpler models."),
+    ],
+)
+def test_verdicts(beats_baseline, beats_linear, linear_rms, text):
+    scores = {"rms": 1, "baseline_rms": 1, "linear_rms": linear_rms}
+    assert verdict(scores | {"beats_baseline": beats_baseline, "beats_linear": beats_linear}) == text
+
+
+@pytest.mark.parametrize(("members", "note"), [(4, MV95_TOO_FEW), (5, MV95_NOTE)])
+def test_mv95_is_explained_and_never_shown_as_a_total_miss(homes, members, note):
+    text = report_text(
+        tui_nn.train(homes, "sold", {"model": "sfam", "preset": "plain", "ensemble.members": members}).report
+    )
+    assert note in text
+    assert ("MV95 error" in text) == (members == 5)
+
+
+def test_scores_of_rows_that_were_trained_on_are_never_called_a_test(homes, quick):
+    quick |= {"preset": "plain"}
+    final = report_text(tui_nn.train(homes, settings=quick, final=True).report)
+    assert "Earlier estimate: " in final
+    ranges = {"split.train_rows": "1-", "split.test_rows": "1-"}
+    overlap = report_text(tui_nn.train(homes, settings=quick | ranges).report)
+    assert "say little about new rows" in overlap
+    assert "Test: " not in final + overlap

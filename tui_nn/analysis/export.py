@@ -1,0 +1,29 @@
+"""A model as a file that needs no project."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from tui_nn.analysis.weights import weight_frames
+from tui_nn.model import Model
+from tui_nn.settings import InputError
+from tui_nn.table import whole_file, write_table
+
+
+def export(model: Model, path: Path) -> None:
+    match path.suffix.lower():
+        case ".tuinn":
+            model.save(path)
+        case ".csv":
+            write_table(weight_frames(model), path)
+        case ".onnx":
+            if not find_spec("onnx"):
+                raise InputError('Export to ONNX needs the onnx extra: pip install "tui-nn[onnx]".')
+            from tui_nn.analysis.onnx import to_onnx
+
+            content = to_onnx(model).SerializeToString()
+            with whole_file(path) as partial:
+                partial.write_bytes(content)
+        case _:
+            raise InputError(
+                f"A model cannot be exported as {path.name!r}. End the name in .tuinn, .onnx or .csv."
+            )
