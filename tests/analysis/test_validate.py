@@ -68,7 +68,7 @@ def test_folds_in_time_train_only_on_the_past(monthly, datasets):
 
 
 def test_too_many_folds_are_refused(frame):
-    with pytest.raises(InputError, match="Lower --folds"):
+    with pytest.raises(InputError, match="Use fewer"):
         tui_nn.validate(frame[:10], "y", QUICK, folds=11)
 
 
@@ -85,7 +85,16 @@ def test_a_backtest_beats_seasonal_naive_on_a_trend(monthly):
 
 
 def test_a_backtest_beats_seasonal_naive_on_sunspots():
-    result = tui_nn.validate(SAMPLES["sunspots"].data, "sunspots", QUICK | {"data.order": "year"}, steps=11)
+    chosen = {
+        "data.order": "year",
+        "preset": "plain",
+        "ensemble.members": 8,
+        "mlp.hidden": [16],
+        "mlp.batch": 32,
+    }
+    result = tui_nn.validate(
+        SAMPLES["sunspots"].data, "sunspots", chosen | {"stopping.max_epochs": 100}, steps=11
+    )
     assert result["season"] == 11
     assert result["targets"]["sunspots"]["rms"] < result["targets"]["sunspots"]["seasonal_naive_rms"]
 

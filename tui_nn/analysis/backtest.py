@@ -1,5 +1,6 @@
 """Forecast from several past dates, each time knowing only what came before, beside the naive forecasts."""
 
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ def backtest(dataset: Dataset, refit: Refit, steps: int) -> dict[str, Any]:
     rows, table = dataset.timeline, dataset.table
     periods = series.calendar.periods(rows + 1.0 if dataset.time is None else dataset.time.to_numpy()[rows])
     values = dataset.values[series.targets].take(rows).set_axis(periods)
-    origins = _origins(values.dropna().index.to_numpy(), steps, refit.count)
+    origins = _origins(values.dropna().index.to_numpy(), steps, refit.count, series.season)
     whole = {"split.method": "ordered", "split.test": 0.0, "data.exclude_rows": []}
     settings = with_values(refit.settings, whole | ({} if series.name else {"data.lags": series.lags}))
     estimates = []
@@ -55,15 +56,18 @@ def backtest(dataset: Dataset, refit: Refit, steps: int) -> dict[str, Any]:
     }
 
 
-def _origins(known: np.ndarray, steps: int, count: int) -> np.ndarray:
+def _origins(known: np.ndarray, steps: int, count: int, season: int) -> np.ndarray:
     """Periods with known values, at most `steps` apart, as late as can be and all in the later half."""
     last = known.searchsorted(known[-1] - steps, "right") - 1
     stride = min(steps, (last - len(known) // 2 + 1) // (count - 1))
     if stride < 1:
         raise InputError(
             f"A backtest of {steps} steps from {count} origins needs about "
-            f"{2 * (steps + count - 1)} periods, and the series has {len(known)}. Lower --steps or --folds."
+            f"{2 * (steps + count - 1)} periods, and the series has {len(known)}. "
+            "Use fewer steps or origins (--folds)."
         )
+    while gcd(stride, season) > 1:  # Otherwise every origin would lie at the same few points of the season.
+        stride -= 1
     return known[last - stride * np.arange(count)[::-1]]
 
 

@@ -29,7 +29,7 @@ def forecast(
     if not given.all():
         raise InputError(
             f"The forecast needs {', '.join(map(repr, inputs))} for {shown[given.argmin()]}. "
-            f"Give --future a table with those columns and a row for each of the {steps} periods."
+            f"Give a file of future inputs (--future), with a row for each of the {steps} periods."
         )
     columns = {
         f"{name}_{part}": column

@@ -52,7 +52,9 @@ def _folds(dataset: Dataset, settings: Settings, count: int) -> Iterator[dict[st
     rows = np.sort(np.concatenate([dataset.samples[name] for name in ("train", "validation", "test")]))
     tests = dealer.held_back(rows, count, 1 / (2 * count if dealer.in_order else count), settings.seed)
     if (tests.sum(axis=0) > 1).any():
-        raise InputError(f"The rows or groups are too few, or too uneven, for {count} folds. Lower --folds.")
+        raise InputError(
+            f"The rows or groups are too few, or too uneven, for {count} folds. Use fewer (--folds)."
+        )
     left_out = tests.cumsum(axis=0) > 0 if dealer.in_order else tests
     for test, out in zip(tests[::-1], left_out[::-1], strict=True):
         yield dealer.by_shares(rows[~out], 0, split.validation, settings.seed) | {"test": rows[test]}

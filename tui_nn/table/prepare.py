@@ -105,7 +105,7 @@ class _Columns:
         if not names:
             name, reason = propose_target(self.table, self.settings)
             self.warnings.append(
-                f"No target was named, so {name!r} is taken: {reason}. --target chooses another."
+                f"No target was named, so {name!r} is taken: {reason}. data.targets chooses another."
             )
             names = [name]
         for name in names:
@@ -114,6 +114,10 @@ class _Columns:
                     f"{name!r} cannot be a target and also order, weight or split the rows. Choose one."
                 )
             self._add(guess(self.table, name, data, rows, classes=self.settings.model == "sfam"))
+            if self.guesses[name].reading.kind == "date":
+                raise InputError(
+                    f"The target {name!r} holds dates. Predict a number, such as days, or classes."
+                )
             check_classes(name, len(self.guesses[name].reading.levels))
         return {name: self.guesses[name].reading.kind for name in names}
 

@@ -25,7 +25,7 @@ def propose_target(table: Table, settings: Settings) -> tuple[str, str]:
     """The likeliest target, and why. Tables keep it at one end, unlike its neighbours, or name it plainly."""
     sorts = _sorts(table, settings)
     if not sorts:
-        raise InputError("No column looks like something to predict. Name one with --target or data.targets.")
+        raise InputError("No column looks like something to predict. Name one in data.targets (--target).")
     names, alike = list(sorts), Counter(sorts.values())
 
     def evidence(name: str) -> dict[str, float]:

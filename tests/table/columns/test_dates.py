@@ -46,6 +46,15 @@ def test_dates_that_are_ambiguous_throughout_need_the_setting(prepared, frame):
     assert prepared(frame, date_order="month_first").values["day"][0] == pd.Timestamp("2024-01-02")
 
 
+def test_a_date_is_not_a_target(prepared, frame):
+    with pytest.raises(InputError, match="holds dates"):
+        prepared(frame.assign(y=DAYS))
+
+
+def test_a_time_column_of_digits_is_read_as_dates(prepared, frame):
+    assert prepared(frame.assign(day=DAYS.dt.strftime("%Y%m%d")), order="day").time.equals(DAYS)
+
+
 def test_a_date_gives_a_trend_and_seasons(prepared, frame):
     encoder = Encoder.fit(prepared(frame[["y"]].assign(day=DAYS)), resolve({}))
     x = encoder.encode(pd.DataFrame({"day": pd.to_datetime(["2023-03-01", "2023-08-30", "2024-03-01"])}))

@@ -109,14 +109,10 @@ class Encoder:
     def unfamiliar(self, values: pd.DataFrame) -> NDArray[np.object_]:
         """For each row, the columns whose value lies outside what training saw, joined by "; "."""
         names = np.full(len(values), "", object)
-        for name, outside in self._unfamiliar(values).items():
-            names[outside] = [f"{before}; {name}" if before else name for before in names[outside]]
+        for part in self.inputs:
+            rows = part.unfamiliar(values) | np.asarray(values.get(doubt(part.name), False), bool)
+            names[rows] = [f"{before}; {part.name}" if before else part.name for before in names[rows]]
         return names
-
-    def unfamiliar_counts(self, values: pd.DataFrame) -> dict[str, int]:
-        return {
-            name: int(outside.sum()) for name, outside in self._unfamiliar(values).items() if outside.any()
-        }
 
     def fingerprint(self, values: pd.DataFrame) -> Hashes:
         """Enough to recognise these labelled rows again with `seen`."""
@@ -128,24 +124,18 @@ class Encoder:
     def _hashes(self, values: pd.DataFrame) -> Hashes:
         return row_hashes(values, [part.name for part in (*self.inputs, *self.targets)])
 
-    def _unfamiliar(self, values: pd.DataFrame) -> dict[str, Mask]:
-        return {
-            part.name: part.unfamiliar(values) | np.asarray(values.get(doubt(part.name), False), bool)
-            for part in self.inputs
-        }
-
 
 def _levels(
     dataset: Dataset, settings: Settings, known: pd.DataFrame, logged: Collection[str]
 ) -> dict[str, Level]:
-    """The level of each number target that drifts."""
+    """The level of each number target that is learnt relative to one."""
     if not dataset.series:
         return {}
     times = dataset.dealer.units[dataset.samples["train"]].astype(np.float64)
     levels = {}
     for name in (name for name, kind in dataset.targets.items() if kind == "number"):
         transform = "log" if name in logged else settings.data.target_transform
-        if level := Level.fit(name, dataset.series.lag_names(name), known, times, transform):
+        if level := Level.fit(dataset.series, name, known, times, transform):
             levels[name] = level
     return levels
 

@@ -69,7 +69,7 @@ class NumberInput:
 
 @dataclass(frozen=True)
 class LagInput(NumberInput):
-    """An earlier value of a drifting series, relative to the row's level."""
+    """An earlier value of a series, relative to the row's level."""
 
     level: Level
 

@@ -1,10 +1,7 @@
 """CSV and its kin, read a block of lines at a time."""
 
-import csv
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from typing import TextIO
@@ -14,34 +11,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from tui_nn.settings import Data, InputError
+from tui_nn.settings import Data
 from tui_nn.table.cells import Table
-from tui_nn.table.columns.numbers import looks_numeric
 from tui_nn.table.formats.decimal import with_decimal
-from tui_nn.table.formats.layout import HEAD, Layout, Record, filled_width, find_layout, from_records
+from tui_nn.table.formats.dialect import find_dialect, split_records
+from tui_nn.table.formats.layout import HEAD, Layout, filled_width, from_records
 
 BLOCK = 1 << 22
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
-csv.field_size_limit(1 << 24)
 
 
 def read_delimited(text: TextIO, data: Data, expected: Collection[str]) -> Iterator[Table]:
     block = _next_block(text)
     lines = _lines(block)
     head = list(islice(lines, HEAD + (data.header if isinstance(data.header, int) else 0)))
-    if any("\0" in line for line in head):
-        raise InputError(
-            "The file is binary, or text in another encoding. Save it as CSV, or set data.encoding."
-        )
-    if stated := re.fullmatch(r'"?sep=(.)"?\W*', head[0] if head else "", re.IGNORECASE):
-        head[0] = "\n"
-    counts = _asnn_counts(head, data)
-    separator = " " if counts else _separator(head, data.separator, stated[1] if stated else "")
-    records = _head_records(head, separator)
-    layout = find_layout(records[bool(counts) :], False if counts else data.header, expected)
-    table = Table({}, list(layout.notes), counts=counts)
-    if separator != "," and data.separator == "auto":
-        table.notes.append(f"Cells are separated by {SEPARATORS.get(separator, separator)} (data.separator).")
+    separator, layout, table = find_dialect(head, data, expected)
     line = layout.first_line
     block = block[sum(map(len, islice(_lines(block), line - 1))) :]
     while block:
@@ -61,80 +44,6 @@ def _next_block(text: TextIO) -> str:
 
 def _lines(block: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(".*\n", block))
-
-
-def _records(lines: Iterable[str], separator: str, line: int) -> Iterator[tuple[int, list[str], int]]:
-    """Each row's first line, its cells, and the line after it."""
-    if separator == " ":
-        lines = (text.replace("\t", " ").strip() + "\n" for text in lines)
-    # The extra line is a row of its own, unless a quote was left open.
-    reader = csv.reader(chain(lines, ["\0"]), delimiter=separator, skipinitialspace=True)
-    start = line
-    with suppress(csv.Error):
-        for cells in reader:
-            if cells == ["\0"]:
-                return
-            if cells and cells[-1].endswith("\n\0"):
-                break
-            yield start, cells, line + reader.line_num
-            start = line + reader.line_num
-    raise InputError(f"A quote that opens on line {start} is never closed. Close it or remove it.")
-
-
-def _head_records(head: list[str], separator: str) -> list[Record]:
-    records = []
-    try:
-        for line, cells, _ in _records(head, separator, 1):
-            if filled_width(cells):
-                records.append((line, cells))
-    except InputError:
-        if len(head) < HEAD:  # Otherwise the quote may close further down.
-            raise
-    return records
-
-
-def _separator(head: list[str], chosen: str, stated: str) -> str:
-    if chosen != "auto":
-        separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(chosen, chosen)
-        if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
-            raise InputError(f"data.separator must be one character, tab or space, not {chosen!r}.")
-        return separator
-    present = [separator for separator in SEPARATORS if any(separator in line for line in head)]
-    fits = {separator: _fit(head, separator) for separator in present}
-    return stated or max((mark for mark in present if fits[mark]), key=fits.__getitem__, default=",")
-
-
-def _fit(head: list[str], separator: str) -> float:
-    """How well a separator cuts the lines: into equally many cells, and clean ones."""
-    rows: list[list[str]] = []
-    with suppress(InputError):
-        rows.extend(cells for _, cells, _ in _records(head, separator, 1) if filled_width(cells))
-    widths = Counter(len(cells) for cells in rows[len(rows) // 2 :])
-    width = max(widths, key=lambda width: (widths[width], width), default=0)
-    prose = separator == " " and len(widths) > 1 and not any(map(looks_numeric, rows[-1]))
-    if width < 2 or prose:
-        return 0
-    even = sum(width in (len(cells), filled_width(cells), len(cells) + 1) for cells in rows) / len(rows)
-    cells = [cell for cells in rows[-20:] for cell in cells[:50]]
-    torn = sum(bool(re.search(r'[\t;|"]|,\S|,$', cell)) and not looks_numeric(cell) for cell in cells)
-    torn += sum(separator == "," and bool(re.fullmatch(r"\d+ +-?\d+", cell)) for cell in cells)
-    exact = sum(len(cells) == width for cells in rows) / len(rows)
-    return (even + exact) * (1 - 0.5 * torn / len(cells)) * (0.7 if separator == " " else 1)
-
-
-def _asnn_counts(head: list[str], data: Data) -> tuple[int, ...]:
-    """ASNN's first line counts the rows of each set. Its other lines are wider, and start with a name."""
-    rows = [line.split() for line in head if line.strip()]
-    if (
-        data.header != "auto"
-        or len(rows) < 2
-        or not all(cell.isdecimal() and len(cell) < 10 for cell in rows[0])
-    ):
-        return ()
-    counts = tuple(map(int, rows[0]))
-    named = not looks_numeric(rows[1][0]) and sum(counts) == len(rows) - 1
-    numbers = len(rows[1]) > 2 and all(map(looks_numeric, rows[1][1:]))
-    return counts if numbers and (len(counts) != len(rows[1]) or named) else ()
 
 
 def _quickly(block: str, separator: str, layout: Layout, line: int) -> tuple[Table, int] | None:
@@ -178,7 +87,7 @@ def _carefully(block: str, text: TextIO, separator: str, layout: Layout, line: i
     """Python's reader, which knows each row's line and reads on past the block to the end of a cell."""
     end = after = line + block.count("\n")
     records = []
-    for start, cells, after in _records(chain(_lines(block), text), separator, line):
+    for start, cells, after in split_records(chain(_lines(block), text), separator, line):
         if filled_width(cells):
             records.append((start, cells))
         if after >= end:

@@ -1,4 +1,4 @@
-"""A drifting series is learnt relative to its recent level, so that it can leave its training range."""
+"""A series is learnt relative to its recent level, so that it can leave its training range."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table.cells import Floats
+from tui_nn.table.time.series import Series
 
 DRIFT_SHARE = 0.4
 
 
 @dataclass(frozen=True)
 class Level:
-    """The mean of a row's lags, or of their logarithms."""
+    """The mean of a row's lags or, if the swings grow with the level, of their logarithms."""
 
     lags: list[str]
     logged: bool
@@ -21,15 +22,12 @@ class Level:
 
     @classmethod
     def fit(
-        cls, target: str, lags: list[str], values: pd.DataFrame, times: Floats, transform: str
+        cls, series: Series, target: str, values: pd.DataFrame, times: Floats, transform: str
     ) -> Self | None:
-        """None for a series that keeps to one level. Logarithms serve one whose swings grow with it."""
+        """None for a steady series whose lags are too few to show a level apart from its swings."""
+        lags = series.lag_names(target)
         actual, past = values[target].to_numpy(), values[lags].to_numpy()
-        level = past.mean(axis=1)
-        if len(level) < 3 or not np.ptp(level):
-            return None
-        wanders = level.var() > 2 * (actual - level).var() and len(lags) > 3
-        if np.corrcoef(times, level)[0, 1] ** 2 < DRIFT_SHARE and not wanders:
+        if not (1 < series.season <= series.lags or _drifts(actual, past, times)):
             return None
         positive = min(actual.min(), past.min()) > 0
         logged = positive and (transform == "log" or (transform == "auto" and _multiplies(actual, past)))
@@ -43,6 +41,15 @@ class Level:
 
     def learnt(self, numbers: Floats) -> Floats:
         return np.log(np.maximum(numbers, 1e-6 * self.fill)) if self.logged else numbers
+
+
+def _drifts(actual: Floats, past: Floats, times: Floats) -> bool:
+    """Whether the level follows time, or wanders further than the values swing about it."""
+    level = past.mean(axis=1)
+    if len(level) < 3 or not level.var():
+        return False
+    wanders = level.var() > 2 * (actual - level).var() and past.shape[1] > 3
+    return bool(wanders or np.corrcoef(times, level)[0, 1] ** 2 >= DRIFT_SHARE)
 
 
 def _multiplies(actual: Floats, past: Floats) -> bool:

@@ -50,34 +50,12 @@ def with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: Guess | 
         )
     check_distinct(dataset.table, data.order, times, order)
     _check_ordered(dataset, times, train)
-    values: dict[str, Any] = {
-        name: dataset.values[name].values for name in (*dataset.inputs, *targets) if name != data.order
-    }
-    calendar = Calendar.fit(times[train])
-    numbers = dataset.targets[targets[0]] == "number"
-    season = calendar.season or (find_season(np.asarray(values[targets[0]])[train]) if numbers else 1)
-    lags = (
-        max(1, min(max(season + 1, USUAL_LAGS), MOST_LAGS, len(train) // 3))
-        if data.lags == "auto"
-        else data.lags
-    )
-    if lags + 2 > len(train):
-        raise InputError(
-            f"data.lags is {lags}, so training needs at least {lags + 2} rows, not {len(train)}. Lower it."
-        )
-    check_columns(len(values) + lags * len(targets))
-    check_memory(24 * len(times) * lags * len(targets), f"{lags:,} lags of {len(times):,} rows")
-
-    start = min(np.flatnonzero(~pd.isna(values[name])[order])[-lags - 1 :][0] for name in targets)
-    columns = [*values, data.order] if time else list(values)
-    recent = {name: dataset.table.text(name, order[start:]) for name in columns}
-    series = Series(data.order, targets, lags, season, calendar, recent, len(times))
+    names = [name for name in (*dataset.inputs, *targets) if name != data.order]
+    values: dict[str, Any] = {name: dataset.values[name].values for name in names}
+    series = _series(dataset, data, values, times, train)
     warnings = [*dataset.warnings, *series.gaps(values, times, order)]
-    notes = [
-        *dataset.notes,
-        f"A series with {lags} lags (data.lags) and "
-        + (f"a season of {season}." if season > 1 else "no season."),
-    ]
+    season = f"a season of {series.season}" if series.season > 1 else "no season"
+    notes = [*dataset.notes, f"A series with {series.lags} lags (data.lags) and {season}."]
     if (np.diff(order) < 0).any():
         notes.append(f"The rows are sorted by {data.order!r}.")
     values = series.completed(values, times, order)
@@ -89,7 +67,7 @@ def with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: Guess | 
     ignored, readings = dict(dataset.ignored), dict(dataset.readings)
     if time:
         values[data.order], readings[data.order] = times, time.reading
-        if dataset.inputs.get(data.order) == "date" and calendar.season:
+        if dataset.inputs.get(data.order) == "date" and series.calendar.season:
             inputs[data.order] = "date"
         else:
             ignored[data.order] = "orders the rows"
@@ -105,6 +83,25 @@ def with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: Guess | 
         readings=readings,
         series=series,
     )
+
+
+def _series(dataset: Dataset, data: Data, values: dict[str, Any], times: Any, train: Rows) -> Series:
+    """The period, the season and the number of lags follow from the training rows."""
+    targets, order = list(dataset.targets), dataset.timeline
+    calendar = Calendar.fit(times[train])
+    numbers = dataset.targets[targets[0]] == "number"
+    season = calendar.season or (find_season(values[targets[0]][train]) if numbers else 1)
+    automatic = max(1, min(max(season + 1, USUAL_LAGS), MOST_LAGS, len(train) // 3))
+    lags = automatic if data.lags == "auto" else data.lags
+    if lags + 2 > len(train):
+        raise InputError(
+            f"data.lags is {lags}, so training needs at least {lags + 2} rows, not {len(train)}. Lower it."
+        )
+    check_columns(len(values) + lags * len(targets))
+    check_memory(24 * len(times) * lags * len(targets), f"{lags:,} lags of {len(times):,} rows")
+    start = min(np.flatnonzero(~pd.isna(values[name])[order])[-lags - 1 :][0] for name in targets)
+    recent = {name: dataset.table.text(name, order[start:]) for name in (*values, data.order) if name}
+    return Series(data.order, targets, lags, season, calendar, recent, len(times))
 
 
 def _check_ordered(dataset: Dataset, times: np.ndarray, train: Rows) -> None:
