@@ -39,6 +39,7 @@ def train(
     `final` refits on all labelled rows: `parent`'s settings, or else those of a model that is trained first.
     """
     dataset, resolved = _prepared(data, target, settings, parent)
+    dataset = dataset.without_cells()
 
     def fit(training: Training) -> Model:
         coordinate(training, workers, on_progress=on_progress)
@@ -51,10 +52,12 @@ def train(
 
 
 def load(path: File, run: int | None = None) -> Model:
-    """A .tuinn file's model, or a project's: that run's, else the pinned one's, else the newest."""
-    from tui_nn.project import Project, is_model_file
+    """A model file's model, or a project's: that run's, else the pinned one's, else the newest."""
+    if Path(path).is_file() and Path(path).suffix != ".toml":
+        return Model.load(path)
+    from tui_nn.project import Project
 
-    return Model.load(path) if is_model_file(Path(path)) else Project.open(Path(path)).run(run).model()
+    return Project.open(Path(path)).run(run).model()
 
 
 def validate(
@@ -93,11 +96,18 @@ def explain(model: Model, data: Data, settings: Choices = None) -> "Explainer":
     return Explainer(model, score_table(model, table), table)
 
 
-def forecast(model: Model, steps: int, future: Data | None = None, settings: Choices = None) -> pd.DataFrame:
+def forecast(
+    model: Model,
+    steps: int,
+    future: Data | None = None,
+    settings: Choices = None,
+    *,
+    on_progress: Callable[[float], None] | None = None,
+) -> pd.DataFrame:
     """The next periods of a time series. `future` holds its other inputs for those periods."""
     from tui_nn.analysis.forecast import forecast
 
-    return forecast(model, steps, None if future is None else _new_rows(model, future, settings))
+    return forecast(model, steps, None if future is None else _new_rows(model, future, settings), on_progress)
 
 
 def remember(model: Model, data: Data, settings: Choices = None) -> Model:

@@ -66,7 +66,7 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
         except InputError as error:
             say(str(error))
         except OSError as error:
-            say(f"{error.filename or 'Cannot write'}: {error.strerror or error}.")
+            say(f"{error.filename or 'The work could not be written'}: {error.strerror or error}.")
             discard(sys.stdout)
         except MemoryError:
             say("Out of memory. Use fewer rows, columns or members.")

@@ -2,13 +2,11 @@
 
 import json
 import os
-import re
 import sys
 import time
 from threading import Event, Thread
 from typing import Any, Self, TextIO
 
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 CLEAR_LINE = "\r\x1b[K"
 REDRAW_SECONDS, PLAIN_LINE_SECONDS = 0.25, 10
 BAR_WIDTH = 12
@@ -102,5 +100,7 @@ def _columns() -> int:
 
 def _printable(text: str, stream: TextIO) -> str:
     """Users' text must not steer the terminal, nor fail in its encoding."""
-    text = CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)
+    from tui_nn.analysis.wording import printable
+
+    text = "\n".join(map(printable, text.split("\n")))
     return text.encode(stream.encoding, "replace").decode(stream.encoding)

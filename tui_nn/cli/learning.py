@@ -120,5 +120,5 @@ def remember(
         if parent:
             say(f"Run {Project.open(folder).add_child(parent, model).number} remembers the new rows.")
         elif output:
-            model.save(output)
+            tui_nn.export(model, output)
             say(f"Wrote {output}.")

@@ -24,9 +24,10 @@ def run_line(run: Run, pinned: int | None) -> list[str]:
 
 def _score(run: Run) -> str:
     """The first target's score on the fairest sample that it has."""
-    target = next(iter(run.report["targets"].values()))
-    for sample in ("test", "validation", "train"):
-        if scores := target.get(sample):
+    name, target = next(iter(run.report["targets"].items()))
+    samples = target | {"estimated": run.report.get("estimate", {}).get(name)}
+    for sample in ("estimated", "test", "validation", "train"):
+        if scores := samples[sample]:
             score = f"RMS {figure(scores['rms'])}" if "rms" in scores else f"error {percent(scores['error'])}"
             return f"{sample} {score}"
     return ""

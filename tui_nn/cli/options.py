@@ -40,7 +40,11 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Output = Annotated[
     Path | None,
     Option(
-        "-o", "--output", metavar="FILE", help="A .csv, .xlsx or .parquet file. By default CSV is printed."
+        "-o",
+        "--output",
+        metavar="FILE",
+        callback=lambda path: None if str(path) == "-" else path,
+        help="A .csv, .xlsx or .parquet file. By default CSV is printed.",
     ),
 ]
 

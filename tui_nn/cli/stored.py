@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from tui_nn.cli.console import say
 from tui_nn.cli.options import reading_by
-from tui_nn.model import Model
-from tui_nn.project import Project, Run, check_output, is_model_file
+from tui_nn.model import Model, score_table
+from tui_nn.project import Project, Run, check_output
 from tui_nn.settings import InputError
 from tui_nn.table import Table, read_new
+
+if TYPE_CHECKING:
+    from tui_nn.analysis.explain import Explainer
 
 
 @dataclass
@@ -22,10 +25,10 @@ class Stored:
     def open(cls, path: Path, number: int | None, output: Path | None, *inputs: Path | None) -> Self:
         """Say which run is used, and see that `output` would overwrite nothing that the command rests on."""
         run, sources = None, [path, *filter(None, inputs)]
-        if not is_model_file(path):
+        if path.suffix.lower() != ".tuinn":
             project = Project.open(path)
             run = project.run(number)
-            sources += [project.data_path, *run.folder.iterdir()]
+            sources += [project.data_path, *run.folder.parent.glob("*/*")]
             say(f"Using run {run.number} of {project.folder}{' (pinned)' * (run.number == project.pinned)}.")
         elif number is not None:
             raise InputError(f"{path} holds one model and no runs. Leave out --run.")
@@ -45,6 +48,15 @@ class Stored:
 
     def read(self, data: Path, assignments: list[str] | None) -> Table:
         return read_new(data, self.model.encoder, self.model.settings.data, reading_by(assignments))
+
+    def explainer(self, data: Path | None, assignments: list[str] | None) -> "Explainer":
+        from tui_nn.analysis.explain import Explainer
+
+        if data:
+            table = self.read(data, assignments)
+            return Explainer(self.model, score_table(self.model, table), table)
+        run = self.run_for("Without --data, explain")
+        return Explainer(self.model, run.results(), run.table())
 
     def run_for(self, job: str) -> Run:
         if self.run is None:

@@ -71,10 +71,40 @@ def report(
 def explain(
     folder: o.Trained,
     data: Labelled = None,
+    response: Annotated[
+        str | None, Option(metavar="COL", help="Show how the prediction follows this input.")
+    ] = None,
+    row: Annotated[
+        int | None, Option(min=1, metavar="N", help="Show this row's prediction and nearest training rows.")
+    ] = None,
+    changes: Annotated[
+        list[str] | None, Option("--change", metavar="COL=VALUE", help="What if that row held this value?")
+    ] = None,
     number: o.RunNumber = None,
     as_json: o.AsJson = False,
+    assignments: o.Reading = None,
 ) -> None:
-    """Show what drives the predictions."""
+    """Show what drives the predictions.
+
+    By default: each input's importance, the network's shape, and SFAM's nodes as rules.
+    """
+    from tui_nn.analysis.wording import section_text
+    from tui_nn.cli import explanation
+    from tui_nn.cli.stored import Stored
+    from tui_nn.settings import InputError
+
+    if changes and row is None:
+        raise InputError("--change needs a row to change. Add --row N.")
+    stored = Stored.open(folder, number, None)
+    with Status("Explaining") as status:
+        explainer = stored.explainer(data, assignments)
+        parts = [explanation.response(explainer, response)] if response else []
+        parts += [explanation.row(explainer, row, changes or [])] if row else []
+        parts = parts or [explanation.overview(explainer, status.advance)]
+    if as_json:
+        show_json({key: value for content, _ in parts for key, value in content.items()})
+    else:
+        show("\n\n".join(section_text(section) for _, sections in parts for section in sections))
 
 
 def forecast(
@@ -93,8 +123,8 @@ def forecast(
     from tui_nn.table import write_table
 
     model = Stored.open(folder, number, output, future).model
-    with Status("Forecasting"):
-        frame = tui_nn.forecast(model, steps, future, o.reading_by(assignments))
+    with Status("Forecasting") as status:
+        frame = tui_nn.forecast(model, steps, future, o.reading_by(assignments), on_progress=status.advance)
     write_table([frame], output)
     if output:
         say(f"Wrote {output}.")

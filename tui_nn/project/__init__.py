@@ -1,6 +1,6 @@
 """A project folder and its runs: create, lock, checkpoint, resume, hand over, follow."""
 
-from tui_nn.project.files import check_output, is_model_file
+from tui_nn.project.files import check_output
 from tui_nn.project.places import recent_projects
 from tui_nn.project.predict import Predicted, predict_file
 from tui_nn.project.project import Project, open_sample
@@ -12,7 +12,6 @@ __all__ = [
     "Project",
     "Run",
     "check_output",
-    "is_model_file",
     "open_sample",
     "outlive_terminal",
     "predict_file",

@@ -52,11 +52,7 @@ def digest(path: Path) -> str:
 
 def check_output(output: Path, *sources: Path) -> None:
     """Refuse, before any work, a file that cannot or must not be written."""
-    if output.is_dir() or not output.parent.is_dir():
+    if (output.exists() and not output.is_file()) or not output.parent.is_dir():
         raise InputError(f"Cannot write {output}. Name a file in a folder that exists.")
     if output.exists() and any(source.exists() and output.samefile(source) for source in sources):
         raise InputError(f"{output} is an input, and would be overwritten. Name another file.")
-
-
-def is_model_file(path: Path) -> bool:
-    return path.suffix.lower() == ".tuinn" and not path.is_dir()

@@ -10,8 +10,7 @@ import pandas as pd
 from tui_nn.model import Model
 from tui_nn.project.files import check_output
 from tui_nn.settings import Chosen
-from tui_nn.table import read_new_chunks, write_table
-from tui_nn.table.cells import distinct_names
+from tui_nn.table import distinct_names, read_new_chunks, write_table
 
 
 @dataclass

@@ -38,16 +38,18 @@ class Project:
     def open(cls, path: Path, folder: Path | None = None) -> Self:
         """The project in a folder, or the one for a data file. `folder` is where to keep it instead."""
         found = locate(path)
-        chosen = read_chosen(found / PROJECT_FILE) if found.is_dir() else {}
-        if found.is_dir() and not chosen.get("data.path"):
-            raise InputError(f"{found / PROJECT_FILE} names no table. Set data.path in it.")
-        data = data_file(found, chosen) if chosen else found
-        folder = folder or (found if chosen else default_folder(data))
-        if not chosen and (folder / PROJECT_FILE).exists():
-            chosen = read_chosen(folder / PROJECT_FILE)
-        if data_file(folder, chosen) != data.resolve():
-            chosen["data.path"] = seen_from(folder, data)
-        return cls(folder, chosen)
+        if found.is_dir():
+            home, chosen = found, read_chosen(found / PROJECT_FILE)
+            if not chosen.get("data.path"):
+                raise InputError(f"{home / PROJECT_FILE} names no table. Set data.path in it.")
+            data = data_file(home, chosen)
+        else:
+            home, data = folder or default_folder(found), found
+            chosen = read_chosen(home / PROJECT_FILE) if (home / PROJECT_FILE).exists() else {}
+        home = folder or home
+        if "data.path" not in chosen or data_file(home, chosen) != data.resolve():
+            chosen["data.path"] = seen_from(home, data)
+        return cls(home, chosen)
 
     @property
     def data_path(self) -> Path:
@@ -62,10 +64,9 @@ class Project:
     def with_flags(self, flags: Chosen, from_run: int | None = None) -> Chosen:
         """The project's settings, or that run's, then the flags, whose path is from the current folder."""
         given = flags.get("data.path")
-        path = seen_from(self.folder, locate(Path(given))) if given else self.chosen["data.path"]
-        return merge(
-            self.chosen if from_run is None else self.run(from_run).chosen, flags, {"data.path": path}
-        )
+        path = seen_from(self.folder, Path(given).expanduser()) if given else self.chosen["data.path"]
+        saved = self.chosen if from_run is None else self.run(from_run).chosen
+        return merge(saved, flags, {"data.path": path})
 
     def save(self, chosen: Chosen) -> None:
         chosen = self._with_path(chosen)
@@ -134,7 +135,7 @@ class Project:
         data = self.data_for(chosen)
         sha256 = digest(data)
         if dataset is None or _version(data) != self._data_when_opened:
-            dataset = prepare(read_table(data, settings.data), settings)
+            dataset = prepare(read_table(data, settings.data), settings).without_cells()
         parent = self.run(from_run) if final or from_run is not None else None
         if parent and parent.origin["data_sha256"] != sha256:
             raise InputError(
@@ -162,13 +163,19 @@ class Project:
     def _draft(self, chosen: Chosen, origin: dict[str, Any]) -> Iterator[Path]:
         """A run is made under a hidden name, so that it appears whole or not at all."""
         self._runs.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=self._runs) as scratch:
-            draft = Path(scratch, "run")
-            draft.mkdir()
-            write_text(draft / SETTINGS, to_toml(chosen))
-            write_json(draft / ORIGIN, origin)
-            (draft / HISTORY).touch()
-            yield draft
+        try:
+            with tempfile.TemporaryDirectory(prefix=".", dir=self._runs) as scratch:
+                draft = Path(scratch, "run")
+                draft.mkdir()
+                write_text(draft / SETTINGS, to_toml(chosen))
+                write_json(draft / ORIGIN, origin)
+                (draft / HISTORY).touch()
+                yield draft
+        except OSError:
+            with suppress(OSError):  # Only empty folders go.
+                self._runs.rmdir()
+                self.folder.rmdir()
+            raise
 
     def _number(self, draft: Path) -> Path:
         while True:

@@ -160,7 +160,7 @@ class Run:
         return ended
 
     def _restore(self) -> Training:
-        dataset, saved = self.dataset(), (self.folder / CHECKPOINT).exists()
+        dataset, saved = self.dataset().without_cells(), (self.folder / CHECKPOINT).exists()
         self._history.rewind(to_checkpoint=saved)
         if saved:
             return Training.resume(self.folder / CHECKPOINT, dataset, self.settings)

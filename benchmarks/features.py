@@ -1,0 +1,209 @@
+"""Time every feature, from Python and as a command, on three shapes of table and on ten times each.
+
+    python benchmarks/features.py [PART]...
+
+The parts are features, start, checkpoints, bulk and screens; by default all. Trainings are cut to a few
+epochs, so that their times show how the cost of an epoch and of all that surrounds it grows.
+"""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import tui_nn
+from tui_nn.model import Training, coordinate, coordinator, open_workers
+from tui_nn.project import predict_file
+from tui_nn.settings import resolve
+from tui_nn.table import prepare, profile, read_table
+
+SHAPES = {
+    "small": [(300, 8), (3_000, 8)],
+    "tall": [(5_000, 8), (50_000, 8)],
+    "wide": [(300, 100), (300, 1_000)],
+}
+BRIEF = {"stopping.max_epochs": 2}
+TRAININGS = {preset: {"preset": preset} for preset in ("auto", "plain", "neunet", "spss", "asnn")} | {
+    "sfam": {"model": "sfam", "data.targets": "grade", "data.ignore": "y"}
+}
+SERIES = {"data.order": "period", "data.lags": 3}
+STEPS = 12
+
+
+def generate(rows, columns):
+    """Numbers with a few blanks, a category, a class and, last, a number that depends on some of them."""
+    random = np.random.default_rng(rows + columns)
+    frame = pd.DataFrame(random.normal(size=(rows, columns))).add_prefix("x")
+    signal = np.sin(2 * frame.x0) + frame.x1 * frame.x2
+    frame = frame.mask(random.random(frame.shape) < 0.01)
+    return frame.assign(
+        region=random.choice(["north", "south", "east", "west"], rows),
+        grade=np.where(signal + random.normal(size=rows) > 0, "high", "low"),
+        y=signal + random.normal(0, 0.3, rows),
+    ).round(4)
+
+
+def table(rows, columns):
+    path = Path(f"{rows}x{columns}.csv")
+    if not path.exists():
+        generate(rows, columns).to_csv(path, index=False)
+    return path
+
+
+def seconds(task, repeats=1):
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        task()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def python(*arguments):
+    ended = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True)
+    if ended.returncode:
+        sys.exit(ended.stderr)
+
+
+def command(*arguments):
+    return partial(python, "-m", "tui_nn", *arguments)
+
+
+def flags(chosen):
+    return [f"--set={key}={value}" for key, value in chosen.items()]
+
+
+def tasks(path):
+    """Each feature as a call and, where there is one, a command. Later ones use what earlier ones leave."""
+    settings, name = resolve({}), path.stem
+    cells = read_table(path, settings.data)
+    yield "open", partial(read_table, path, settings.data), None
+    yield "profile columns", partial(profile, cells, settings), None
+    yield "split", partial(prepare, cells, settings), None
+    for label, chosen in TRAININGS.items():
+        train = command("train", path, "--project", f"{name}/{label}", *flags(BRIEF | chosen))
+        yield f"train {label}", partial(tui_nn.train, path, None, BRIEF | chosen), train
+
+    model = tui_nn.load(auto := f"{name}/auto")
+    yield "predict", partial(predict_file, model, path, Path("out.csv")), command("predict", auto, path)
+    yield "report --data", partial(tui_nn.report, model, path), command("report", auto, "--data", path)
+    yield (
+        "report as HTML",
+        partial(tui_nn.report, model, path, "a.html"),
+        command("report", auto, "-o", "a.html"),
+    )
+    yield "explain", lambda: tui_nn.explain(model, path).importance(), command("explain", auto)
+    validate = partial(tui_nn.validate, path, None, BRIEF, folds=2)
+    yield "validate, 2 folds", validate, command("validate", auto, "--folds", 2)
+    for file in ("a.tuinn", "a.onnx", "a.csv"):
+        yield f"export {file[1:]}", partial(tui_nn.export, model, file), command("export", auto, "-o", file)
+    remember = partial(tui_nn.remember, tui_nn.load(f"{name}/asnn"), path)
+    yield "remember", remember, command("remember", f"{name}/asnn", path)
+
+    frame = pd.read_csv(path).rename_axis("period").reset_index()
+    frame.tail(STEPS).to_csv("future.csv", index=False)
+    (series := tui_nn.train(frame.head(-STEPS), None, BRIEF | SERIES)).save("series.tuinn")
+    forecast = command("forecast", "series.tuinn", "--steps", STEPS, "--future", "future.csv")
+    yield "forecast", partial(tui_nn.forecast, series, STEPS, "future.csv"), forecast
+
+
+def features():
+    for _, call, run in tasks(table(100, 4)):  # So that no time below includes an import.
+        call(), run and run()
+    for shape, sizes in SHAPES.items():
+        small, large = (
+            {name: (seconds(call), run and seconds(run)) for name, call, run in tasks(table(*size))}
+            for size in sizes
+        )
+        title = f"{shape}: {' and '.join(f'{rows:,} × {columns:,}' for rows, columns in sizes)}"
+        heading(title, "Python, s", "on ten times", "growth", "command, s", "on ten times")
+        for name, (call, run) in small.items():
+            runs = [f"{run:.2f}", f"{large[name][1]:.2f}"] if run else ["", ""]
+            line(name, f"{call:.3f}", f"{large[name][0]:.3f}", f"{large[name][0] / call:.1f}×", *runs)
+
+
+def start():
+    path = table(*SHAPES["small"][1])
+    command("train", path, "--project", "start", *flags(BRIEF))()
+    pd.read_csv(path).head(1).to_csv("one.csv", index=False)
+    heading("start", "seconds", "beside", "seconds", "ratio")
+    for name, task, module in [
+        ("--help", command("--help"), "textual.app"),
+        ("predict, one row", command("predict", "start", "one.csv"), "pandas"),
+    ]:
+        ours, theirs = seconds(task, 7), seconds(partial(python, "-c", f"import {module}"), 7)
+        line(name, f"{ours:.2f}", f"import {module}", f"{theirs:.2f}", f"{ours / theirs:.2f}")
+
+
+def checkpoints():
+    heading("checkpoint", "megabytes", "seconds", f"share, one in {coordinator.CHECKPOINT_SECONDS:g} s")
+    for shape, (_, size) in SHAPES.items():
+        for preset in ("auto", "asnn"):
+            settings = resolve(BRIEF | {"preset": preset})
+            training = Training(prepare(read_table(table(*size), settings.data), settings), settings)
+            with open_workers() as workers:
+                coordinate(training, workers)
+            cost = seconds(partial(training.save, file := Path("checkpoint")))
+            share = f"{cost / coordinator.CHECKPOINT_SECONDS:.2%}"
+            line(f"{shape}, {preset}", f"{file.stat().st_size / 1e6:.1f}", f"{cost:.3f}", share)
+
+
+def bulk():
+    """From a frame to the ensemble's mean, by networks of the same sizes, in float32 on both sides."""
+    from sklearn.neural_network import MLPRegressor
+    from sklearn.preprocessing import StandardScaler
+
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(500_000, 20)).astype(np.float32)).add_prefix("x")
+    known = frame.head(500).assign(y=lambda rows: np.sin(rows.x0) + rows.x1 * rows.x2)
+    scaler = StandardScaler().fit(known[frame.columns])
+
+    def theirs(networks):
+        x = scaler.transform(frame)
+        return np.mean([network.predict(x) for network in networks], axis=0)
+
+    heading(f"predict {len(frame):,} rows", "seconds", "scikit-learn", "times faster")
+    for members, hidden in [(1, [100]), (16, [32]), (8, [128, 128]), (100, [8])]:
+        chosen = BRIEF | {"preset": "plain", "ensemble.members": members, "mlp.hidden": hidden}
+        model = tui_nn.train(known, "y", chosen)
+        x = scaler.transform(known[frame.columns])
+        with warnings.catch_warnings(action="ignore"):  # Two epochs do not converge.
+            networks = [
+                MLPRegressor(hidden_layer_sizes=hidden, max_iter=2).fit(x, known.y) for _ in range(members)
+            ]
+        ours, peer = seconds(partial(model.predict, frame), 2), seconds(partial(theirs, networks), 2)
+        line(f"{members} × {'+'.join(map(str, hidden))}", f"{ours:.2f}", f"{peer:.2f}", f"{peer / ours:.1f}")
+
+
+def screens():
+    print(flush=True)
+    paths = [table(*size) for sizes in SHAPES.values() for size in sizes]
+    subprocess.run([sys.executable, Path(__file__).with_name("app.py"), *paths], check=True)
+
+
+def heading(*names):
+    print()
+    line(*names)
+    line(*["---"] * len(names))
+
+
+def line(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (features, start, checkpoints, bulk, screens)}
+    if not parts.keys() >= set(sys.argv[1:]):
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        os.environ["XDG_STATE_HOME"] = scratch
+        for name in sys.argv[1:] or parts:
+            parts[name]()

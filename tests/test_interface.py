@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import tui_nn
+
+
+@pytest.fixture
+def frame(homes):
+    return pd.read_csv(homes).set_axis(range(1000, 1200))
+
+
+def test_train_writes_nothing_and_predicts_on_the_frames_index(frame, homes, quick):
+    model = tui_nn.train(frame, target="sold", settings=quick)
+    assert list(Path().iterdir()) == [homes]
+    predictions = model.predict(frame.tail(3))
+    assert predictions.index.tolist() == [1197, 1198, 1199]
+    assert predictions.columns[0] == "sold_predicted"
+
+
+def test_a_frame_its_file_and_a_saved_model_agree(frame, homes, quick):
+    expected = tui_nn.train(frame, settings=quick).predict(frame)
+    tui_nn.train(str(homes), settings=quick, jobs=1).save("any name")
+    assert_frame_equal(tui_nn.load("any name").predict(frame), expected, check_exact=True)
+
+
+def test_training_further_and_the_final_refit_match_the_commands(homes, quick, command):
+    flags = [f"--set={key}={value}" for key, value in quick.items()]
+    command("train", homes, *flags, "--final")
+    command("train", homes, "--from-run", 1)
+    first = tui_nn.train(homes, settings=quick)
+    for run, model in [
+        (2, tui_nn.train(homes, settings=quick, final=True)),
+        (2, tui_nn.train(homes, parent=first, final=True)),
+        (3, tui_nn.train(homes, parent=first)),
+    ]:
+        assert_frame_equal(
+            model.predict(homes), tui_nn.load("projects/homes", run).predict(homes), check_exact=True
+        )
+
+
+def test_each_question_about_a_model_can_be_asked(frame, quick):
+    old, new = frame.head(150), frame.tail(50)
+    model = tui_nn.train(old, settings=quick | {"ensemble.correction": "on", "stopping.max_epochs": 60})
+    assert tui_nn.report(model, new, "new.html")["targets"]["price"]["test"]["rows"] == 50
+    assert "Actual RMS" in Path("new.html").read_text()
+    assert next(iter(tui_nn.explain(model, new).importance().shares)) == "area"
+    assert tui_nn.remember(model, new).report["remembered"] == 50
+    assert tui_nn.validate(frame, settings=quick, folds=2)["rows"] == [100, 100]
+    tui_nn.export(model, "weights.csv")
+    assert len(pd.read_csv("weights.csv")) > 5 * 8
+
+
+def test_forecast_takes_future_inputs_from_a_frame(frame, quick):
+    series = frame[["area", "price"]].assign(day=pd.date_range("2020-01-01", periods=200))
+    model = tui_nn.train(series, settings=quick | {"data.order": "day", "data.lags": 2})
+    ahead = tui_nn.forecast(model, 2, pd.DataFrame({"area": [50, 150]}))
+    assert ahead["day"].tolist() == ["2020-07-19", "2020-07-20"]
+
+
+def test_bad_input_raises_one_kind_of_error(frame):
+    with pytest.raises(tui_nn.InputError, match="Did you mean 'price'"):
+        tui_nn.train(frame, target="prize")
+    with pytest.raises(tui_nn.InputError, match="not ndarray"):
+        tui_nn.train(frame.to_numpy())

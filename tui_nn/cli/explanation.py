@@ -1,0 +1,92 @@
+"""The parts of `explain`, each for JSON and in words."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from tui_nn.analysis.explain import Explainer
+from tui_nn.analysis.shape import shape
+from tui_nn.analysis.wording import Section, figure, percent
+from tui_nn.settings import InputError
+
+Part = tuple[dict[str, Any], list[Section]]
+BAR_WIDTH, MOST_RULES = 30, 10
+
+
+def overview(explainer: Explainer, on_progress: Callable[[float], None]) -> Part:
+    importance, layers, rules = explainer.importance(on_progress), shape(explainer.model), explainer.rules()
+    bars = [
+        [name, percent(share), "#" * round(BAR_WIDTH * share)] for name, share in importance.shares.items()
+    ]
+    sections = [
+        Section(f"Importance, on {importance.rows:,} {importance.sample} rows", bars),
+        Section("Shape", remarks=layers),
+    ]
+    if shown := rules[:MOST_RULES]:
+        lines = [
+            f"{rule.label} ({rule.rows:,} row{'s' * (rule.rows != 1)}): {'; '.join(rule.conditions) or 'any row'}"
+            for rule in shown
+        ]
+        sections.append(Section(f"The first voter's nodes: {len(shown)} of {len(rules):,}", remarks=lines))
+    content = {"importance": importance.shares, "sample": importance.sample, "rows": importance.rows}
+    return content | {"shape": layers, "rules": [asdict(rule) for rule in rules]}, sections
+
+
+def response(explainer: Explainer, column: str) -> Part:
+    targets = explainer.model.encoder.targets
+    responses = [explainer.response(column, target.name) for target in targets]
+    values = responses[0].values
+    curves = {
+        name if target.kind == "number" else f"{target.name}_p_{name}": curve.tolist()
+        for target, found in zip(targets, responses, strict=True)
+        for name, curve in found.curves.items()
+    }
+    grid = [[column, *curves], *([*map(_text, line)] for line in zip(values, *curves.values(), strict=True))]
+    content = {"column": column, "values": values, "curves": curves}
+    return {"response": content}, [Section(f"Response to {column}", grid)]
+
+
+def row(explainer: Explainer, number: int, assignments: list[str]) -> Part:
+    if number > len(explainer.table):
+        raise InputError(f"There is no row {number}: the table has {len(explainer.table):,} rows.")
+    if faulty := [text for text in assignments if "=" not in text]:
+        raise InputError(f"--change {faulty[0]!r} is not of the form COL=VALUE.")
+    index, changes = number - 1, dict(text.split("=", 1) for text in assignments)
+    cells, prediction = explainer.cells(index), _prediction(explainer, index, {})
+    changed = _prediction(explainer, index, changes) if changes else None
+    sides = [{"": "as it is"} | cells | prediction]
+    sides += [{"": "changed"} | cells | changes | changed] if changed else []
+    sections = [
+        Section(f"Row {number}", [[name, *(_text(side[name]) for side in sides)] for name in sides[0]])
+    ]
+    nearest = _nearest(explainer, index, changes)
+    if nearest:
+        grid = [list(nearest[0]), *([*map(_text, other.values())] for other in nearest)]
+        sections.append(Section("Nearest training rows", grid))
+    content = {"number": number, "cells": cells, "prediction": prediction, "changed": changed}
+    return {"row": content | {"nearest": nearest}}, sections
+
+
+def _prediction(explainer: Explainer, index: int, changes: dict[str, str]) -> dict[str, Any]:
+    cells = {
+        f"{target}_{name}": column.tolist()[0]
+        for target, estimate in explainer.what_if(index, changes).items()
+        for name, column in estimate.columns().items()
+    }
+    return {name: None if cell != cell else cell for name, cell in cells.items()}  # JSON has no NaN.
+
+
+def _nearest(explainer: Explainer, index: int, changes: dict[str, str]) -> list[dict[str, Any]]:
+    if not len(explainer.samples["train"]):  # Another file holds none of the training rows.
+        return []
+    rows, distances = explainer.nearest(index, changes)
+    names = [target.name for target in explainer.model.encoder.targets]
+    targets = explainer.values[names].take(rows).to_dict("records")
+    return [
+        {"row": int(other) + 1, "distance": float(distance), **actual}  # type: ignore[dict-item]
+        for other, distance, actual in zip(rows, distances, targets, strict=True)
+    ]
+
+
+def _text(value: Any) -> str:
+    return str(value) if isinstance(value, str | int) else figure(value)
