@@ -14,6 +14,11 @@ def tick_text(value: float) -> str:
     return f"{value:,.12g}"
 
 
+def whole_text(value: float) -> str:
+    """For an axis of counts. A tick with no text is left out."""
+    return "" if value % 1 else tick_text(value)
+
+
 @dataclass(frozen=True, eq=False)
 class Layer:
     """Points, or a line through them in rising x. `mark` stands for it where there is no colour."""

@@ -5,7 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
-from tui_nn.charts.chart import Chart, Layer, tick_text
+from tui_nn.charts.chart import Chart, Layer, tick_text, whole_text
 from tui_nn.charts.viewport import Array, Span, Viewport
 
 INKS = [("cyan", "*"), ("magenta", "o"), ("green", "+"), ("yellow", "x"), ("red", "#"), ("blue", "@")]
@@ -26,8 +26,9 @@ def learning_curves(points: Array, unit: str, best: tuple[float, float] | None, 
     ] * bool((least < greatest).any())
     layers += [Layer("train", epoch, training, "blue", "t", "dashed" if validated else "line")]
     layers += [Layer("validation", epoch, validation, "magenta", "v")] * bool(validated)
+    title = unit + " (log)" * log if len(points) else "No error is measured yet"
     y_text = (lambda power: f"{10**power:.3g}") if log else tick_text
-    return Chart(unit + " (log)" * log, layers + kept, along_x=True, y_text=y_text)
+    return Chart(title, layers + kept, along_x=True, x_text=whole_text, y_text=y_text)
 
 
 def scatter(actual: Array, predicted: Array, rms: float | None) -> Chart:

@@ -1,5 +1,6 @@
-"""A chart as a grid of characters. plotext is handed at most one mark per cell, so any table draws quickly."""
+"""A chart as a grid of characters. plotext gets at most one mark per cell, so any table draws quickly."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import plotext
 
 from tui_nn.charts.chart import Chart
 from tui_nn.charts.dots import BRAILLE, braille_bits
-from tui_nn.charts.viewport import Array, Viewport
+from tui_nn.charts.viewport import Array, Span, Viewport
 
 AXIS_LINES = 2
 
@@ -26,12 +27,11 @@ class Picture:
 def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool = False) -> Picture:
     """`plain` draws each layer with its ASCII mark in place of dots."""
     height = max(lines - AXIS_LINES, 2)
-    y_ticks = view.y.ticks(min(height // 2, 4 + height // 8))
-    y_labels = [chart.y_text(tick) for tick in y_ticks]
-    left = max(map(len, y_labels), default=0) + 1
+    y_ticks = _ticks(view.y, min(height // 2, 4 + height // 8), chart.y_text)
+    left = max(map(len, y_ticks.values()), default=0) + 1
     width = max(columns - left, 2)
-    widest = max(len(chart.x_text(tick)) for tick in view.x.ticks(10))
-    x_ticks = view.x.ticks(min(width // (widest + 3), 6 + width // 25))
+    widest = max(map(len, _ticks(view.x, 10, chart.x_text).values()), default=0)
+    x_ticks = _ticks(view.x, min(width // (widest + 3), 6 + width // 25), chart.x_text)
 
     codes, layers = _marks(chart, view, width, height, plain)
     rows, cells = np.nonzero(codes)
@@ -46,11 +46,15 @@ def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool 
     plotext.scatter([0, *cells.tolist()], [0, *rows.tolist()], marker=marks)
     plotext.xlim(0, width - 1)
     plotext.ylim(0, height - 1)
-    plotext.xticks(view.x.cells(np.array(x_ticks), width).tolist(), [chart.x_text(tick) for tick in x_ticks])
-    plotext.yticks(view.y.cells(np.array(y_ticks), height).tolist(), y_labels)
+    plotext.xticks(view.x.cells(np.array([*x_ticks]), width).tolist(), [*x_ticks.values()])
+    plotext.yticks(view.y.cells(np.array([*y_ticks]), height).tolist(), [*y_ticks.values()])
     text = plotext.uncolorize(plotext.build()).splitlines()
     layers = np.pad(layers[::-1], ((0, AXIS_LINES), (left, 0)), constant_values=-1)
     return Picture(np.array([list(line) for line in text]), layers, left, width, height)
+
+
+def _ticks(span: Span, most: int, text: Callable[[float], str]) -> dict[float, str]:
+    return {tick: label for tick in span.ticks(most) if (label := text(tick))}
 
 
 def _marks(chart: Chart, view: Viewport, width: int, height: int, plain: bool) -> tuple[Array, Array]:

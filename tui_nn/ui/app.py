@@ -2,6 +2,7 @@
 
 import codecs
 import locale
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from textual.app import App, SystemCommand
-from textual.content import Content
+from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.screen import Screen
 
@@ -17,6 +18,7 @@ from tui_nn.ui.faults import reported
 from tui_nn.ui.keys import actions
 from tui_nn.ui.shell import Shell
 from tui_nn.ui.terminal import THEME, Translation
+from tui_nn.ui.widgets.dialogs import OrderlyInput
 
 
 class Workbench(App[str]):
@@ -27,8 +29,8 @@ class Workbench(App[str]):
 
     def __init__(self, path: Path | None = None, *, ascii: bool = False) -> None:
         super().__init__()
-        self.path, self.translation = path, Translation(ascii=ascii)
-        self.shell = Shell(plain=ascii or self.no_color)
+        self.translation = Translation(ascii=ascii)
+        self.shell = Shell(path, plain=ascii or self.no_color)
         self.animation_level = "none"
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -44,30 +46,21 @@ class Workbench(App[str]):
             title = f"{active.binding.tooltip}  ({keys[0]})"
             yield SystemCommand(title, "", partial(self.run_action, active.binding.action, active.node))
 
-    async def on_mount(self) -> None:
-        if self.path:
-            self.shell.bar.opening = self.path.name
-            # Painted first. Then the app's own queue waits for the opening, so no key typed meanwhile is lost.
-            self.call_after_refresh(self.call_next, self._open, self.path)
-        else:
-            await self.shell.go("start")
-
-    async def _open(self, path: Path) -> None:
-        with reported(partial(self.exit, return_code=2)):
-            await self.shell.open(path)
-
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
         self.clear_notifications()
-        with reported(self.complain):
+        if isinstance(self.focused, OrderlyInput):
+            await self.focused.caught_up()
+        with reported(self.shell.complain):
             return await super().run_action(*arguments, **options)
         return True
 
-    def complain(self, message: str) -> None:
-        self.notify(message, title="That did not work", severity="error", timeout=60)
-
-    def notify(self, message: str, *, title: str = "", **options: Any) -> None:
+    def notify(self, message: str, **options: Any) -> None:
         """Messages quote the user's own text, so none is read as markup."""
-        super().notify(message, title=Content(title).markup, **options | {"markup": False})
+        super().notify(message, **options | {"markup": False})
+
+    def get_key_display(self, binding: Binding) -> str:
+        names = {"enter": "Enter", "escape": "Esc", "backspace": "Bksp", "space": "Space"}
+        return names.get(binding.key) or super().get_key_display(binding)
 
     async def action_quit(self) -> None:
         await self.shell.action_leave()
@@ -91,5 +84,5 @@ def run_app(path: Path | None = None, ascii: bool = False) -> str:
 
 def _speaks_utf8() -> bool:
     # Python turns on its UTF-8 mode, and may change the locale, when it finds itself in the C locale.
-    coerced = sys.flags.utf8_mode and locale.setlocale(locale.LC_CTYPE) == "C.UTF-8"
+    coerced = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8"
     return codecs.lookup(locale.getencoding()).name == "utf-8" and not coerced

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tui_nn.analysis.document import write_document
+from tui_nn.analysis.export import export
 from tui_nn.analysis.validate import validate
 from tui_nn.analysis.validation_text import validation_text
 from tui_nn.model import Model, open_workers, remember, score_table
@@ -75,15 +77,11 @@ def add_to_memory(session: Session, run: Run) -> Prompt:
 
 
 def export_model(session: Session, run: Run) -> Prompt:
-    from tui_nn.analysis.export import export
-
     about = "A .tuinn model file, an .onnx graph, or the weights as .csv."
     return _writer(session, run, "Export the model", ".tuinn", about, lambda path: export(run.model(), path))
 
 
 def write_report(session: Session, run: Run) -> Prompt:
-    from tui_nn.analysis.document import write_document
-
     def write(path: Path) -> None:
         write_document(path, run.model(), run.results(), f"{session.name}, run {run.number}")
 

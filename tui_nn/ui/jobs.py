@@ -45,9 +45,9 @@ class JobEnded(Message, bubble=False):
 
 
 class Jobs(Widget):
-    def __init__(self, on_change: Callable[[], None]) -> None:
+    def __init__(self, on_change: Callable[[], None], complain: Callable[[str], None]) -> None:
         super().__init__()
-        self.changed = on_change
+        self.changed, self.complain = on_change, complain
         self.running: dict[str, Job] = {}
 
     def on_mount(self) -> None:
@@ -65,11 +65,11 @@ class Jobs(Widget):
         fail: Callable[[str], object] | None = None,
         lane: str = "",
     ) -> None:
-        """`then` gets the result, or `fail` the reason there is none. A job supersedes the one in its lane."""
+        """`then` gets the result, or `fail` why there is none. A job supersedes the one in its lane."""
         lane = lane or label
         if earlier := self.running.pop(lane, None):
             earlier.cancelled.set()
-        job = self.running[lane] = Job(label, fail or self.app.complain)  # type: ignore[attr-defined]
+        job = self.running[lane] = Job(label, fail or self.complain)
 
         def end(sequel: Callable[[Any], object], value: object) -> None:
             self.post_message(JobEnded(job, partial(sequel, value)))

@@ -10,8 +10,7 @@ import pandas as pd
 
 from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts.viewport import Array
-from tui_nn.table import Table, matching_rows, sort_keys
-from tui_nn.table.cells import distinct_names
+from tui_nn.table import Table, distinct_names, matching_rows, sort_keys
 from tui_nn.ui.jobs import Job
 from tui_nn.ui.outcome import Sample
 
@@ -33,7 +32,7 @@ class Listed:
 
 
 class Listing:
-    """A position is a row's place in the sample. A column is a `Listed`, or the name of one of the table's."""
+    """A position is a row's place in the sample. A column is a `Listed`, or a name in the table."""
 
     def __init__(self, sample: Sample, table: Table | None, label: str) -> None:
         self.sample, self.table = sample, table

@@ -12,6 +12,7 @@ from tui_nn.project import Run
 from tui_nn.table import Table
 
 SAMPLES = {
+    "unseen": "The file's rows that were not training rows.",
     "test": "Scored at the end; they steered nothing.",
     "validation": "They steered stopping and choices.",
     "overlap": "Asked for as test rows, but also trained on.",
@@ -70,6 +71,7 @@ class Outcome:
     def __init__(self, run: Run, results: Results, table: Table | None = None, file: str = "") -> None:
         """`file` names the table if it is not the one that the run was trained on."""
         self.run, self.results, self.table, self.file = run, results, table, file
+        self.settings = run.settings
         self.no_table = ""
         self.sample = self.select(next(iter(self.samples)), next(iter(results.estimates)))
 

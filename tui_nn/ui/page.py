@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from operator import is_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -10,7 +10,9 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.widgets.dialogs import Prompt
+from tui_nn.ui.widgets.frame import Tabs
 from tui_nn.ui.widgets.grid import Grid
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ class Page(Widget, can_focus=True):
         super().__init__()
         self.shell = shell
         self._notice, self._content = Static(markup=False, classes="notice"), Vertical(classes="content")
+        self.tabs = Tabs(self.choose)
         self._basis: tuple[object, ...] = (object(),)
 
     @property
@@ -45,6 +48,9 @@ class Page(Widget, can_focus=True):
     def show(self) -> None:
         raise NotImplementedError
 
+    async def choose(self, name: str) -> None:
+        """Show one of the views named in `tabs`."""
+
     def back(self) -> bool:
         """Take back something on this screen for Esc, if there is anything."""
         return False
@@ -55,7 +61,7 @@ class Page(Widget, can_focus=True):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield self._notice
+        yield from (self.tabs, self._notice)
         with self._content:
             yield from self.parts()
 
@@ -70,7 +76,7 @@ class Page(Widget, can_focus=True):
         self.screen.set_focus(self if notice else self.main, scroll_visible=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self.lacks() and self.offers(action)
+        return not self._notice.display and self.offers(action)
 
     def offers(self, action: str) -> bool:
         return True
@@ -81,6 +87,8 @@ class Page(Widget, can_focus=True):
 
 class GridPage(Page):
     """A screen whose keyboard is on a grid."""
+
+    BINDINGS: ClassVar[Keys] = [key("slash", "search", "Search", "search")]
 
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)

@@ -19,13 +19,13 @@ KINDS = {"number": "data.numbers", "category": "data.categories", "date": "data.
 
 
 def with_role(chosen: Chosen, columns: list[Column], column: Column, role: str) -> Chosen:
-    others = [other.name for other in columns if other.role == "target" and other is not column]
+    targets = chosen.get("data.targets") or [other.name for other in columns if other.role == "target"]
+    others = [name for name in targets if name != column.name]
     if column.role == "target" and not others and "target" not in role:
         raise InputError(f"{column.name} is the only target. First move to another column and press p.")
     changed = _without(chosen, column.name, "data.ignore", "data.keep", *SINGLE.values())
     if "target" in role or column.role == "target":
-        targets = others * (role != "target") + [column.name] * ("target" in role)
-        changed["data.targets"] = targets
+        changed["data.targets"] = others * (role != "target") + [column.name] * ("target" in role)
     if role in SINGLE:
         changed[SINGLE[role]] = column.name
     elif role == "ignored" or (role == "input" and column.set_aside):

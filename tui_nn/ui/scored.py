@@ -57,8 +57,9 @@ class ScoredPage(Page):
             yield from (GAP, Fact(verdict(scores), style="" if scores["beats_baseline"] else "red"))
             if not sample.is_number:
                 yield aside(MV95_TOO_FEW if scores["mv95_error"] is None else MV95_NOTE)
-        if "estimate" in report and not self.outcome.file:
-            yield warning("Refitted on all rows: i has the earlier, honest scores.")
+        if earlier := report.get("estimate", {}).get(sample.target):
+            label, value = score_lines(earlier)[0]
+            yield warning(f"Refitted on all rows. Before that, {label} was {value}.")
         if count := len(report["warnings"]):
             yield warning(f"{count} warning{'s' * (count > 1)}: press i")
 

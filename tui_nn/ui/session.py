@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tui_nn.project import Project, Run, outlive_terminal
 from tui_nn.settings import Chosen, resolve
 from tui_nn.ui.draft import Draft, make_draft
+from tui_nn.ui.faults import reported
 from tui_nn.ui.outcome import Outcome, Picked
 from tui_nn.ui.trainer import Trainer
 
@@ -30,17 +31,17 @@ class Session:
     async def begin(self) -> None:
         await self.shell.mount(self.trainer)
         if not self.shell.app.is_headless:
-            outlive_terminal(lambda: self.trainer.run)
+            outlive_terminal(self.trainer.started_run)
         self.read()
         await self.shell.go("configure")
-        runs = self.project.runs()
-        if any(run.status == "sealed" for run in runs):
-            self.open_run(self.project.run())
-        if running := [run for run in runs if run.status == "running"]:
-            self.trainer.follow(running[-1])
-            await self.shell.go("train")
-        elif runs and runs[-1].status == "paused":
-            self.trainer.follow(runs[-1])
+        with reported(self.shell.complain):
+            runs = self.project.runs()
+            if any(run.status == "sealed" for run in runs):
+                self.open_run(self.project.run())
+            if running := [run for run in runs if run.status == "running"]:
+                await self.watch(running[-1])
+            elif runs and runs[-1].status == "paused":
+                self.trainer.follow(runs[-1])
 
     async def close(self) -> None:
         self.jobs.cancel_all()
@@ -50,14 +51,13 @@ class Session:
 
     def headline(self) -> tuple[str, str]:
         """The two ends of the title bar."""
-        name, run = self.name, self.trainer.run
-        if self.outcome and self.shell.current in ("browse", "results", "series", "explain"):
-            run = self.outcome.run
-            name += f" on {self.outcome.file}" if self.outcome.file else ""
+        name, run, outcome = self.name, self.trainer.run, self.outcome
+        if outcome and self.shell.current in ("browse", "results", "series", "explain"):
+            run, name = outcome.run, f"{name} on {outcome.file}" if outcome.file else name
         if not run:
             return name, self.trainer.status
-        members = f" ×{run.report['training']['members']}" if run.status == "sealed" else ""
-        return f"{name} · run {run.number} · {run.settings.model.upper()}{members}", self.trainer.status
+        scored = outcome and outcome.run is run and f" ×{outcome.results.report['training']['members']}"
+        return f"{name} · run {run.number} · {run.settings.model.upper()}{scored or ''}", self.trainer.status
 
     def choose(self, chosen: Chosen) -> None:
         """Take these as all of the user's choices, and keep them."""
@@ -72,7 +72,7 @@ class Session:
     def read(self) -> None:
         settings, earlier = self.settings, self.draft
         keep = partial(setattr, self, "draft")
-        if earlier and earlier.holds_for(settings) and "draft" not in self.jobs.running:
+        if earlier and earlier.dataset and earlier.holds_for(settings) and "draft" not in self.jobs.running:
             return
         self.jobs.start(
             "Reading the table",

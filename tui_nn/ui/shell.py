@@ -10,10 +10,11 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
+from tui_nn.ui.faults import reported
 from tui_nn.ui.jobs import Jobs
 from tui_nn.ui.keys import Keys, actions, key
 from tui_nn.ui.widgets.dialogs import Choice, Menu
-from tui_nn.ui.widgets.frame import KeyLine, Tabs, TitleBar
+from tui_nn.ui.widgets.frame import KeyLine, ScreenTabs, TitleBar
 
 if TYPE_CHECKING:
     from tui_nn.ui.page import Page
@@ -36,18 +37,33 @@ class Shell(Screen[None], inherit_bindings=False):
         key("ctrl+c", "interrupt", "Finish the training with the best model so far, or quit"),
     ]
 
-    def __init__(self, *, plain: bool) -> None:
+    def __init__(self, path: Path | None, *, plain: bool) -> None:
         """`plain` terminals get plots made of ASCII marks."""
         super().__init__()
-        self.plain = plain
+        self.path, self.plain = path, plain
         self.session: Session | None = None
         self.pages: dict[str, Page] = {}
         self.trail: list[str] = []
-        self.jobs, self.bar, self.key_line = Jobs(self.sync), TitleBar(), KeyLine()
-        self.tabs, self.body = Tabs(SCREENS, self.action_visit, numbered=True), Container(id="body")
+        self.jobs, self.bar, self.key_line = (
+            Jobs(self.sync, self.complain),
+            TitleBar(path.name if path else ""),
+            KeyLine(),
+        )
+        self.tabs, self.body = ScreenTabs(self.action_visit, SCREENS), Container(id="body")
 
     def compose(self) -> ComposeResult:
         yield from (self.bar, self.tabs, self.body, self.key_line, self.jobs)
+
+    async def on_mount(self) -> None:
+        if self.path:
+            # Paint first. The app's own queue then waits for the opening, so no key typed is lost.
+            self.call_after_refresh(self.app.call_next, self._open_first, self.path)
+        else:
+            await self.go("start")
+
+    async def _open_first(self, path: Path) -> None:
+        with reported(partial(self.app.exit, return_code=2)):
+            await self.open(path)
 
     @property
     def current(self) -> str:
@@ -81,6 +97,10 @@ class Shell(Screen[None], inherit_bindings=False):
         if self.current:
             self.pages[self.current].sync()
         self.key_line.show([active.binding for _, active in actions(self)])
+
+    def complain(self, message: str) -> None:
+        """The message stays until the next key."""
+        self.notify(message, severity="error", timeout=600)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("train", "visit") or self.session is not None

@@ -38,7 +38,10 @@ class Translation(LineFilter):
 
     def __init__(self, *, ascii: bool) -> None:
         super().__init__()
-        self.table = CONTROL_CODES | ASCII if ascii else CONTROL_CODES
+        self.ascii, self.table = ascii, CONTROL_CODES | ASCII if ascii else CONTROL_CODES
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(text.translate(self.table), style, control) for text, style, control in segments]
+        return [Segment(self._translated(text), style, control) for text, style, control in segments]
+
+    def _translated(self, text: str) -> str:
+        return (text.replace(" ± ", "+/-") if self.ascii else text).translate(self.table)

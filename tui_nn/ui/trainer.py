@@ -4,7 +4,7 @@ from asyncio import to_thread
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from threading import Event
+from threading import Event, Lock
 from typing import Any
 
 from textual.message import Message
@@ -43,7 +43,7 @@ class Trainer(Widget):
         self.training = False  # and it is this one.
         self._early: list[Control] = []
         self._leaving = self._redraw_due = False
-        self._unfollow = Event()
+        self._unfollow, self._starting = Event(), Lock()
 
     @property
     def status(self) -> str:
@@ -53,7 +53,7 @@ class Trainer(Widget):
             left = f" · {duration(last.seconds_left)} left" if last and last.seconds_left else ""
             return f"training{'' if self.training else ' detached'}{done}{left}"
         if self.run and self.run.status == "sealed":
-            return f"finished in {duration(self.run.report['training']['seconds'])}"
+            return f"finished in {duration(last.seconds)}" if last else "finished"
         return f"run {self.run.number} paused" if self.run else ""
 
     def train(self, start: Callable[[], Run]) -> None:
@@ -61,14 +61,23 @@ class Trainer(Widget):
             raise InputError("A run is training already. On Train (4), s stops it and f finishes it.")
 
         def work(post: Callable[[list[Progress]], object]) -> None:
-            run = self.run = start()  # Set at once, for a hang-up to find.
+            try:
+                run = self.run = start()
+            finally:
+                self._starting.release()
             post(run.history())
             while self._early:
                 run.send(self._early.pop(0))
             run.train(lambda event: post([event]))
 
         self.run, self.live, self.training, self._early = None, True, True, []
+        self._starting.acquire()
         self._launch(work)
+
+    def started_run(self) -> Run | None:
+        """The run, once any start that is under way has made it."""
+        with self._starting:
+            return self.run
 
     def follow(self, run: Run) -> None:
         """Show a run's history, and then whatever another process adds to it."""
@@ -77,6 +86,7 @@ class Trainer(Widget):
             for event in run.follow(cancel):
                 post([event])
 
+        _ = run.settings  # A damaged run is refused here, and not while it is drawn.
         self.run, self.live = run, run.status == "running"
         cancel = Event()
         self._launch(work if self.live else lambda post: post(run.history()))
@@ -130,8 +140,8 @@ class Trainer(Widget):
 
     async def detach(self) -> str:
         """Hand the run to a process of its own, and say so."""
-        if not (run := self.run):
-            raise InputError("The run is still being prepared. Try again in a moment.")
+        if not (run := await to_thread(self.started_run)):
+            return "The run could not start."
         self.course, self.training = Course(), False  # The pause that comes first is not the run's end.
         await to_thread(run.detach)
         return f"Run {run.number} goes on detached. `tui-nn {run.project_folder}` shows it again."

@@ -5,18 +5,19 @@ from typing import ClassVar
 
 from textual.widget import Widget
 
-from tui_nn.ui.keys import SEARCH, TRAIN, Keys
+from tui_nn.settings import CATALOGUE
+from tui_nn.ui.keys import TRAIN, Keys
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.widgets.facts import Facts
 from tui_nn.ui.widgets.form import Form
 
 
 class Advanced(GridPage):
-    BINDINGS: ClassVar[Keys] = [SEARCH, TRAIN]
+    BINDINGS: ClassVar[Keys] = [TRAIN]
 
     def parts(self) -> Iterable[Widget]:
         about = Facts(id="below")
-        self.grid = self.form = Form(self.session, about, lambda key: True)
+        self.grid = self.form = Form(self.session, about, list(CATALOGUE))
         yield from (self.form, about)
 
     def basis(self) -> tuple[object, ...]:

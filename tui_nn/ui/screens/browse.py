@@ -14,13 +14,13 @@ from tui_nn.table import write_table
 from tui_nn.ui.detail import estimate_facts, vote_facts
 from tui_nn.ui.files import output_prompt
 from tui_nn.ui.jobs import Job
-from tui_nn.ui.keys import SEARCH, Keys, key
+from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.listing import Listed, Listing
 from tui_nn.ui.outcome import Picked
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.scored import ScoredPage, following
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, Facts, heading, warning
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, heading, problem
 from tui_nn.ui.widgets.grid import Cell, Field
 
 
@@ -37,7 +37,6 @@ class Browse(ScoredPage, GridPage):
         key("enter", "detail", "Show all about the row", "detail"),
         key("f", "filter", "Filter: the misses, the worst, the undetermined, all", "filter"),
         key("r", "sort", "Sort by the column: rising, falling, not at all", "sort"),
-        SEARCH,
         key("e", "export", "Export the listed rows", "export"),
         key("w", "what_if", "Ask what-if about the row"),
     ]
@@ -59,22 +58,29 @@ class Browse(ScoredPage, GridPage):
         return picked if picked and picked.sample is self.sample else None
 
     def show(self) -> None:
-        self.listing = Listing(self.sample, self.outcome.table, self.outcome.run.settings.data.label)
+        self.listing = Listing(self.sample, self.outcome.table, self.outcome.settings.data.label)
         if self._source != (self.sample, self.picked):
             self._source, self.asked = (self.sample, self.picked), Query()
+            self.grid.column = self.listing.columns.index(self.listing.results[3])
         self.fields = [self._field(column) for column in self.listing.columns]
         self._list(np.empty(0, int), self.asked)
         self.ask_for(self.asked)
 
     def _field(self, column: Listed | str) -> Field:
+        marked = isinstance(column, Listed) and column.title in ("miss", "predicted", "difference")
+
         def cells(rows: slice) -> list[Cell]:
             positions = self.positions[rows]
-            styles = np.where(self.listing.missed[positions], "red", "") if listed else [""] * len(positions)
+            styles = np.where(self.listing.missed[positions], "red" * marked, "")
             return list(zip(self.listing.texts(column, positions), map(str, styles), strict=True))
 
-        if listed := isinstance(column, Listed):
-            return Field(column.title, cells, right=not column.is_text, widest=12 if column.is_text else 20)
-        return Field(column, cells, widest=14 if column == self.outcome.run.settings.data.label else 28)
+        if isinstance(column, Listed):
+            return Field(
+                column.title, cells, right=not column.is_text, widest=12 if column.is_text else 20, share=0.15
+            )
+        return Field(
+            column, cells, widest=14 if column == self.outcome.settings.data.label else 28, share=0.15
+        )
 
     def ask_for(self, query: Query) -> None:
         listing = self.listing
@@ -116,7 +122,7 @@ class Browse(ScoredPage, GridPage):
             query.search and f"/{query.search}",
         ]
         place = f"{min(self.grid.row + 1, count):,} of {count:,} rows"
-        missing = " (the table has changed or moved: see Enter)" * bool(self.outcome.no_table)
+        missing = " · table changed or moved" * bool(self.outcome.no_table)
         self.caption.show(
             [Fact(f"{self.sample.target} · " + " · ".join(filter(None, words)) + missing, place)]
         )
@@ -156,7 +162,7 @@ class Browse(ScoredPage, GridPage):
         facts += [] if sample.is_number else vote_facts(sample.classes, at)
         facts += [GAP, heading("In the table")]
         facts += [Fact(name, table.text(name, row)[0]) for name in table.names] if table else []
-        facts += [warning(self.outcome.no_table)] if self.outcome.no_table else []
+        facts += [problem(self.outcome.no_table)] if self.outcome.no_table else []
         await self.ask(Reader(f"Row {row[0] + 1}", facts))
 
     async def action_export(self) -> None:

@@ -9,11 +9,11 @@ from textual.widget import Widget
 from tui_nn.charts import bar, sparkline
 from tui_nn.settings import CATALOGUE
 from tui_nn.table import Column
-from tui_nn.ui.keys import SEARCH, TRAIN, Keys, key
+from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.roles import ROLES, with_kind, with_role
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, warning
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem, warning
 from tui_nn.ui.widgets.form import codes_text, editor
 from tui_nn.ui.widgets.grid import field
 
@@ -24,13 +24,12 @@ class Configure(GridPage):
     BINDINGS: ClassVar[Keys] = [
         TRAIN,
         key("enter", "roles", "Choose the column's role", "role"),
-        key("p", "role('target')", "Predict this column", "predict this"),
-        key("x", "toggle", "Ignore the column, or use it as an input"),
+        key("p", "role('target')", "Predict this column", "predict"),
+        key("x", "toggle", "Ignore the column, or use it as an input", "ignore"),
         key("c", "kind", "Change the column's kind: number, category or date", "kind"),
         key("m", "edit('model')", "Choose the model", "model"),
         key("r", "edit('preset')", "Choose the preset", "preset"),
         key("i", "notes", "Read every warning, and all that was guessed"),
-        SEARCH,
     ]
 
     def parts(self) -> Iterable[Widget]:
@@ -57,7 +56,7 @@ class Configure(GridPage):
             else "Not ready to train"
         )
         how = f"{len(draft.table):,} rows · {settings.model.upper()} · preset {settings.preset}"
-        self.summary.show([GAP, Fact(job, how, "bold")])
+        self.summary.show([Fact(job, how, "bold")])
 
         def styled(texts: Iterable[str], style: str = "") -> list[tuple[str, str]]:
             return [
@@ -66,7 +65,7 @@ class Configure(GridPage):
             ]
 
         fields = [
-            field("column", styled(column.name for column in columns), widest=self.app.size.width // 4 - 3),
+            field("column", styled(column.name for column in columns), widest=16, share=0.2),
             field("role", styled(column.role for column in columns)),
             field("kind", styled(column.kind for column in columns)),
             field(
@@ -74,12 +73,15 @@ class Configure(GridPage):
                 styled(f"{column.missing:,}" if column.missing else "" for column in columns),
                 right=True,
             ),
+            field("values", styled(column.summary for column in columns), widest=15, share=0.15),
+            field("shape", styled((sparkline(column.histogram) for column in columns), "blue"), lit=False),
+            field("alone", styled((_power(column) for column in columns), "green"), lit=False),
             field(
-                "values", styled(column.summary for column in columns), widest=self.app.size.width // 5 - 2
+                "note",
+                [(column.description or column.reason, "dim") for column in columns],
+                widest=90,
+                lit=False,
             ),
-            field("shape", styled((sparkline(column.histogram) for column in columns), "blue")),
-            field("alone", styled((_power(column) for column in columns), "green")),
-            field("note", [(column.description or column.reason, "dim") for column in columns], widest=90),
         ]
         self.grid.show(fields, len(columns))
 
@@ -95,7 +97,7 @@ class Configure(GridPage):
     def _problems(self) -> list[Fact]:
         draft = self.session.draft
         assert draft
-        return [*map(warning, draft.dataset.warnings if draft.dataset else [draft.problem])]
+        return [*map(warning, draft.dataset.warnings)] if draft.dataset else [problem(draft.problem)]
 
     def _notes(self) -> list[Fact]:
         draft = self.session.draft

@@ -15,7 +15,7 @@ from tui_nn.ui.scored import following
 from tui_nn.ui.views import reasons
 from tui_nn.ui.views.view import View, ViewPage
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Prompt, whole_number
-from tui_nn.ui.widgets.facts import Fact, aside, warning
+from tui_nn.ui.widgets.facts import Fact, aside, problem
 
 
 class Explain(ViewPage):
@@ -29,7 +29,6 @@ class Explain(ViewPage):
     ]
 
     _of: object = None
-    _asked: int | None = None
 
     def basis(self) -> tuple[object, ...]:
         return *super().basis(), self.session.questioned
@@ -45,13 +44,13 @@ class Explain(ViewPage):
             self.explainer = cache(partial(_explainer, self.outcome))
             self.changes: dict[str, str] = {}
             self._answers: dict[Hashable, Any] = {}
-        if self.session.questioned not in (None, self._asked):
-            self.row = self._asked = self.session.questioned  # type: ignore[assignment]
+        if self.session.questioned is not None:
+            self.row, self.session.questioned = self.session.questioned, None
             self.changes, self.chosen = {}, "what-if"
         super().show()
 
     def views(self) -> dict[str, Callable[[], View]]:
-        last = "rules" if self.outcome.run.settings.model == "sfam" else "network"
+        last = "rules" if self.outcome.settings.model == "sfam" else "network"
         return {
             "importance": self._importance,
             "response": self._response,
@@ -71,8 +70,8 @@ class Explain(ViewPage):
             answers[question] = answer
             self.again()
 
-        def fail(problem: str) -> None:
-            self.side.show([warning(problem), aside("v moves on, and coming back tries again.")])
+        def fail(reason: str) -> None:
+            self.side.show([problem(reason), aside("v moves on, and coming back tries again.")])
 
         self.shell.jobs.start("Explaining", lambda job: work(explainer(), job), keep, fail=fail)
         return View(facts=[Fact("Working it out…")])

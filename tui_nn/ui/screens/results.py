@@ -79,7 +79,7 @@ class Results(ViewPage):
         self.again()
 
     def action_keep(self) -> None:
-        if self.sample.name in ("test", "all"):
+        if self.sample.name in ("test", "unseen", "all"):
             raise InputError("A threshold chosen on test rows would flatter their score. s shows other rows.")
         name, cost = self.sample.class_name(self.code), float(f"{cost_of(self.level):.4g}")
         self.session.choose(self.session.chosen | {"decision.costs": {name: cost}})

@@ -13,7 +13,7 @@ from tui_nn.settings import CATALOGUE, InputError
 from tui_nn.ui import errands
 from tui_nn.ui.comparison import differences, summarize
 from tui_nn.ui.course import Course
-from tui_nn.ui.keys import SEARCH, Keys, key
+from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.session import Session
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
@@ -46,7 +46,6 @@ class Runs(GridPage):
         key("F", "final", "Refit it on all labelled rows"),
         key("u", "use", "Use its settings for the next run"),
         key("i", "settings", "Read its settings"),
-        SEARCH,
     ]
 
     def parts(self) -> Iterable[Widget]:
@@ -109,6 +108,8 @@ class Runs(GridPage):
         self.moved()
 
     def _sealed(self) -> Run:
+        if (summary := self.summaries[self.grid.row]).status == "damaged":
+            raise InputError(summary.lineage)
         if self.run.status != "sealed":
             raise InputError(
                 f"Run {self.run.number} is {self.run.status}, and has no model yet. Enter opens it."

@@ -77,11 +77,13 @@ class Series(ViewPage):
         return [*edges, Layer("forecast", x, middle, "bold green", "+")]
 
     def _time_text(self, order: Array, place: float) -> str:
-        table, column, index = self.outcome.table, self.outcome.run.settings.data.order, int(place) - 1
-        if place % 1 or index < 0:
+        table, column, index = self.outcome.table, self.outcome.settings.data.order, int(place) - 1
+        if place % 1:
             return ""
         if not (table and (column := table.match(column) or "")):
             return tick_text(place)
+        if index < 0:
+            return ""
         if index < len(order):
             return _narrow(table.text(column, order[index : index + 1])[0], 16)
         ahead = [] if self.forecast is None else self.forecast.iloc[index - len(order) :, 0].tolist()

@@ -9,16 +9,18 @@ from textual.widget import Widget
 
 from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts import sparkline
+from tui_nn.settings import CATALOGUE
 from tui_nn.table import Dataset
 from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.widgets.dialogs import Reader
-from tui_nn.ui.widgets.facts import Fact, Facts, heading, warning
+from tui_nn.ui.widgets.facts import Fact, Facts, heading, problem, warning
 from tui_nn.ui.widgets.form import Form
 from tui_nn.ui.widgets.grid import Field, Grid, field
 from tui_nn.ui.widgets.lines import Line, Lines, spread
 
 COLOURS = {"train": "blue", "validation": "magenta", "test": "green", "overlap": "yellow"}
+KEYS = [*(name for name in CATALOGUE if name.startswith("split.")), "seed", "data.exclude_rows"]
 
 
 class SampleBar(Lines):
@@ -49,7 +51,7 @@ class Split(GridPage):
     def parts(self) -> Iterable[Widget]:
         self.bar, self.samples, about = SampleBar(), Grid(id="samples", cursor=False), Facts(id="below")
         self.problem = Facts(more="… i shows the rest", id="problem")
-        self.grid = self.form = Form(self.session, about, _is_about_the_split)
+        self.grid = self.form = Form(self.session, about, KEYS)
         yield from (self.bar, self.samples, self.problem, self.form, about)
 
     def basis(self) -> tuple[object, ...]:
@@ -67,7 +69,7 @@ class Split(GridPage):
         if not (draft := self.session.draft):
             return []
         if not draft.dataset:
-            return [warning(draft.problem)]
+            return [problem(draft.problem)]
         causes = ", ".join(f"{count:,} {cause}" for cause, count in draft.dataset.excluded.items())
         return [Fact(f"Left out: {causes}." if causes else "No row is left out.")]
 
@@ -79,10 +81,6 @@ class Split(GridPage):
             facts = [Fact(name, f"{count:,}") for name, count in counts.items() if count]
             facts += [heading("all rows", f"{len(dataset.table):,}"), *map(warning, dataset.warnings)]
         await self.ask(Reader("Case summary", facts))
-
-
-def _is_about_the_split(key: str) -> bool:
-    return key.startswith("split.") or key in ("seed", "data.exclude_rows")
 
 
 def _samples(dataset: Dataset) -> tuple[list[Field], int]:

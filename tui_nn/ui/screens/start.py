@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from tui_nn.samples import SAMPLES
 from tui_nn.ui.files import input_prompt
-from tui_nn.ui.keys import SEARCH, Keys, key
+from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.widgets.facts import Fact, Facts
 from tui_nn.ui.widgets.grid import field
@@ -30,21 +30,18 @@ class Start(GridPage):
         key("enter", "open", "Open it", "open"),
         key("p", "path", "Type the path of a table or project", "type a path"),
         key("backspace", "up", "List the folder above", "up"),
-        SEARCH,
     ]
 
     folder = Path()
     recent: Iterable[Path] = ()
 
     def parts(self) -> Iterable[Widget]:
-        yield Facts(
-            [Fact(), Fact("Open a table of your own, or try a sample. Then t trains it.")], id="intro"
-        )
+        yield Facts([Fact("Open a table of your own, or try a sample. Then t trains it.")], id="intro")
         yield self.grid
 
     def on_mount(self) -> None:
         self.folder = Path.cwd()
-        # Importing this is most of the wait before any table can be opened, so it also serves as a head start.
+        # This import is most of the wait before a table can be opened, so it is also a head start.
         self.call_after_refresh(
             self.shell.jobs.start,
             "Starting",

@@ -1,6 +1,7 @@
 """The learning curves, live, and the controls of a training."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.containers import Horizontal, Vertical
@@ -8,6 +9,7 @@ from textual.widget import Widget
 
 from tui_nn.analysis.wording import figure
 from tui_nn.charts import bar
+from tui_nn.charts.chart import whole_text
 from tui_nn.charts.figures import curves, learning_curves
 from tui_nn.model import Progress
 from tui_nn.settings import CATALOGUE
@@ -15,7 +17,7 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
 from tui_nn.ui.trainer import Trainer, duration
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, warning
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem
 from tui_nn.ui.widgets.plot import Plot
 
 DIALS = {"rate": "mlp.learning_rate", "momentum": "mlp.momentum", "verify_rate": "mlp.verify_rate"}
@@ -55,7 +57,13 @@ class Train(Page):
         yield self.latest
 
     def basis(self) -> tuple[object, ...]:
-        return self.trainer.course.last, self.trainer.live, self.trainer.problem, self.log_scale
+        return (
+            self.trainer.course.last,
+            self.trainer.live,
+            self.trainer.problem,
+            self.session.outcome,
+            self.log_scale,
+        )
 
     def lacks(self) -> str:
         if self.trainer.run:
@@ -85,17 +93,19 @@ class Train(Page):
         self.plot.show(chart, keep_view=self.trainer.live)
         self.nodes.display = sfam
         if sfam:
-            self.nodes.show(curves("nodes per voter, by cycle", {"": (points[:, 0], points[:, 5])}))
+            nodes = curves("nodes per voter", {"": (points[:, 0], points[:, 5])})
+            self.nodes.show(replace(nodes, x_text=whole_text, y_text=whole_text))
         self.side.show(self._figures(last, "Cycle" if sfam else "Epoch") if last else [])
-        self.latest.show([warning(self.trainer.problem)] if self.trainer.problem else self._news())
+        self.latest.show([problem(self.trainer.problem)] if self.trainer.problem else self._news())
 
     def _news(self) -> list[Fact]:
         run, log = self.trainer.run, [*map(aside, self.trainer.course.log)]
-        if run and run.status == "sealed":
-            log.append(Fact(f"Stopped by {run.report['training']['stopped_by']}. 6 shows the results."))
-        elif not self.trainer.live:
+        if (outcome := self.session.outcome) and outcome.run is run:
+            cause = outcome.results.report["training"]["stopped_by"]
+            log.append(Fact(f"Stopped by {cause}. 6 shows the results."))
+        elif run and run.status == "paused":
             log.append(Fact("Paused. g goes on, and f finishes with the best model so far."))
-        return log[-2:]
+        return log[-max(self.latest.size.height, 2) :]
 
     def _figures(self, last: Progress, step: str) -> Iterator[Fact]:
         yield heading(

@@ -1,6 +1,7 @@
 """The confusion matrix."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -41,13 +42,16 @@ def matrix(sample: Sample) -> View:
         parts += [f"recall {percent(share)}" for share in recall[row : row + 1]]
         return " · ".join(parts + [f"precision {percent(share)}" for share in precision[field - 1 : field]])
 
+    tight: dict[str, Any] = {"right": True, "gap": ""}
+    sized = {"widest": max(len(f"{totals.sum():,}"), 4), "share": 0.5 / len(names)}
     fields = [
-        field("↓ actual", [*map(sample.class_name, range(lines)), "total", "precision"], widest=14),
-        *(Field(name, partial(cells, column), right=True, widest=12) for column, name in enumerate(names)),
-        field("total", [*(f"{total:,}" for total in [*totals, totals.sum()]), ""], right=True),
-        field("recall", [*map(_share, recall), *[""] * (lines + 2 - len(recall))], right=True),
+        field("", [*map(sample.class_name, range(lines)), "total", "precision"], widest=9, share=0.2, gap=""),
+        *(Field(name, partial(cells, column), **tight | sized) for column, name in enumerate(names)),
+        field("total", [*(f"{total:,}" for total in [*totals, totals.sum()]), ""], **tight),
+        field("recall", [*map(_share, recall), *[""] * (lines + 2 - len(recall))], **tight),
     ]
-    return View(fields=fields, rows=lines + 2, by_cell=True, caption=caption, pick=pick)
+    title = "↓ actual  → predicted"
+    return View(title=title, fields=fields, rows=lines + 2, by_cell=True, caption=caption, pick=pick)
 
 
 def _share(share: float) -> Cell:

@@ -44,9 +44,7 @@ def importance(found: Importance) -> View:
             f"How much worse the model does on {found.rows:,} {found.sample} rows when an input is shuffled."
         ),
         GAP,
-        aside(
-            "Inputs that say the same thing share their importance. It shows what the model uses, not a cause."
-        ),
+        aside("This shows what the model uses, which need not be a cause."),
     ]
     return View(
         fields=fields, rows=len(shares), facts=facts, caption=lambda *_: "Enter shows its response curve."

@@ -11,10 +11,10 @@ from textual.widget import Widget
 from tui_nn.charts import Chart, Layer
 from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.page import GridPage
 from tui_nn.ui.scored import ScoredPage, following
-from tui_nn.ui.widgets.facts import Fact, Facts
-from tui_nn.ui.widgets.frame import Tabs
-from tui_nn.ui.widgets.grid import Field, Grid
+from tui_nn.ui.widgets.facts import Fact, Facts, heading
+from tui_nn.ui.widgets.grid import Field
 from tui_nn.ui.widgets.plot import Plot
 
 
@@ -24,6 +24,7 @@ class View:
 
     chart: Chart | None = None
     points: Layer | None = None  # One for each row of the sample.
+    title: str = ""
     fields: Sequence[Field] = ()
     rows: int = 0
     by_cell: bool = False
@@ -33,10 +34,10 @@ class View:
     beside: Callable[[int], Sequence[Fact]] | None = None  # Likewise, for the grid's row.
 
 
-class ViewPage(ScoredPage):
+class ViewPage(ScoredPage, GridPage):
     BINDINGS: ClassVar[Keys] = [
         key("enter", "enter", "Browse the rows under the cursor", "browse"),
-        key("v", "view(1)", "Show the next view", "view"),
+        key("v", "view(1)", "Show the next view"),
         key("V", "view(-1)", "Show the previous view"),
     ]
 
@@ -48,14 +49,10 @@ class ViewPage(ScoredPage):
         raise NotImplementedError
 
     def parts(self) -> Iterable[Widget]:
-        self.tabs, self.side, self.caption = (
-            Tabs([], self.choose),
-            Facts(more="… i", id="side"),
-            Facts(id="caption"),
-        )
-        self.plot, self.grid = Plot(plain=self.shell.plain, on_move=self.moved), Grid(on_move=self.moved)
-        yield self.tabs
-        yield Horizontal(Vertical(self.plot, self.grid), self.side)
+        self.side, self.caption = Facts(more="… i shows more", id="side"), Facts(id="caption")
+        self.plot = Plot(plain=self.shell.plain, on_move=self.moved)
+        self.heading = Facts(id="heading")
+        yield Horizontal(Vertical(self.plot, self.heading, self.grid), self.side)
         yield self.caption
 
     @property
@@ -63,19 +60,22 @@ class ViewPage(ScoredPage):
         return self.plot if self.view.chart else self.grid
 
     def offers(self, action: str) -> bool:
-        if action == "enter":
-            return bool(self.view.points or self.view.pick)
-        return len(self.views()) > 1 if action == "view" else super().offers(action)
+        return {
+            "enter": bool(self.view.points or self.view.pick),
+            "view": bool(self.tabs.names),
+            "search": not self.view.chart,
+        }.get(action, super().offers(action))
 
     def show(self) -> None:
         views = self.views()
         self.chosen = self.chosen if self.chosen in views else next(iter(views))
-        self.tabs.display = len(views) > 1
-        self.tabs.show(self.chosen, list(views))
+        self.tabs.show(self.chosen, list(views) if len(views) > 1 else [])
         view = self.view = views[self.chosen]()
         same, self._shown = self._shown == (self.sample, self.chosen), (self.sample, self.chosen)
         self.side.show(view.facts or self.scores())
         self.plot.display, self.grid.display = bool(view.chart), not view.chart
+        self.heading.display = bool(view.title)
+        self.heading.show([heading(view.title)])
         if view.chart:
             self.plot.show(view.chart, view.points, keep_view=same)
         else:

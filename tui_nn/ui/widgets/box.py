@@ -1,4 +1,4 @@
-"""A plot's box cursor. It is kept as shares of the plot, so it stays in place when the terminal is resized."""
+"""A plot's box cursor. It is kept as shares of the plot, so resizing the terminal leaves it in place."""
 
 from dataclasses import dataclass
 from typing import Self

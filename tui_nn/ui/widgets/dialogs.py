@@ -1,11 +1,13 @@
 """Questions asked over the current screen. Esc always leaves things as they were."""
 
+from asyncio import Event
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import isawaitable
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
@@ -15,8 +17,10 @@ from textual.widgets import Input
 
 from tui_nn.ui.faults import reported
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.widgets.facts import Fact, Facts, warning
+from tui_nn.ui.widgets.facts import Fact, Facts, problem
 from tui_nn.ui.widgets.grid import Grid, field
+
+WIDEST = 100
 
 
 class Dialog(ModalScreen[None]):
@@ -26,6 +30,7 @@ class Dialog(ModalScreen[None]):
     def __init__(self, title: str, *parts: Widget) -> None:
         super().__init__()
         self.frame = Vertical(*parts)
+        self.frame.styles.max_width = WIDEST
         self.frame.border_title = Content(title)
         self.frame.border_subtitle = self.HINT
 
@@ -37,9 +42,23 @@ class Dialog(ModalScreen[None]):
             self.dismiss()
 
 
-class Prompt(Dialog):
-    """Asks for text. `check` runs as it is typed; an InputError from it or from `submit` keeps the prompt open."""
+class OrderlyInput(Input):
+    """Keys that a slow link delivers together act in order: each action waits for the text before it."""
 
+    BINDINGS: ClassVar[Keys] = [
+        replace(binding, priority=True) for binding in Binding.make_bindings(Input.BINDINGS)
+    ]
+
+    async def caught_up(self) -> None:
+        done = Event()
+        if self.call_later(done.set):
+            await done.wait()
+
+
+class Prompt(Dialog):
+    """`check` runs as the text is typed. An InputError from it or from `submit` keeps the prompt open."""
+
+    BINDINGS: ClassVar[Keys] = [key("enter", "accept", "Accept")]
     HINT = "Enter accepts · Esc cancels"
 
     def __init__(
@@ -52,7 +71,7 @@ class Prompt(Dialog):
         check: Callable[[str], Any] = str,
         suggester: Suggester | None = None,
     ) -> None:
-        self.input, self.note = Input(value, compact=True, suggester=suggester), Facts([Fact(about)])
+        self.input, self.note = OrderlyInput(value, compact=True, suggester=suggester), Facts([Fact(about)])
         self.input.cursor_blink = False
         self.submit, self.check, self.about = submit, check, about
         super().__init__(title, self.input, self.note)
@@ -60,12 +79,12 @@ class Prompt(Dialog):
     def on_input_changed(self) -> None:
         self._attempt(self.check)
 
-    def on_input_submitted(self) -> None:
+    def action_accept(self) -> None:
         if self._attempt(self.check) and self._attempt(self.submit):
             self.action_close()
 
     def _attempt(self, use: Callable[[str], Any]) -> bool:
-        with reported(lambda problem: self.note.show([warning(problem)])):
+        with reported(lambda text: self.note.show([problem(text)])):
             use(self.input.value)
             self.note.show([Fact(self.about)])
             return True
@@ -87,10 +106,12 @@ class Menu(Dialog):
         self.choices, self.grid = choices, Grid()
         names = [choice.name for choice in choices]
         self.grid.row = names.index(current) if current in names else 0
-        self.grid.styles.height = len(choices)
         abouts = [choice.about for choice in choices]
-        self.grid.show([field("", names, widest=60), field("", abouts, widest=70)], len(choices))
+        self.grid.show([field("", names, widest=60), field("", abouts, widest=95)], len(choices))
         super().__init__(title, self.grid)
+
+    def on_resize(self) -> None:
+        self.grid.styles.height = min(len(self.choices), self.size.height - 2)
 
     async def action_choose(self) -> None:
         self.action_close()
@@ -112,10 +133,12 @@ class Reader(Dialog):
 
     def __init__(self, title: str, facts: Iterable[Fact]) -> None:
         self.facts = Facts(facts, more="↓ more")
+        self.facts.tab = 30
         super().__init__(title, self.facts)
 
-    def on_mount(self) -> None:
-        self.facts.styles.height = len(self.facts.lines(min(self.app.size.width, 76) - 4))
+    def on_resize(self) -> None:
+        lines = self.facts.lines(min(self.size.width, WIDEST) - 4)
+        self.facts.styles.height = min(len(lines), self.size.height - 2)
 
     def action_scroll(self, lines: int) -> None:
         self.facts.top += lines

@@ -30,6 +30,10 @@ def aside(text: str, value: str | None = None) -> Fact:
 
 
 def warning(text: str) -> Fact:
+    return Fact(f"! {text}", style="bold")
+
+
+def problem(text: str) -> Fact:
     return Fact(f"! {text}", style="red")
 
 
@@ -39,6 +43,7 @@ class Facts(Lines):
     def __init__(self, facts: Iterable[Fact] = (), *, more: str = "…", id: str | None = None) -> None:
         super().__init__(id=id)
         self.facts, self.more, self.top = list(facts), more, 0
+        self.tab = 0  # The column where values start; with 0 they end at the right edge.
 
     def show(self, facts: Iterable[Fact]) -> None:
         self.facts = list(facts)
@@ -51,14 +56,15 @@ class Facts(Lines):
         lines = self.lines(width)
         self.top = max(min(self.top, len(lines) - height), 0)
         lines = lines[self.top :]
-        return lines if len(lines) <= height else [*lines[: height - 1], [(self.more, "cyan")]]
+        return lines if len(lines) <= height or height == 1 else [*lines[: height - 1], [(self.more, "cyan")]]
 
     def _wrapped(self, fact: Fact, width: int) -> Iterator[Line]:
         text = fact.text.translate(LINE_BREAKS)
         if fact.value is not None:
             value = fact.value.translate(LINE_BREAKS)
-            if cell_len(text + value) < width:
-                yield spread([(text, fact.style)], [(value, fact.style or "bold")], width)
+            if max(cell_len(text) + 1, self.tab) + cell_len(value) <= width:
+                end = max(cell_len(text) + 1, self.tab) + cell_len(value) if self.tab else width
+                yield spread([(text, fact.style)], [(value, fact.style or "bold")], end)
                 return
             text = f"{text}: {value}"
         for line in Text(text).wrap(self.app.console, width):

@@ -9,7 +9,7 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
-from tui_nn.ui.widgets.grid import Grid, field
+from tui_nn.ui.widgets.grid import Cell, Grid, field
 
 
 class Form(Grid):
@@ -18,34 +18,29 @@ class Form(Grid):
     BINDINGS: ClassVar[Keys] = [
         key("enter", "edit", "Change the setting", "change"),
         key("r", "reset(False)", "Reset the setting to the preset's value", "reset"),
-        key("R", "reset(True)", "Reset every setting listed here, but for the columns' roles and kinds"),
+        key("R", "reset(True)", "Reset every setting listed here, but for the data group"),
     ]
 
-    def __init__(self, session: Session, about: Facts, listed: Callable[[str], bool]) -> None:
+    def __init__(self, session: Session, about: Facts, keys: list[str]) -> None:
         super().__init__(on_move=self._explain)
-        self.session, self.about, self.listed = session, about, listed
+        self.session, self.about, self.keys = session, about, keys
         self.settings: list[Setting] = []
 
     def fill(self) -> None:
-        now, chosen = self.session.settings, self.session.chosen
-        self.settings = [each for each in CATALOGUE.values() if each.applies(now) and self.listed(each.key)]
-        preset = resolve({key: chosen[key] for key in ("model", "preset", "mlp.optimizer") if key in chosen})
-        keys = [each.key for each in self.settings]
-        values = [
-            (
-                f"{'•' if each.key in chosen else ' '} {each.show(each.value(now))}",
-                "bold" * (each.key in chosen),
-            )
-            for each in self.settings
-        ]
-        defaults = [
-            (each.show(each.value(resolve({}) if each.key in ("model", "preset") else preset)), "dim")
-            for each in self.settings
-        ]
+        now = self.session.settings
+        self.settings = [CATALOGUE[key] for key in self.keys if CATALOGUE[key].applies(now)]
+        names, values, defaults = zip(*map(self._cells, self.settings), strict=True)
         sections = [each.section or "general" for each in self.settings]
         groups = [(name * (sections.index(name) == row), "bold cyan") for row, name in enumerate(sections)]
-        fields = [field("group", groups), field("setting", keys), field("  value", values, widest=24)]
-        self.show([*fields, field("default", defaults)], len(keys), frozen=4)
+        fields = [field("group", groups), field("setting", names), field("  value", values, widest=24)]
+        self.show([*fields, field("default", defaults)], len(names), frozen=4)
+
+    def _cells(self, setting: Setting) -> tuple[Cell, Cell, Cell]:
+        chosen, now = self.session.chosen, setting.show(setting.value(self.session.settings))
+        if setting.key not in chosen:
+            return setting.key, f"  {now}", (now, "dim")
+        without = resolve({key: value for key, value in chosen.items() if key != setting.key})
+        return setting.key, (f"• {now}", "bold"), (setting.show(setting.value(without)), "dim")
 
     def _explain(self) -> None:
         setting = self.settings[self.row]

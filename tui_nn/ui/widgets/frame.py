@@ -1,6 +1,7 @@
 """The lines above and below every screen."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import accumulate
 
 from textual import events
 from textual.binding import Binding
@@ -9,52 +10,55 @@ from tui_nn.ui.widgets.lines import Line, Lines, length, spread
 
 
 class TitleBar(Lines):
-    opening = title = status = ""
+    def __init__(self, opening: str) -> None:
+        super().__init__()
+        self.idle = f"opening {opening}…" if opening else "neural networks for tables"
+        self.title = self.status = ""
 
     def show(self, title: str, status: str) -> None:
         self.title, self.status = title, status
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        title = self.title or (f"opening {self.opening}…" if self.opening else "neural networks for tables")
-        name = [(" tui-nn ", "bold reverse blue"), (f" {title}", "bold")]
+        name = [(" tui-nn ", "bold reverse blue"), (f" {self.title or self.idle}", "bold")]
         return [spread(name, [(f"{self.status} ", "cyan")], width)]
 
 
 class Tabs(Lines):
-    def __init__(
-        self, names: Sequence[str], choose: Callable[[str], Awaitable[None]], *, numbered: bool = False
-    ) -> None:
-        super().__init__()
-        self.names, self.choose, self.numbered, self.chosen = names, choose, numbered, ""
+    """A rule across the screen, with the names of its views set into it."""
 
-    def show(self, chosen: str, names: Sequence[str] = ()) -> None:
-        self.chosen, self.names = chosen, names or self.names
+    def __init__(self, choose: Callable[[str], Awaitable[None]], names: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.choose, self.names, self.chosen = choose, names, ""
+
+    def show(self, chosen: str, names: Sequence[str] | None = None) -> None:
+        self.chosen, self.names = chosen, self.names if names is None else names
         self.redraw()
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        hint = [] if self.numbered else [(" v", "bold cyan")]
-        return [hint + [piece for tab in self._tabs(width) for piece in tab]]
+    def tab(self, name: str) -> Line:
+        return [("─", "blue"), (f"[{name}]", "bold cyan") if name == self.chosen else (f" {name} ", "")]
 
-    def _tabs(self, width: int) -> list[Line]:
-        roomy = width > sum(len(name) + 4 for name in self.names)
-        tabs: list[Line] = []
-        for number, name in enumerate(self.names, 1):
-            digit = f"{number}{' ' * roomy}" if self.numbered else ""
-            text = name.title() if self.numbered else name
-            if name == self.chosen:
-                tabs.append([(" ", ""), (f"[{digit}{text}]", "bold cyan")])
-            else:
-                pad = " " * roomy
-                tabs.append([(f" {pad}{digit}", "cyan"), (text + pad, "" if self.numbered else "dim")])
-        return tabs
+    def draw(self, width: int, height: int) -> list[Line]:
+        line = [piece for name in self.names for piece in self.tab(name)]
+        line += _hint("v", "next") if line else []
+        return [[*line, ("─" * (width - length(line)), "blue")]]
 
     async def on_click(self, event: events.Click) -> None:
-        x = event.x - 2 * (not self.numbered)
-        for name, tab in zip(self.names, self._tabs(self.size.width), strict=True):
-            if (x := x - length(tab)) < 0:
-                return await self.choose(name)
-        return None
+        ends = accumulate(length(self.tab(name)) for name in self.names)
+        if clicked := [name for name, end in zip(self.names, ends, strict=True) if event.x < end]:
+            await self.choose(clicked[0])
+
+
+class ScreenTabs(Tabs):
+    def tab(self, name: str) -> Line:
+        space = " " * (self.size.width > sum(len(each) + 5 for each in self.names))
+        number = f"{self.names.index(name) + 1}{space}"
+        if name == self.chosen:
+            return [(f" [{number}{name.title()}]", "bold cyan")]
+        return [(f" {space}{number}", "cyan"), (name.title() + space, "")]
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return [[piece for name in self.names for piece in self.tab(name)]]
 
 
 class KeyLine(Lines):

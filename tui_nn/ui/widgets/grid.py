@@ -1,8 +1,8 @@
 """A table of any size: only the cells in view are ever asked for."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.cells import cell_len
 from textual import events
@@ -15,17 +15,23 @@ Cell = str | Piece
 
 @dataclass
 class Field:
-    """One column of a grid. It widens to fit the cells seen so far, up to `widest`."""
+    """One column of a grid. It widens to fit the cells seen so far."""
 
     title: str
     cells: Callable[[slice], Sequence[Cell]]
     right: bool = False
     widest: int = 28
-    width: int = 0
+    share: float = 0  # Of the grid's width: what it may take where that is more than `widest`.
+    lit: bool = True  # By the cursor, which would turn a picture inside out.
+    gap: str = " "
+    needs: int = 0
+
+    def width(self, whole: int) -> int:
+        return min(self.needs, max(self.widest, int(self.share * whole)))
 
 
-def field(title: str, cells: Sequence[Cell], *, right: bool = False, widest: int = 28) -> Field:
-    return Field(title, cells.__getitem__, right, widest, min(_width(map(_piece, cells)), widest))
+def field(title: str, cells: Sequence[Cell], **options: Any) -> Field:
+    return Field(title, cells.__getitem__, needs=_width(map(_piece, cells)), **options)
 
 
 class Grid(Lines, can_focus=True):
@@ -63,7 +69,7 @@ class Grid(Lines, can_focus=True):
     def go(self, row: int, column: int | None = None) -> None:
         self.row = max(min(row, self.rows - 1), 0)
         if column is not None:
-            self.column = min(max(column, self.frozen), len(self.fields) - 1)
+            self.column = max(min(column, len(self.fields) - 1), self.frozen)
         self.redraw()
         self.moved()
 
@@ -76,7 +82,7 @@ class Grid(Lines, can_focus=True):
         found = [text.casefold() in " ".join(row).casefold() for row in self.texts(slice(0, self.rows))]
         ahead = ((self.row + step) % self.rows for step in range(1, self.rows + 1))
         if (row := next((row for row in ahead if found[row]), None)) is None:
-            self.notify(f"No row holds {text!r}.", markup=False)
+            self.notify(f"No row holds {text!r}.")
         else:
             self.go(row)
 
@@ -106,13 +112,13 @@ class Grid(Lines, can_focus=True):
         self._starts, x = [], 0
         for index, room, cells in shown:
             field = self.fields[index]
-            titles.append((f" {fit(field.title, room, right=field.right)} ", "bold underline"))
+            titles.append((f" {fit(field.title, room, right=field.right)}{field.gap}", "bold underline"))
             for row, (line, (text, style)) in enumerate(zip(lines, cells, strict=True), self._top):
-                if row == self.row and self.can_focus:
+                if row == self.row and self.can_focus and field.lit:
                     style = "reverse" if index == self.column or not self.by_cell else f"{style} bold"
-                line.append((f" {fit(text, room, right=field.right)} ", style))
+                line.append((f" {fit(text, room, right=field.right)}{field.gap}", style))
             self._starts.append((x, index))
-            x += room + 2
+            x += 1 + room + len(field.gap)
         spare = " " * (width - 1 - x)
         for line, mark in zip(lines, self._scrollbar(), strict=False):
             line += [(spare, ""), (mark, "dim")]
@@ -123,14 +129,17 @@ class Grid(Lines, can_focus=True):
         for index in [*range(min(self.frozen, len(self.fields))), *range(self._left, len(self.fields))]:
             field = self.fields[index]
             cells = [_piece(cell) for cell in field.cells(self._in_view)]
-            field.width = min(max(field.width, cell_len(field.title), _width(cells)), field.widest)
-            if room - 2 < (field.width if field.right else min(field.width, 8)):
+            field.needs = max(field.needs, cell_len(field.title), _width(cells))
+            width = field.width(self.size.width)
+            room -= 1 + len(field.gap)
+            if room < (width if field.right else min(width, 8)):  # Part of a number would mislead.
                 return
-            yield index, min(field.width, room - 2), cells
-            room -= field.width + 2
+            yield index, min(width, room), cells
+            room -= width
 
     def _shows_cursor(self, shown: list[tuple[int, int, list[Piece]]]) -> bool:
-        return any(index == self.column and room == self.fields[index].width for index, room, _ in shown)
+        wanted = min(self.fields[self.column].width(self.size.width), self.size.width // 2)
+        return any(index == self.column and room >= wanted for index, room, _ in shown)
 
     def _scrollbar(self) -> str:
         if self.rows <= self._page:
@@ -173,5 +182,5 @@ def _piece(cell: Cell) -> Piece:
     return (cell, "") if isinstance(cell, str) else cell
 
 
-def _width(pieces: Iterator[Piece] | list[Piece]) -> int:
+def _width(pieces: Iterable[Piece]) -> int:
     return max((cell_len(text) for text, _ in pieces), default=0)

@@ -64,6 +64,9 @@ class Lines(Widget):
                 self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def on_resize(self) -> None:
+        self.resized()
+
+    def resized(self) -> None:
         self.redraw()
 
     def render_line(self, y: int) -> Strip:

@@ -91,16 +91,15 @@ class Plot(Lines, can_focus=True):
         self.redraw()
         self.moved()
 
-    def on_resize(self, event: events.Resize) -> None:  # type: ignore[override]
-        event.prevent_default()
+    def resized(self) -> None:
         self._look(self._zoomed)
 
     def draw(self, width: int, height: int) -> list[Line]:
         picture = self.picture
-        characters, inks = picture.characters.copy(), picture.layers.copy()
+        characters, inks = picture.characters, picture.layers
         styles = [layer.colour for layer in self.chart.layers] + ["bold magenta", "dim"]
         if self.box:
-            self._outline(characters, inks)
+            characters, inks = self._outlined(characters, inks)
         lines = [self._title(width)]
         for text, ink in zip(characters.tolist(), inks.tolist(), strict=True):
             runs = groupby(zip(text, ink, strict=True), key=lambda cell: cell[1])
@@ -116,16 +115,17 @@ class Plot(Lines, can_focus=True):
         title = [(self.chart.title, "bold"), (" zoomed" if self._zoomed else "", "dim")]
         return spread(title, legend if length(legend) < width else [], width)
 
-    def _outline(self, characters: Array, inks: Array) -> None:
-        """The frame lies on the box's own outermost cells."""
+    def _outlined(self, characters: Array, inks: Array) -> tuple[Array, Array]:
+        """The frame lies just outside the box, so it hides nothing that the box holds."""
         columns, rows = self._boxed()
-        left, top = self.picture.left + columns.start, self.picture.height - rows.stop
-        area = np.s_[top : top + len(rows), left : left + len(columns)]
-        frame = np.full((len(rows), len(columns)), "")
+        frame = np.full((len(rows) + 2, len(columns) + 2), "")
         frame[:, [0, -1]], frame[[0, -1]] = "│", "─"
         frame[0, 0], frame[0, -1], frame[-1, 0], frame[-1, -1] = "┌┐└┘"
-        characters[area] = np.where((frame != "") & (inks[area] < 0), frame, characters[area])
-        inks[area] = np.where(frame != "", -2, inks[area])
+        top, left = self.picture.height - rows.stop, self.picture.left + columns.start
+        sheet = np.full(np.add(characters.shape, 2), "")
+        sheet[top : top + len(frame), left : left + frame.shape[1]] = frame
+        sheet = sheet[1:-1, 1:-1]
+        return np.where(sheet == "", characters, sheet), np.where(sheet == "", inks, -2)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "resize" or self.points is not None

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+
+from tui_nn.charts import Chart, Layer, Span, Viewport, bar, draw, sparkline
+from tui_nn.charts.dots import braille_bits
+from tui_nn.charts.figures import learning_curves, scatter
+
+UNIT = Viewport(Span(0, 1), Span(0, 1))
+
+
+def layer(x, y, form="line"):
+    return Layer("", np.array(x, float), np.array(y, float), "", "o", form)
+
+
+def lit(picture):
+    rows, columns = np.nonzero(picture.characters[: picture.height] == "o")
+    return set(zip((columns - picture.left).tolist(), (picture.height - 1 - rows).tolist(), strict=True))
+
+
+@pytest.mark.parametrize("size", [(47, 18), (150, 55), (9, 3)])
+def test_each_point_is_drawn_in_the_cell_that_the_viewport_maps_it_to(size):
+    x, y = np.random.default_rng(0).uniform(-0.5, 1.5, (2, 300))
+    x[:3] = np.nan, np.inf, 1e300
+    picture = draw(Chart("", [layer(x, y, "points")]), UNIT, *size, plain=True)
+    inside = [(a, b) for a, b in zip(x, y, strict=True) if 0 <= a < 1 and 0 <= b < 1]
+    assert lit(picture) == {(int(a * picture.width), int(b * picture.height)) for a, b in inside}
+    assert picture.layers.shape == picture.characters.shape
+
+
+def test_a_tick_is_level_with_a_point_of_its_value():
+    chart = Chart("", [layer([0, 40, 100], [0, 50, 100], "points")])
+    lines = ["".join(line) for line in draw(chart, chart.whole, 60, 16, plain=True).characters]
+    level = next(line for line in lines if line.lstrip().startswith("50"))
+    assert lines[-2][level.index("o")] == "┬"
+    assert "40" in lines[-1][level.index("o") - 1 : level.index("o") + 2]
+
+
+def test_a_long_series_keeps_its_one_spike():
+    y = np.full(10**6, 0.1)
+    y[654_321] = 0.95
+    bits = braille_bits(layer(np.linspace(0, 1, 10**6), y), UNIT, 50, 10)
+    assert np.flatnonzero(bits[9]).tolist() == [32]
+
+
+def test_a_line_still_crosses_a_view_that_holds_none_of_its_points():
+    view = Viewport(Span(0.5, 0.5001), Span(0.5, 0.5001))
+    cells = lit(draw(Chart("", [layer([0, 1], [0, 1])]), view, 40, 12, plain=True))
+    assert {row for _, row in cells} == set(range(10))
+
+
+@pytest.mark.parametrize("values", [[], [np.nan], [0, 0], [5e-12, 6e-12], [1e15, 1e15 + 1], [-1e30, 1e30]])
+def test_awkward_values_are_drawn_inside_the_view(values):
+    values = np.array(values, float)
+    chart = scatter(values, values, None)
+    picture = draw(chart, chart.whole, 60, 12, plain=True)
+    assert bool(lit(picture)) == bool(np.isfinite(values).any())
+
+
+def test_a_log_scale_skips_errors_of_zero():
+    points = np.array([[1, 100, np.nan, 100, 100], [2, 1, np.nan, 1, 1], [3, 0, np.nan, 0, 0]])
+    chart = learning_curves(points, "RMS", None, log=True)
+    assert [each.finite[1].tolist() for each in chart.layers] == [[2, 0]]
+    assert chart.y_text(2) == "100"
+
+
+def test_zoom_and_pan_stay_inside_the_whole():
+    whole = Span(0, 100)
+    assert whole.zoomed(0.5, 0.9, whole) == Span(50, 100)
+    assert Span(50, 100).panned(-0.25, whole) == Span(37.5, 87.5)
+    assert Span(50, 100).zoomed(4, 0.5, whole) == whole
+    span = whole
+    for _ in range(200):
+        span = span.zoomed(0.5, 0.5, whole)
+    assert len(set(span.ticks(6))) > 1
+
+
+def test_bars():
+    assert bar(0.5, 4) == "■■··"
+    assert sparkline([0, 1, 1000]) == " ▁▇"

@@ -1,0 +1,99 @@
+import asyncio
+import html
+import re
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+
+from tui_nn.project import Project
+from tui_nn.ui.app import Workbench
+
+PATIENCE_SECONDS = 15
+SVG_TEXT = re.compile(r'<text class="[^"]*-r\d+" x="([\d.]+)"[^>]*-line-(\d+)\)">([^<]*)</text>')
+SVG_CELL_WIDTH = 12.2
+
+
+class User:
+    """Presses keys and reads the screen."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.shell = pilot, pilot.app, pilot.app.shell
+
+    @property
+    def session(self):
+        return self.shell.session
+
+    @property
+    def page(self):
+        return self.shell.pages[self.shell.current]
+
+    @property
+    def screen(self):
+        lines = [""] * self.app.size.height
+        for x, y, text in SVG_TEXT.findall(self.app.export_screenshot()):
+            text = html.unescape(text).replace("\xa0", " ").rstrip("\n")
+            lines[int(y)] = lines[int(y)].ljust(round(float(x) / SVG_CELL_WIDTH)) + text
+        return "\n".join(lines)
+
+    async def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, f"The condition never came true:\n{self.screen}"
+            await asyncio.sleep(0.02)
+            await self.pilot.pause(0)
+
+    async def see(self, *texts):
+        """Wherever the lines were wrapped."""
+
+        def shown():
+            words = " ".join(self.screen.replace("│", " ").split())
+            return all(text in words for text in texts)
+
+        await self.until(shown)
+
+    async def press(self, *keys):
+        """Each key's background work ends before the next."""
+        for key in keys:
+            self.app.simulate_key(key)
+            await self.pilot.pause(0)
+            await self.until(lambda: not self.shell.jobs.running)
+
+    async def answer(self, text):
+        await self.see("Enter accepts")
+        self.app.focused.value = text
+        await self.press("enter")
+
+    async def find(self, text):
+        await self.press("slash")
+        await self.answer(text)
+
+    async def train(self):
+        await self.press("t")
+        await self.land()
+
+    async def land(self):
+        await self.until(lambda: self.shell.current == "results" and not self.shell.jobs.running)
+        await self.pilot.pause(0)
+
+
+@pytest.fixture
+def app(homes, quick):
+    """Opens the app, by default on homes.csv with settings that train in a moment."""
+
+    @asynccontextmanager
+    async def opened(settings=(), path=homes, size=(80, 24), **options):
+        if settings is not None:
+            Project.open(Path(path)).save(quick | dict(settings))
+        async with Workbench(path and Path(path), **options).run_test(size=size, notifications=True) as pilot:
+            user = User(pilot)
+            await user.until(lambda: user.shell.current and not user.shell.jobs.running)
+            yield user
+
+    return opened
+
+
+@pytest.fixture
+def sold():
+    return {"data.targets": ["sold"]}

@@ -1,0 +1,93 @@
+"""The Train screen's controls, on a run that goes on until it is told to end."""
+
+from dataclasses import replace
+
+import pytest
+
+from tui_nn.model import Progress
+from tui_nn.ui.course import Course
+
+ENDLESS = {"stopping.max_epochs": "off", "mlp.schedule": "constant"}
+
+
+async def under_way(user):
+    await user.press("t")
+    await user.until(lambda: len(user.session.trainer.course.points) > 1)
+    return user.session.trainer
+
+
+async def test_stop_go_and_finish(app):
+    async with app(ENDLESS) as user:
+        trainer = await under_way(user)
+        await user.press("t")
+        await user.see("training already")
+        await user.press("s")
+        await user.see("Paused. g goes on")
+        paused_at = trainer.course.last.epoch
+        await user.press("g")
+        await user.until(lambda: trainer.course.last and trainer.course.last.epoch > paused_at)
+        assert trainer.course.points[0, 0] < paused_at
+        await user.press("f")
+        await user.land()
+        assert [run.report["training"]["stopped_by"] for run in user.session.project.runs()] == ["user"]
+
+
+async def test_the_dials_and_controls_reach_the_training(app):
+    async with app(ENDLESS) as user:
+        trainer = await under_way(user)
+        for key, text in [("r", "0.004"), ("m", "0.5"), ("v", "7")]:
+            await user.press(key)
+            await user.answer(text)
+        await user.see("0.004, 0.5", "Verify rate 7")
+        await user.press("m")
+        await user.answer("2")
+        await user.see("cannot be 2")
+        await user.press("escape")
+        for key in "wbR":
+            said = len(trainer.course.log)
+            await user.press(key)
+            await user.until(lambda said=said: len(trainer.course.log) > said)
+        await user.press("ctrl+c")
+        await user.land()
+
+
+@pytest.mark.parametrize(("keys", "status"), [(["down"], "sealed"), (["down", "down"], "paused")])
+async def test_quitting_first_offers_to_detach_finish_or_pause(app, keys, status):
+    async with app(ENDLESS) as user:
+        trainer = await under_way(user)
+        await user.press("q")
+        await user.see("Detach")
+        await user.press(*keys, "enter")
+        await user.until(lambda: user.app.return_value)
+    assert trainer.run.status == status
+
+
+async def test_a_paused_run_is_shown_on_opening_and_can_be_finished(app):
+    async with app(ENDLESS) as user:
+        await under_way(user)
+        await user.press("s")
+        await user.see("Paused")
+    async with app(ENDLESS) as user:
+        await user.see("run 1 paused")
+        await user.press("4", "f")
+        await user.land()
+
+
+async def test_a_finished_run_trains_further_as_a_child(app):
+    async with app() as user:
+        await user.train()
+        await user.press("4", "g")
+        await user.until(lambda: user.session.outcome.run.number == 2)
+        assert user.session.outcome.run.parent == 1
+
+
+def test_a_course_drops_what_a_resume_repeats_and_restarts_with_a_stage():
+    def event(*epochs, stage="train"):
+        blank = Progress(*[None] * len(Progress.__dataclass_fields__))
+        points = [[epoch, 1, None, 1, 1, None] for epoch in epochs]
+        return replace(blank, stage=stage, epoch=epochs[-1], points=points, log=[])
+
+    course = Course([event(1, 2), event(3, 4, 5), event(3, 4)])
+    assert course.points[:, 0].tolist() == [1, 2, 3, 4]
+    course.add(event(9, stage="prune"))
+    assert course.points[:, 0].tolist() == [9]
