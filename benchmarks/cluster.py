@@ -69,15 +69,11 @@ def compare(name, chosen, cluster):
     # With a group each, MANY workers run at half their worth once a group's work equals the round's overhead.
     many = empty_round(cluster.scheduler_address, (groups * MANY)[:MANY])
     state = len(pickle.dumps(groups)) / len(groups) / 1e6
-    print(
-        f"\n{name}: {len(groups)} groups of {state:.1f} MB, {rounds:.0f} rounds of {here / rounds:.2f} s of work"
-    )
+    print(f"\n{name}: {len(groups)} groups of {state:.1f} MB, {rounds:.0f} rounds of {here / rounds:.2f} s")
     print(f"  one local thread {here:.1f} s, one worker {seconds[1]:.1f} s, two workers {seconds[2]:.1f} s")
     print(f"  two workers give {seconds[1] / seconds[2]:.2f} times one; the same bits: {same}")
     print(f"  overhead per round: {1000 * overhead:.0f} ms; with {MANY} such groups, {1000 * many:.0f} ms")
-    print(
-        f"  so {MANY} workers give {MANY // 2} times one from {MANY} groups and {MANY * many:.0f} s of work a round"
-    )
+    print(f"  so {MANY} workers give {MANY // 2} times one from {MANY * many:.0f} s of work a round")
 
 
 if __name__ == "__main__":

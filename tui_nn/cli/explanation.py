@@ -24,7 +24,7 @@ def overview(explainer: Explainer, on_progress: Callable[[float], None]) -> Part
     ]
     if shown := rules[:MOST_RULES]:
         lines = [
-            f"{rule.label} ({rule.rows:,} row{'s' * (rule.rows != 1)}): {'; '.join(rule.conditions) or 'any row'}"
+            f"{rule.label} ({rule.rows:,} inside): {'; '.join(rule.conditions) or 'any row'}"
             for rule in shown
         ]
         sections.append(Section(f"The first voter's nodes: {len(shown)} of {len(rules):,}", remarks=lines))
