@@ -31,6 +31,12 @@ def test_a_trend_goes_on_from_the_last_date_with_widening_intervals(monthly):
     assert widths[-1] > 1.1 * widths[0] > 0
 
 
+def test_a_saved_model_forecasts_the_same(monthly, tmp_path):
+    model = tui_nn.train(monthly, "y", QUICK)
+    model.save(tmp_path / "model.tuinn")
+    assert tui_nn.forecast(tui_nn.load(tmp_path / "model.tuinn"), 3).equals(tui_nn.forecast(model, 3))
+
+
 def test_blank_last_values_are_forecast_on_the_way(monthly):
     model = tui_nn.train(monthly.assign(y=monthly.y[:114]), "y", QUICK)
     forecast = tui_nn.forecast(model, 1)

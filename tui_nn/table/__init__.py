@@ -2,6 +2,7 @@
 
 from tui_nn.table.cells import Kind, Table, distinct_names
 from tui_nn.table.columns.dates import write_dates
+from tui_nn.table.columns.numbers import BLANKS
 from tui_nn.table.columns.reading import Reading, read_columns
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.encoder import Encoder, Input, Target
@@ -21,6 +22,7 @@ from tui_nn.table.whole import whole_file
 from tui_nn.table.write import write_table
 
 __all__ = [
+    "BLANKS",
     "Calendar",
     "CategoryInput",
     "ClassTarget",

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -16,6 +17,11 @@ BLANKS = {"", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#n
 NO_VALUE = BLANKS | {"na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "missing", "\\n"}
 NO_VALUE |= {".", "..", "-", "--", "–", "—", "inf", "+inf", "-inf", "infinity", "-infinity"}
 """Missing among numbers or dates. In a category these may be real levels."""
+
+HUGE = 1e150
+"""Past this a square overflows. Such values stand for infinity in the files that have them."""
+LONG = 200_000
+"""A column of this many rows is parsed on every core."""
 
 _SPACE = r"[\s\x{a0}\x{2009}\x{202f}]"
 _ORNAMENT = rf"{_SPACE}*[%$¢£¥€₹₩₽₺₪₫₱₴₦]{_SPACE}*"
@@ -53,7 +59,7 @@ def read_numbers(cells: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
         _finite(_without(plain[:100], blank[:100]))
         return _finite(_without(plain, blank)), unread
     other = ~np.asarray(pc.match_substring_regex(plain, _PLAIN))
-    values = _finite(_without(plain, other))
+    values = _finite(_without(plain, other)).copy()
     coded = pc.dictionary_encode(cells.filter(other)).combine_chunks()
     codes = coded.indices.to_numpy()
     values[other], unread[other] = (part[codes] for part in _read_distinct(coded.dictionary, decimal, name))
@@ -121,7 +127,10 @@ def _without(cells: Cells, dropped: Mask) -> Cells:
 
 
 def _finite(cells: Cells) -> Floats:
+    if len(cells) >= LONG and is_text(cells) and isinstance(cells, pa.ChunkedArray):
+        with ThreadPoolExecutor(pa.cpu_count()) as threads:
+            return np.concatenate(list(threads.map(_finite, cells.chunks)))
     values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-    # Past 1e150 a square overflows. Such values stand for infinity in the files that have them.
-    huge = (values > 1e150) | (values < -1e150)
-    return np.where(huge, np.nan, values) if huge.any() or not values.flags.writeable else values
+    if np.fmax.reduce(values, initial=0) < HUGE and np.fmin.reduce(values, initial=0) > -HUGE:
+        return values
+    return np.where(np.abs(values) < HUGE, values, np.nan)

@@ -37,6 +37,12 @@ class Reading:
     value_labels: dict[str, str] = field(default_factory=dict)
     levels: list[str] = field(default_factory=list)
 
+    @property
+    def spans(self) -> list[tuple[float, float]]:
+        """The missing codes that are numbers or ranges, each as its least and greatest value."""
+        spans = filter(None, map(_RANGE.fullmatch, self.missing_codes))
+        return [(float(span[1]), float(span[2] or span[1])) for span in spans]
+
     def read(self, table: Table, column: str) -> Parsed:
         """A new table's column. Its own decimal mark, date order and labels win, where it shows them."""
         cells = table.columns[column]
@@ -63,16 +69,18 @@ class Reading:
             values, unread = read_dates(cells, self.date_order)
         else:
             values, unread = read_numbers(without_unit(cells, self.unit), self.decimal, self.name)
-        values[coded] = None
-        return Parsed(values, unread & ~coded, coded)
+        if coded.any():
+            values, unread = values.copy(), unread & ~coded
+            values[coded] = None
+        return Parsed(values, unread, coded)
 
     def coded(self, cells: Cells) -> Mask:
         coded = np.zeros(len(cells), bool)
         if not self.missing_codes:
             return coded
         numbers, _ = read_numbers(cells, self.decimal, self.name)
-        for span in filter(None, map(_RANGE.fullmatch, self.missing_codes)):
-            coded |= (numbers >= float(span[1])) & (numbers <= float(span[2] or span[1]))
+        for low, high in self.spans:
+            coded |= (numbers >= low) & (numbers <= high)
         codes = set(map(level_key, self.missing_codes))
         words = {level_key(tidy(code)) for code in self.missing_codes if not _RANGE.fullmatch(code)}
         words |= {level_key(label) for code, label in self.value_labels.items() if level_key(code) in codes}

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from tui_nn.settings import Scaling, Settings
@@ -29,7 +30,7 @@ from tui_nn.table.roles import with_table_names
 from tui_nn.table.time.drift import Level
 from tui_nn.table.time.series import Series
 
-Input = NumberInput | CategoryInput | DateInput
+Input = NumberInput | LagInput | CategoryInput | DateInput
 Target = NumberTarget | ClassTarget
 MEAN_FEATURES = 8
 FOLDS = 10
@@ -47,6 +48,8 @@ class Encoder:
     @classmethod
     def fit(cls, dataset: Dataset, settings: Settings, logged: Collection[str] = ()) -> Self:
         """`logged` names the number targets that are learnt as logarithms."""
+        # Arrow holds on to the memory of cells that were let go, and training needs it.
+        pa.default_memory_pool().release_unused()
         settings = with_table_names(dataset.table, settings)
         rows, series = dataset.samples["train"], dataset.series
         known = dataset.outcomes(rows)

@@ -62,7 +62,7 @@ class NumberInput:
 
     def put(self, numbers: Floats, out: Features) -> None:
         blank = np.isnan(numbers)
-        out[:, 0] = self.scale.apply(np.where(blank, self.fill, numbers))
+        out[:, 0] = self.scale.apply(np.where(blank, self.fill, numbers) if blank.any() else numbers)
         if self.flag:
             out[:, 1] = blank
 
