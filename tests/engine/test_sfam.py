@@ -31,7 +31,7 @@ class Textbook:
             if self.labels[j] == label:
                 self.weights[j] = self.beta * np.minimum(coded, w) + (1 - self.beta) * w
                 return bool((self.weights[j] != w).any())
-            rho = match + self.epsilon
+            rho = max(rho, match + self.epsilon)
         self.weights.append(coded)
         self.labels.append(label)
         return True
@@ -111,10 +111,10 @@ def test_the_default_converges_on_conflicting_rows_and_a_positive_epsilon_does_n
     assert not cycles_to_converge(Voters.start(1, 2, 0, 0.001, 1, 0.001), x, labels)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_default_converges_where_matches_tie_with_the_vigilance(seed):
-    x, labels = noisy_rows(600, [5] * 4, seed)
-    assert cycles_to_converge(Voters.start(1, 4, 0.8, 1, 1, Sfam().match_epsilon), x, labels)
+@pytest.mark.parametrize("epsilon", [0, -0.001, -0.05])
+def test_training_converges_where_matches_tie_with_the_vigilance(epsilon):
+    x, labels = noisy_rows(600, [10] * 5)
+    assert cycles_to_converge(Voters.start(1, 5, 0.9, 1, 1, epsilon), x, labels)
 
 
 def test_conflicts_are_all_the_equal_rows_whose_classes_differ():

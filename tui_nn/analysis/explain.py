@@ -144,4 +144,6 @@ def _points(part: Input, known: "pd.Series[Any]") -> np.ndarray:
     if part.kind == "date":
         return distinct[np.linspace(0, len(distinct) - 1, RESPONSE_POINTS).astype(int)]
     low, high = known.quantile([0.01, 0.99])
-    return np.linspace(*((low, high) if low < high else distinct[[0, -1]]), RESPONSE_POINTS)
+    if low == high:
+        low, high = distinct[0], distinct[-1]
+    return np.linspace(low, high, RESPONSE_POINTS)

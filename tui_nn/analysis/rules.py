@@ -16,7 +16,7 @@ from tui_nn.model.combiner import heads
 from tui_nn.settings import InputError
 from tui_nn.table import CategoryInput, ClassTarget, DateInput, Input, NumberInput
 
-MOST_LEVELS = 6
+MOST_LEVELS = 3
 
 
 @dataclass(frozen=True)
@@ -113,5 +113,5 @@ def _levels(part: CategoryInput, low: np.ndarray, high: np.ndarray) -> str:
     if inside.all():
         return ""
     if inside.sum() > max(MOST_LEVELS, len(inside) / 2):
-        return f"{part.name} is not {' or '.join(np.compress(~inside, names))}"
+        return f"{part.name} is anything but {' or '.join(np.compress(~inside, names))}"
     return f"{part.name} is {' or '.join(np.compress(inside, names))}"

@@ -93,7 +93,7 @@ class _Axes:
         """A line with x rising keeps only the first, last, lowest and highest point in each pixel's width."""
         pixels, kept = self.place(x, y), []
         for run in np.split(pixels, np.flatnonzero(np.diff(np.rint(pixels[:, 0]))) + 1):
-            kept += run[sorted({0, run[:, 1].argmin(), run[:, 1].argmax(), len(run) - 1})].tolist()
+            kept += run[np.unique([0, run[:, 1].argmin(), run[:, 1].argmax(), len(run) - 1])].tolist()
         return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in kept)
 
     def ticks(self) -> Iterator[str]:

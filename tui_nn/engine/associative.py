@@ -5,6 +5,8 @@ Rows are alike when the members' joined outputs have a high Spearman correlation
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from math import isqrt
 from typing import Self
 
 import numpy as np
@@ -54,27 +56,33 @@ class Memory:
             return np.zeros(outputs.shape[1:], np.float32)
         return self._blend(*self._neighbours(centred_ranks(outputs), self.k, leave_out))
 
+    @cached_property
+    def _known(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ranks as floats, and their lengths."""
+        # Products of whole numbers are exact while they fit the mantissa. So the order in which BLAS
+        # sums, which varies with the number of rows, cannot change a row's neighbours.
+        known: np.ndarray = self.ranks.astype(
+            np.float32 if self.ranks.shape[1] ** 3 / 3 < 2**24 else np.float64
+        )
+        return known, _lengths(known)
+
     def _neighbours(
         self, ranks: np.ndarray, k: int, leave_out: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray]:
         """The k likest remembered rows and their correlations, likest first: both [rows, k]."""
-        # Products of whole numbers are exact while they fit the mantissa. So the order in which BLAS
-        # sums, which varies with the number of rows, cannot change a row's neighbours.
-        exact = np.float32 if ranks.shape[1] ** 3 / 3 < 2**24 else np.float64
-        known = self.ranks.astype(exact)
-        known_lengths = _lengths(known)
-        k = min(k, len(known))
-        likest, r = np.empty((len(ranks), k), np.intp), np.empty((len(ranks), k), exact)
+        known, lengths = self._known
+        k = min(k, len(self.ranks))
+        likest, r = np.empty((len(ranks), k), np.intp), np.empty((len(ranks), k), known.dtype)
         step = max(1, BLOCK_CELLS // len(known))
         for start in range(0, len(ranks), step):
             rows = slice(start, start + step)
-            block = ranks[rows].astype(exact)
+            block = ranks[rows].astype(known.dtype)
             likeness = block @ known.T
-            likeness /= known_lengths
+            likeness /= lengths
             if leave_out is not None:
                 (barred,) = np.nonzero(leave_out[rows] >= 0)
                 likeness[barred, leave_out[rows][barred]] = 0
-            likest[rows] = np.argpartition(likeness, -k)[:, -k:]
+            likest[rows] = _greatest(likeness, k)
             r[rows] = np.take_along_axis(likeness, likest[rows], 1) / _lengths(block)[:, None]
         falling = np.argsort(-r, kind="stable")
         return np.take_along_axis(likest, falling, 1), np.take_along_axis(r, falling, 1)
@@ -105,6 +113,17 @@ def centred_ranks(outputs: np.ndarray) -> np.ndarray:
         above = np.maximum.accumulate(rises[:, :0:-1] * places, axis=1)[:, ::-1]
         np.put_along_axis(ranks[start : start + step], order, below - above, 1)
     return ranks
+
+
+def _greatest(values: np.ndarray, k: int) -> np.ndarray:
+    """The places of each row's k greatest values, which all lie in the k groups with the greatest maxima."""
+    rows, count = values.shape
+    size = max(1, isqrt(count // k))
+    groups = count // size
+    maxima = values[:, : size * groups].reshape(rows, size, groups).max(axis=1)
+    places = (np.argpartition(maxima, -k)[:, -k:, None] + groups * np.arange(size)).reshape(rows, -1)
+    places = np.hstack([places, np.tile(np.arange(size * groups, count), (rows, 1))])
+    return np.take_along_axis(places, np.argpartition(np.take_along_axis(values, places, 1), -k)[:, -k:], 1)
 
 
 def _lengths(ranks: np.ndarray) -> np.ndarray:

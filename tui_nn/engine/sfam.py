@@ -128,14 +128,12 @@ def _search(
 
     With none, the place of a new node.
     """
-    last_turn = (np.inf, 0)
     while choice[j] >= 0:
-        turn, match = (choice.item(j), -j), overlap.item(j)
-        # A negative epsilon can lower rho, but a node whose turn has passed stays passed over.
-        if match >= rho and turn < last_turn:
+        if (match := overlap.item(j)) >= rho:
             if labels[j] == label:
                 return j
-            rho, last_turn = match + epsilon, turn  # Match tracking
+            # Match tracking. If a negative epsilon could lower rho, some rows would add nodes for ever.
+            rho = max(rho, match + epsilon)
         choice[j] = -1
         passing = (overlap >= rho).nonzero()[0]
         if not len(passing):

@@ -1,0 +1,93 @@
+"""The combiner in ONNX: from the members' outputs to the prediction columns."""
+
+import numpy as np
+
+from tui_nn.analysis.onnx.graph import DOUBLE, STRING, WHOLE, Graph, Tensor
+from tui_nn.engine.voting import SIGNIFICANCE, sign_test
+from tui_nn.model import Model
+from tui_nn.model.combiner import LEAST_PROBABILITY, heads
+from tui_nn.model.estimates import UNDETERMINED
+from tui_nn.model.intervals import Intervals
+from tui_nn.table import ClassTarget, NumberTarget
+
+
+def combine(graph: Graph, model: Model, x: Tensor, outputs: Tensor) -> None:
+    op = graph.op
+    for target, head in zip(model.encoder.targets, heads(model.encoder), strict=True):
+        own = op("Slice", outputs, [head.start], [head.stop], [2])
+        # Member by member in float32, as the model adds them, so that tied classes stay tied.
+        weighted = op("Mul", own, model.combiner.weights.astype(np.float32)[:, None, None])
+        mean = graph.cast(op("Gather", op("CumSum", weighted, 0), model.members - 1), DOUBLE)
+        if isinstance(target, NumberTarget):
+            _numbers(graph, model, target, x, graph.total(mean, 1))
+        else:
+            _classes(graph, model, target, own, mean)
+
+
+def _numbers(graph: Graph, model: Model, target: NumberTarget, x: Tensor, mean: Tensor) -> None:
+    op = graph.op
+    predicted = op("Add", op("Mul", mean, target.scale.spread), target.scale.center)
+    if target.logged:
+        predicted = op("Sub", op("Exp", op("Min", predicted, 300.0)), target.shift)
+    predicted = op("Mul", predicted, model.combiner.calibration.get(target.name, 1.0))
+    graph.output(f"{target.name}_predicted", predicted, DOUBLE)
+    if intervals := model.combiner.intervals.get(target.name):
+        reach = _reach(graph, intervals, x, predicted)
+        graph.output(f"{target.name}_low", op("Sub", predicted, reach), DOUBLE)
+        graph.output(f"{target.name}_high", op("Add", predicted, reach), DOUBLE)
+
+
+def _reach(graph: Graph, intervals: Intervals, x: Tensor, predicted: Tensor) -> Tensor:
+    op, clues = graph.op, intervals.clues
+    ramps = graph.clip(
+        op("Div", op("Sub", graph.column(predicted), clues.knots[:-1]), np.diff(clues.knots)), 0.0, 1.0
+    )
+    chosen = graph.clip(
+        graph.cast(op("Gather", x, clues.inputs, axis=1), DOUBLE), clues.least, clues.greatest
+    )
+    chosen = op("Div", op("Sub", chosen, clues.middle), clues.spans)
+    terms = op("Mul", op("Concat", ramps, chosen, op("Abs", chosen), axis=1), intervals.slopes)
+    root = op("Max", op("Add", graph.total(terms, 1), intervals.intercept), intervals.floor)
+    return op("Mul", op("Mul", root, root), intervals.quantile)
+
+
+def _classes(graph: Graph, model: Model, target: ClassTarget, outputs: Tensor, mean: Tensor) -> None:
+    op, combiner = graph.op, model.combiner
+    shares = op("Pow", op("Max", mean, LEAST_PROBABILITY), combiner.calibration.get(target.name, 1.0))
+    chances = op("Div", shares, graph.column(graph.total(shares, 1)))
+    votes, mv, mv95 = _vote(graph, outputs, model.members, target.width)
+    support = chances if combiner.decision == "mean" else op("Add", votes, op("Mul", chances, 1e-6))
+    costs = [combiner.costs.get(name, 1.0) for name in target.classes]
+    predicted = op("ArgMax", op("Mul", support, costs), axis=1, keepdims=0)
+    if combiner.decision == "vote" and not combiner.costs:
+        predicted = mv
+
+    def named(column: str, code: Tensor) -> None:
+        names = np.array([*target.classes, UNDETERMINED], object)
+        graph.output(f"{target.name}_{column}", op("Gather", names, code), STRING)
+
+    named("predicted", predicted)
+    for code, name in enumerate(target.classes):
+        graph.output(f"{target.name}_p_{name}", op("Gather", chances, code, axis=1), DOUBLE)
+    named("mv", mv)
+    named("mv95", mv95)
+
+
+def _vote(graph: Graph, outputs: Tensor, members: int, classes: int) -> tuple[Tensor, Tensor, Tensor]:
+    op, codes = graph.op, np.arange(classes)
+
+    def most(tensor: Tensor) -> Tensor:
+        return op("ReduceMax", tensor, [1])
+
+    votes = graph.total(graph.cast(op("Equal", op("ArgMax", outputs, axis=2), codes), DOUBLE), 0)
+    tied = op("Where", op("Equal", votes, most(votes)), graph.total(outputs, 0), np.float32(-np.inf))
+    mv = op("ArgMax", tied, axis=1)
+    runner_up = most(op("Where", op("Equal", mv, codes), 0.0, votes))
+    # The sign test as a table: the fewest votes that pass, for each count of the runner-up.
+    fewest, needed = [], 0
+    for against in range(members // 2 + 1):
+        while sign_test(needed, against) >= SIGNIFICANCE:
+            needed += 1
+        fewest.append(float(needed))
+    passes = op("GreaterOrEqual", most(votes), op("Gather", fewest, graph.cast(runner_up, WHOLE)))
+    return votes, op("Squeeze", mv, [1]), op("Squeeze", op("Where", passes, mv, classes), [1])

@@ -1,0 +1,104 @@
+"""The encoder in ONNX: from one tensor per column to features [rows, features]."""
+
+from math import ceil, floor
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from tui_nn.analysis.onnx.graph import DOUBLE, FLOAT, STRING, Graph, Tensor
+from tui_nn.settings import InputError
+from tui_nn.table import BLANKS, CategoryInput, Encoder, NumberInput, Reading
+
+MOST_CODES = 10_000
+
+
+def encode(graph: Graph, encoder: Encoder) -> Tensor:
+    readings = {reading.name: reading for reading in encoder.readings}
+    features = []
+    for part in encoder.inputs:
+        if isinstance(part, CategoryInput):
+            features.append(_category(graph, part, readings[part.name]))
+        elif isinstance(part, NumberInput):
+            features += _number(graph, part, readings[part.name])
+    return graph.op("Concat", *features, axis=1)
+
+
+def _number(graph: Graph, part: NumberInput, reading: Reading) -> list[Tensor]:
+    op, scale = graph.op, part.scale
+    # Float32 serves unless the values differ only in digits that it lacks, as timestamps may.
+    known = np.array([part.low, part.fill, part.high])
+    blur = np.abs(known).max() * 2.0**-24
+    if blur < 1e-5 * scale.spread or all(float(f"{value:.6g}") == value for value in known):
+        value = _as_typed(graph, graph.input(part.name, FLOAT))
+    else:
+        value = graph.input(part.name, DOUBLE)
+    blank = op("Or", op("IsNaN", value), op("IsInf", value))
+    for low, high in reading.spans:
+        blank = op("Or", blank, op("And", op("GreaterOrEqual", value, low), op("LessOrEqual", value, high)))
+    z = op("Div", op("Sub", op("Where", blank, part.fill, value), scale.center), scale.spread)
+    z = graph.clip(z, scale.least, scale.most)
+    if scale.smooth:
+        z = op("Div", z, op("Sqrt", op("Add", op("Pow", op("Div", z, 3.0), 2.0), 1.0)))
+    return [graph.column(graph.cast(feature, FLOAT)) for feature in (z, blank)[: part.width]]
+
+
+def _as_typed(graph: Graph, single: Tensor) -> Tensor:
+    """The double of the 7-digit decimal that a float32 stands for, such as 39.1 for 39.099998.
+
+    So the graph sees the very number that `predict` reads, and SFAM's ties and missing codes fall alike.
+    """
+    op = graph.op
+    exponent = graph.cast(
+        op("Floor", op("Div", op("Log", op("Abs", single)), np.log(np.float32(10)))), DOUBLE
+    )
+    plain, shift = (
+        graph.cast(single, DOUBLE),
+        op("Pow", 10.0, graph.clip(op("Sub", 6.0, exponent), 0.0, 22.0)),
+    )
+    decimal = op("Div", op("Round", op("Mul", plain, shift)), shift)
+    return op("Where", op("Equal", graph.cast(decimal, FLOAT), single), decimal, plain)
+
+
+def _category(graph: Graph, part: CategoryInput, reading: Reading) -> Tensor:
+    """The graph holds a list of spellings, each with the level that the model's own reading gives it."""
+    spellings = _spellings(part, reading)
+    levels = part.codes(pd.DataFrame({part.name: reading.parse(pa.chunked_array([spellings])).values}))
+    level = graph.op(
+        "LabelEncoder",
+        graph.input(part.name, STRING),
+        domain="ai.onnx.ml",
+        keys_strings=spellings,
+        values_int64s=levels.tolist(),
+        default_int64=len(part.levels),
+    )
+    features = graph.op("Gather", part.indicators, graph.op("Min", level, len(part.indicators) - 1))
+    return (
+        graph.op("Concat", features, graph.op("Gather", part.means, level), axis=1)
+        if part.means.size
+        else features
+    )
+
+
+def _spellings(part: CategoryInput, reading: Reading) -> list[str]:
+    words = {
+        *part.levels,
+        *BLANKS,
+        *reading.missing_codes,
+        *reading.value_labels,
+        *reading.value_labels.values(),
+    }
+    # A missing code is a blank, which differs from an unseen level only where training had blanks.
+    for low, high in reading.spans if "" in part.levels and not reading.codes_are_levels else ():
+        if high - low > MOST_CODES:
+            raise InputError(
+                f"ONNX cannot carry the missing codes {low:g}..{high:g} of the category {part.name!r}. "
+                "List the codes in data.missing_codes, or export a .tuinn file."
+            )
+        words |= set(map(str, range(ceil(low), floor(high) + 1)))
+    words |= {
+        form for word in words for form in (word.lower(), word.upper(), word.title(), word.capitalize())
+    }
+    wholes = {word.removesuffix(".0") for word in words if word.removesuffix(".0").lstrip("-").isdecimal()}
+    words |= {form for whole in wholes for form in (whole, f"{whole}.0", whole.lstrip("0") or "0")}
+    return sorted({form for word in words for form in (word, f" {word}", f"{word} ")})

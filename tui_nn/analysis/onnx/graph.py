@@ -1,0 +1,68 @@
+"""Builds an ONNX graph one operator at a time."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+from onnx import GraphProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+
+from tui_nn.settings import InputError
+
+Tensor = str
+FLOAT, DOUBLE, WHOLE, STRING = TensorProto.FLOAT, TensorProto.DOUBLE, TensorProto.INT64, TensorProto.STRING
+
+
+class Graph:
+    def __init__(self, columns: Sequence[str]) -> None:
+        self._columns = set(columns)
+        self._names = (name for number in count() if (name := f"~{number}") not in self._columns)
+        self._nodes: list[NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._inputs: list[ValueInfoProto] = []
+        self._outputs: list[ValueInfoProto] = []
+        self.size = 0
+
+    def input(self, name: str, kind: int) -> Tensor:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, ["rows"]))
+        return name
+
+    def output(self, name: str, tensor: Tensor, kind: int) -> None:
+        if name in self._columns:
+            raise InputError(
+                f"In ONNX, two columns cannot both be named {name!r}. Rename one, and train again."
+            )
+        self._columns.add(name)
+        self._nodes.append(helper.make_node("Identity", [tensor], [name]))
+        self._outputs.append(helper.make_tensor_value_info(name, kind, ["rows"]))
+
+    def name(self) -> Tensor:
+        return next(self._names)
+
+    def op(self, operator: str, *operands: Any, **attributes: Any) -> Tensor:
+        """An operand that is not a tensor becomes a constant: Python's floats are doubles, its ints int64."""
+        inputs = [operand if isinstance(operand, str) else self._constant(operand) for operand in operands]
+        self._nodes.append(helper.make_node(operator, inputs, [result := self.name()], **attributes))
+        return result
+
+    def cast(self, tensor: Tensor, kind: int) -> Tensor:
+        return self.op("Cast", tensor, to=kind)
+
+    def column(self, tensor: Tensor) -> Tensor:
+        return self.op("Unsqueeze", tensor, [-1])
+
+    def total(self, tensor: Tensor, axis: int) -> Tensor:
+        return self.op("ReduceSum", tensor, [axis], keepdims=0)
+
+    def clip(self, tensor: Tensor, least: Any, most: Any) -> Tensor:
+        """Unlike the Clip operator, this takes a bound per column."""
+        return self.op("Min", self.op("Max", tensor, least), most)
+
+    def finished(self) -> GraphProto:
+        return helper.make_graph(self._nodes, "tui-nn", self._inputs, self._outputs, self._constants)
+
+    def _constant(self, value: Any) -> Tensor:
+        array = np.asarray(value)
+        self.size += array.nbytes
+        self._constants.append(numpy_helper.from_array(array, name := self.name()))
+        return name
