@@ -26,6 +26,8 @@ FORMS = {
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "a byte-order mark": "\ufeff" + CLEAN,
     "a title": "Sales by town, 2026\n\n" + CLEAN,
+    "a title as wide as the table": "Sales, by town, in euros\n\n" + CLEAN,
+    "details as wide as the table": "Report,Sales,2026\n" + CLEAN,
     "export details": "Report,,\nExported:,2026-01-02,\nBy,finance,\n,,\n" + CLEAN,
     "comments": "# made on Monday, by hand, twice, in a hurry\n" + CLEAN,
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n") + "  \n",
@@ -78,8 +80,13 @@ def test_with_no_header_the_first_row_is_data(read, text):
 
 def test_numbered_and_unnamed_columns(read):
     assert read("0,1,2\n0.5,0.1,7\n0.2,0.9,3\n").names == ["0", "1", "2"]
+    assert read("2020,2021,y\n1.5,2.5,a\n3.5,4.5,b\n").names == ["2020", "2021", "y"]
     assert read(",a,b\n0,1.5,2\n1,2.5,3\n").names == ["column_1", "a", "b"]
     assert read('"a" "b"\n"1" 1.5 2\n"2" 2.5 3\n"3" 1.5 3\n').names == ["column_1", "a", "b"]
+
+
+def test_a_row_of_words_after_a_gap_is_data(read):
+    assert len(read("kind,size\n\nred,1\n\nblue,unknown\n\nred,2\n")) == 3
 
 
 def test_repeated_names_are_all_kept_and_addressable(read):

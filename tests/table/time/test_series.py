@@ -58,6 +58,14 @@ def test_a_season_is_found_where_the_calendar_has_none(prepared):
     )
 
 
+def test_only_a_series_whose_swings_grow_is_learnt_in_logarithms(trained, monthly):
+    steps, chosen = np.arange(60), {"data.order": "month", "data.target_transform": "auto"}
+    wave = np.sin(steps * np.pi / 6)
+    series = (100 + 3 * steps + 10 * wave, 100 * 1.03**steps * (1 + 0.2 * wave))
+    models = [trained(monthly[["month"]].assign(y=y), chosen) for y in series]
+    assert [model.encoder.targets[0].logged for model in models] == [False, True]
+
+
 def test_what_would_leak_or_mix_series_is_refused(prepared, monthly):
     for chosen in ({"split.method": "random"}, {"split.test_rows": "20-30"}):
         with pytest.raises(InputError, match="must come after"):

@@ -31,7 +31,7 @@ def find_layout(records: Sequence[Record], header: str | bool | int, expected: C
     if not records:
         raise InputError("The file is empty. A table needs a row of column names and rows of values.")
     if isinstance(header, bool | str):
-        start = _with_names(records, expected) or _after_titles(records)
+        start = _with_names(records, expected) or _right_above_data(records, _after_titles(records))
     else:
         start = next((index for index, (line, _) in enumerate(records) if line == header), -1)
         if start < 0:
@@ -105,6 +105,28 @@ def _after_titles(records: Sequence[Record]) -> int:
     return 0 if len(records) < 3 else len(records) - 2
 
 
+def _right_above_data(records: Sequence[Record], start: int) -> int:
+    """A title as wide as the table looks like its header. A row of words further down gives it away."""
+    last = records[-1][1]
+    numeric = [place for place, cell in enumerate(last) if looks_numeric(cell)]
+    plain = len(records[start][1]) == len(last) and not any(map(_starts_with_digit, records[start][1]))
+    for index in range(start + 1, min(start + 10, len(records) - 1)):
+        line, cells = records[index]
+        if not numeric or (len(cells) == len(last) and all(looks_numeric(cells[place]) for place in numeric)):
+            break
+        names = [
+            cell for cell in cells if cell.strip().lower() not in NO_VALUE and not _starts_with_digit(cell)
+        ]
+        after_gap = line > records[index - 1][0] + 1
+        if len(names) == filled_width(last) and (after_gap or not plain):
+            return index
+    return start
+
+
+def _starts_with_digit(cell: str) -> bool:
+    return cell.strip()[:1].isdigit() or looks_numeric(cell)
+
+
 def _is_header(first: list[str], rest: list[list[str]], expected: Collection[str]) -> bool:
     if count_named(first, expected):
         return True
@@ -116,8 +138,8 @@ def _is_header(first: list[str], rest: list[list[str]], expected: Collection[str
         below = [text for text in below if text.lower() not in NO_VALUE]
         if cell.lower() in NO_VALUE:
             continue
-        with_digits = sum(text[0].isdigit() or looks_numeric(text) for text in below)
-        if cell[0].isdigit() or looks_numeric(cell):
+        with_digits = sum(map(_starts_with_digit, below))
+        if _starts_with_digit(cell):
             numeric += looks_numeric(cell)
         elif with_digits > 0.9 * len(below) > 0:
             return True
@@ -146,7 +168,8 @@ def _counts_up(cells: list[str]) -> bool:
     """Names such as 0, 1, 2 or 2021, 2022, 2023."""
     numbers = [int(cell) for cell in cells if cell.strip().isdecimal() and len(cell) < 10]
     steps = {after - before for before, after in pairwise(numbers)}
-    return len(numbers) == sum(map(looks_numeric, cells)) >= 3 and len(steps) == 1 and min(steps) > 0
+    enough = 2 if all(1900 < number < 2100 for number in numbers) else 3
+    return len(numbers) == sum(map(looks_numeric, cells)) >= enough and len(steps) == 1 and min(steps) > 0
 
 
 def _row_names(rows: list[list[str]]) -> bool:

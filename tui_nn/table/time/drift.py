@@ -58,6 +58,7 @@ def _multiplies(actual: Floats, past: Floats) -> bool:
     high = level > np.median(level)
     if not high.any():
         return False
-    sizes = [np.abs(change) + 1e-12 for change in (actual - level, np.log(actual / level))]
+    windows = np.column_stack([actual, past])
+    sizes = [swings.std(axis=1) + 1e-12 for swings in (windows, np.log(windows))]
     added, multiplied = (abs(np.log(size[high].mean() / size[~high].mean())) for size in sizes)
     return bool(multiplied < added)
