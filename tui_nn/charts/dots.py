@@ -22,8 +22,9 @@ def braille_bits(layer: Layer, view: Viewport, width: int, height: int) -> Array
 
 def _points(x: Array, y: Array, view: Viewport, width: int, height: int) -> Array:
     # Points out of view land on a rim that is then cut off, which is quicker than selecting the rest.
-    columns = view.x.cells(x, width).clip(-1, width)
-    rows = view.y.cells(y, height).clip(-1, height)
+    columns, rows = view.x.cells(x, width), view.y.cells(y, height)
+    columns.clip(-1, width, out=columns)
+    rows.clip(-1, height, out=rows)
     rows *= width + 2
     rows += columns
     rows += width + 3
@@ -48,6 +49,7 @@ def _line(x: Array, y: Array, view: Viewport, width: int, height: int) -> Array:
 
 
 def _thinned(dots: Array) -> Array:
-    """The top dot of every other column, and every third below it."""
+    """Every other dot: of the column where the line is steep, and else of the columns."""
     below_top = np.cumsum(dots[::-1], axis=0)[::-1] - 1
-    return dots & (below_top % 3 == 0) & (np.arange(dots.shape[1]) % 2 == 0)
+    steep = dots.sum(axis=0) > 2
+    return dots & (below_top % 2 == 0) & (steep | (np.arange(dots.shape[1]) % 2 == 0))

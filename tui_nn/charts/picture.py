@@ -27,7 +27,7 @@ class Picture:
 def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool = False) -> Picture:
     """`plain` draws each layer with its ASCII mark in place of dots."""
     height = max(lines - AXIS_LINES, 2)
-    y_ticks = _ticks(view.y, min(height // 2, 4 + height // 8), chart.y_text)
+    y_ticks = _ticks(view.y, min(height * 2 // 3 + 1, 6 + height // 8), chart.y_text)
     left = max(map(len, y_ticks.values()), default=0) + 1
     width = max(columns - left, 2)
     widest = max(map(len, _ticks(view.x, 10, chart.x_text).values()), default=0)
@@ -62,6 +62,8 @@ def _marks(chart: Chart, view: Viewport, width: int, height: int, plain: bool) -
     for index, layer in enumerate(chart.layers):
         bits = braille_bits(layer, view, width, height)
         lit = bits > 0
+        if chart.along_x:  # Lines that share a cell stay unbroken, and the cell takes the later one's colour.
+            bits |= np.where(codes >= BRAILLE, codes - BRAILLE, 0)
         codes[lit] = ord(layer.mark) if plain or layer.form == "marks" else BRAILLE + bits[lit]
         layers[lit] = index
     return codes, layers

@@ -13,6 +13,11 @@ MARGIN = 0.02
 FINEST = 1e-9  # Of the values' size. Past this, float64 could not tell one cell from the next.
 
 
+def _finite(values: Array) -> Array:
+    kept = np.isfinite(values)
+    return values if kept.all() else values[kept]
+
+
 @dataclass(frozen=True)
 class Span:
     low: float
@@ -21,7 +26,7 @@ class Span:
     @classmethod
     def around(cls, *arrays: Array) -> Self:
         """A span with every finite value strictly inside."""
-        finite = [kept for values in arrays if len(kept := values[np.isfinite(values)])]
+        finite = [kept for values in arrays if len(kept := _finite(values))]
         low = float(min((values.min() for values in finite), default=0))
         high = float(max((values.max() for values in finite), default=1))
         margin = max((high - low) * MARGIN, abs(high) * FINEST) if high > low else abs(high) / 2 or 1

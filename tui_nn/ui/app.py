@@ -56,7 +56,8 @@ class Workbench(App[str]):
 
     def notify(self, message: str, **options: Any) -> None:
         """Messages quote the user's own text, so none is read as markup."""
-        super().notify(message, **options | {"markup": False})
+        options["markup"] = False
+        super().notify(message, **options)
 
     def get_key_display(self, binding: Binding) -> str:
         names = {"enter": "Enter", "escape": "Esc", "backspace": "Bksp", "space": "Space"}

@@ -69,6 +69,9 @@ class Session:
             self.read()
             self.shell.sync()
 
+    def reset(self, keys: set[str]) -> None:
+        self.choose({key: value for key, value in self.chosen.items() if key not in keys})
+
     def read(self) -> None:
         settings, earlier = self.settings, self.draft
         keep = partial(setattr, self, "draft")
@@ -89,7 +92,7 @@ class Session:
 
         def start() -> Run:
             if not (final and parent):
-                return self.project.start(chosen, from_run=parent and parent.number, dataset=dataset)
+                return self.project.start(chosen, from_run=parent.number if parent else None, dataset=dataset)
             run = self.project.start(parent.chosen, from_run=parent.number, final=True)
             self.project.save(chosen)
             return run

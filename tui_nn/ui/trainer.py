@@ -19,6 +19,8 @@ from tui_nn.ui.widgets.dialogs import Choice, Menu
 
 REDRAW_SECONDS = 0.4  # Drawing more often takes time from the training, and bytes from a slow link.
 
+Post = Callable[[list[Progress]], None]
+
 
 @dataclass
 class Progressed(Message, bubble=False):
@@ -60,7 +62,7 @@ class Trainer(Widget):
         if self.training:
             raise InputError("A run is training already. On Train (4), s stops it and f finishes it.")
 
-        def work(post: Callable[[list[Progress]], object]) -> None:
+        def work(post: Post) -> None:
             try:
                 run = self.run = start()
             finally:
@@ -82,7 +84,7 @@ class Trainer(Widget):
     def follow(self, run: Run) -> None:
         """Show a run's history, and then whatever another process adds to it."""
 
-        def work(post: Callable[[list[Progress]], object]) -> None:
+        def work(post: Post) -> None:
             for event in run.follow(cancel):
                 post([event])
 
@@ -92,15 +94,18 @@ class Trainer(Widget):
         self._launch(work if self.live else lambda post: post(run.history()))
         self._unfollow = cancel
 
-    def _launch(self, work: Callable[[Callable[[list[Progress]], object]], object]) -> None:
+    def _launch(self, work: Callable[[Post], None]) -> None:
         self._unfollow.set()
         course = self.course = Course()
         self.problem = ""
 
+        def post(events: list[Progress]) -> None:
+            self.post_message(Progressed(course, events))
+
         def run() -> None:
             problems: list[str] = []
             with reported(problems.append):
-                work(lambda events: self.post_message(Progressed(course, events)))
+                work(post)
             self.post_message(Ended(course, "".join(problems)))
 
         self.run_worker(run, thread=True)

@@ -60,11 +60,13 @@ class Browse(ScoredPage, GridPage):
     def show(self) -> None:
         self.listing = Listing(self.sample, self.outcome.table, self.outcome.settings.data.label)
         if self._source != (self.sample, self.picked):
-            self._source, self.asked = (self.sample, self.picked), Query()
+            self._source, self.asked, self.grid.row = (self.sample, self.picked), Query(), 0
             self.grid.column = self.listing.columns.index(self.listing.results[3])
         self.fields = [self._field(column) for column in self.listing.columns]
+        row = self.grid.row
         self._list(np.empty(0, int), self.asked)
         self.ask_for(self.asked)
+        self.grid.go(row)
 
     def _field(self, column: Listed | str) -> Field:
         marked = isinstance(column, Listed) and column.title in ("miss", "predicted", "difference")
@@ -75,12 +77,11 @@ class Browse(ScoredPage, GridPage):
             return list(zip(self.listing.texts(column, positions), map(str, styles), strict=True))
 
         if isinstance(column, Listed):
-            return Field(
-                column.title, cells, right=not column.is_text, widest=12 if column.is_text else 20, share=0.15
-            )
-        return Field(
-            column, cells, widest=14 if column == self.outcome.settings.data.label else 28, share=0.15
-        )
+            title, is_number, narrow = column.title, not column.is_text, column.is_text
+        else:
+            title, is_number = column, self.outcome.results.report["inputs"].get(column) == "number"
+            narrow = column == self.outcome.settings.data.label
+        return Field(title, cells, right=is_number, widest=12 if narrow else 28, share=0.15)
 
     def ask_for(self, query: Query) -> None:
         listing = self.listing
@@ -117,7 +118,7 @@ class Browse(ScoredPage, GridPage):
         query, count = self.listed, len(self.positions)
         words = [
             self.sample.name,
-            self.picked and self.picked.words,
+            self.picked.words if self.picked else "",
             query.filter,
             query.search and f"/{query.search}",
         ]

@@ -4,18 +4,19 @@ from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
 
+from textual.containers import Vertical
 from textual.widget import Widget
 
 from tui_nn.charts import bar, sparkline
 from tui_nn.settings import CATALOGUE
-from tui_nn.table import Column
+from tui_nn.table import Column, Table
 from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.roles import ROLES, with_kind, with_role
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem, warning
 from tui_nn.ui.widgets.form import codes_text, editor
-from tui_nn.ui.widgets.grid import field
+from tui_nn.ui.widgets.grid import Cell, Field, Grid, field
 
 STYLES = {"target": "bold magenta", "input": "", "ignored": "dim"}
 
@@ -25,7 +26,7 @@ class Configure(GridPage):
         TRAIN,
         key("enter", "roles", "Choose the column's role", "role"),
         key("p", "role('target')", "Predict this column", "predict"),
-        key("x", "toggle", "Ignore the column, or use it as an input", "ignore"),
+        key("x", "ignore", "Ignore the column, or use it as an input", "ignore"),
         key("c", "kind", "Change the column's kind: number, category or date", "kind"),
         key("m", "edit('model')", "Choose the model", "model"),
         key("r", "edit('preset')", "Choose the preset", "preset"),
@@ -34,7 +35,8 @@ class Configure(GridPage):
 
     def parts(self) -> Iterable[Widget]:
         self.summary, self.about = Facts(id="intro"), Facts(more="… i shows the rest", id="below")
-        yield from (self.summary, self.grid, self.about)
+        self.first_rows = Grid(cursor=False, id="first-rows")
+        yield from (self.summary, Vertical(self.grid, self.first_rows), self.about)
 
     def basis(self) -> tuple[object, ...]:
         return self.session.draft, self.session.settings
@@ -49,7 +51,7 @@ class Configure(GridPage):
         assert draft and draft.table
         self.columns = columns = draft.columns
         targets = ", ".join(draft.dataset.targets) if draft.dataset else ""
-        inputs = sum(column.role == "input" for column in columns)
+        inputs = len(draft.dataset.inputs) if draft.dataset else 0
         job = (
             f"Predict {targets} from {inputs:,} input{'s' * (inputs != 1)}"
             if targets
@@ -83,7 +85,9 @@ class Configure(GridPage):
                 lit=False,
             ),
         ]
+        self.grid.styles.height = len(columns) + 1
         self.grid.show(fields, len(columns))
+        self.first_rows.show([_cells(draft.table, column) for column in columns], len(draft.table), frozen=0)
 
     @property
     def column(self) -> Column:
@@ -122,7 +126,7 @@ class Configure(GridPage):
     def action_role(self, role: str) -> None:
         self.session.choose(with_role(self.session.chosen, self.columns, self.column, role))
 
-    def action_toggle(self) -> None:
+    def action_ignore(self) -> None:
         self.action_role("ignored" if self.column.role == "input" else "input")
 
     async def action_kind(self) -> None:
@@ -144,3 +148,10 @@ class Configure(GridPage):
 
 def _power(column: Column) -> str:
     return "" if column.power is None else bar(column.power, 6)
+
+
+def _cells(table: Table, column: Column) -> Field:
+    def cells(rows: slice) -> list[Cell]:
+        return [(text, "dim") for text in table.text(column.name, rows)]
+
+    return Field(column.name, cells, right=column.kind == "number")

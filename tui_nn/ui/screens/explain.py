@@ -14,13 +14,13 @@ from tui_nn.ui.outcome import Outcome, Picked
 from tui_nn.ui.scored import following
 from tui_nn.ui.views import reasons
 from tui_nn.ui.views.view import View, ViewPage
-from tui_nn.ui.widgets.dialogs import Choice, Menu, Prompt, whole_number
+from tui_nn.ui.widgets.dialogs import Choice, Menu, Prompt, Reader, whole_number
 from tui_nn.ui.widgets.facts import Fact, aside, problem
 
 
 class Explain(ViewPage):
     BINDINGS: ClassVar[Keys] = [
-        key("enter", "enter", "Show the input's response, or change its value", "open"),
+        key("enter", "enter", "Show the input's response, change its value, or read the rule", "open"),
         key("n", "step(1)", "Show the next input, or the next row", "next"),
         key("N", "step(-1)", "Show the previous input or row"),
         key("c", "pick", "Choose the input, or the row", "choose"),
@@ -29,9 +29,10 @@ class Explain(ViewPage):
     ]
 
     _of: object = None
+    _newest: object = None
 
     def basis(self) -> tuple[object, ...]:
-        return *super().basis(), self.session.questioned
+        return *super().basis(), self.session.questioned, self._newest
 
     def lacks(self) -> str:
         if (outcome := self.session.outcome) and outcome.file:
@@ -67,8 +68,7 @@ class Explain(ViewPage):
             return view(answers[question])
 
         def keep(answer: Any) -> None:
-            answers[question] = answer
-            self.again()
+            answers[question] = self._newest = answer
 
         def fail(reason: str) -> None:
             self.side.show([problem(reason), aside("v moves on, and coming back tries again.")])
@@ -113,7 +113,7 @@ class Explain(ViewPage):
     def offers(self, action: str) -> bool:
         ready = self.chosen == "what-if" and self._question in self._answers
         return {
-            "enter": ready or (self.chosen == "importance" and self.view.rows > 0),
+            "enter": ready or (self.chosen in ("importance", "rules") and self.view.rows > 0),
             **dict.fromkeys(["step", "pick"], self.chosen in ("response", "what-if")),
             "undo": ready and bool(self.changes),
             "nearest": ready,
@@ -121,6 +121,8 @@ class Explain(ViewPage):
         }.get(action, super().offers(action))
 
     async def action_enter(self) -> None:
+        if self.view.beside:
+            return await self.ask(Reader("Rule", self.view.beside(self.grid.row)))
         name, *_, now = self.grid.texts(slice(self.grid.row, self.grid.row + 1))[0]
         if self.chosen == "importance":
             return self._show_response(name)

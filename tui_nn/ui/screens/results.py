@@ -41,7 +41,7 @@ class Results(ViewPage):
             return {"scatter": partial(self._points, scatter), "residuals": partial(self._points, residuals)}
         return {
             "matrix": partial(matrix, sample),
-            **{name: lambda kind=kind: curve(kind, sample, self.code) for name, kind in CURVES.items()},  # type: ignore[misc]
+            **{name: partial(curve, kind, sample, self.code) for name, kind in CURVES.items()},
             "threshold": lambda: threshold(sample, self.code, self.level),
         }
 

@@ -41,8 +41,8 @@ class SampleBar(Lines):
                 inside = np.bincount(place[rows], minlength=count)
                 shares = np.add.reduceat(inside, starts) / sizes
                 lines.append([(f"{name:<11}", ""), (sparkline(shares.tolist(), 1), colour)])
-        first = "row 1" if self.dataset.time is None else "earliest"
-        return [*lines, spread([(" " * 11 + first, "dim")], [(f"{count:,}", "dim")], width)][:height]
+        first, last = ("row 1", f"{count:,}") if self.dataset.time is None else ("earliest", "latest")
+        return [*lines, spread([(" " * 11 + first, "dim")], [(last, "dim")], width)]
 
 
 class Split(GridPage):
@@ -60,8 +60,11 @@ class Split(GridPage):
     def show(self) -> None:
         draft = self.session.draft
         self.bar.dataset = dataset = draft.dataset if draft else None
+        fields, count = _samples(dataset) if dataset else ([], 0)
+        self.bar.styles.height = self.samples.styles.height = count + 1
         self.bar.redraw()
-        self.samples.show(*(_samples(dataset) if dataset else ([], 0)))
+        self.samples.show(fields, count)
+        self.problem.styles.height = 1 if dataset else 4
         self.problem.show(self._left_out())
         self.form.fill()
 

@@ -10,6 +10,7 @@ from typing import ClassVar
 from textual.widget import Widget
 
 from tui_nn.samples import SAMPLES
+from tui_nn.ui.faults import reported
 from tui_nn.ui.files import input_prompt
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
@@ -33,6 +34,7 @@ class Start(GridPage):
     ]
 
     folder = Path()
+    files: Iterable[Entry] = ()
     recent: Iterable[Path] = ()
 
     def parts(self) -> Iterable[Widget]:
@@ -40,7 +42,8 @@ class Start(GridPage):
         yield self.grid
 
     def on_mount(self) -> None:
-        self.folder = Path.cwd()
+        with reported(self.shell.complain):
+            self._list(Path.cwd())
         # This import is most of the wait before a table can be opened, so it is also a head start.
         self.call_after_refresh(
             self.shell.jobs.start,
@@ -49,15 +52,19 @@ class Start(GridPage):
             partial(setattr, self, "recent"),
         )
 
+    def _list(self, folder: Path) -> None:
+        paths = sorted(folder.iterdir(), key=lambda path: path.name.casefold())
+        self.folder, self.files = folder, [_entry(path) for path in paths if not path.name.startswith(".")]
+
     def basis(self) -> tuple[object, ...]:
-        return self.folder, self.recent
+        return self.files, self.recent
 
     def show(self) -> None:
         self.entries = entries = [
             *(Entry("Samples", name, sample.description, sample.project) for name, sample in SAMPLES.items()),
             *(Entry("Recent", path.name, str(path.parent), path) for path in self.recent),
             Entry("Files", "../", f"above {self.folder}", self.folder.parent),
-            *map(_entry, _listing(self.folder)),
+            *self.files,
         ]
         groups = [entry.group for entry in entries]
         firsts = [(group * (groups.index(group) == row), "bold cyan") for row, group in enumerate(groups)]
@@ -76,8 +83,7 @@ class Start(GridPage):
     async def action_enter(self, text: str) -> None:
         path = Path(text)
         if path.is_dir() and not _is_project(path):
-            _listing(path)  # A folder that cannot be listed is refused here, where that can be said.
-            self.folder = path.resolve()
+            self._list(path.resolve())
             self.sync()
             self.grid.go(next(row for row, entry in enumerate(self.entries) if entry.group == "Files"))
         else:
@@ -91,11 +97,6 @@ class Start(GridPage):
             self.app.call_later(self.app.run_action, ("", "enter", (str(path),)), self)
 
         await self.ask(input_prompt("Open", use, "A CSV, Excel, SPSS, ARFF or Parquet file, or a project."))
-
-
-def _listing(folder: Path) -> list[Path]:
-    paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
-    return sorted(paths, key=lambda path: path.name.casefold())
 
 
 def _entry(path: Path) -> Entry:

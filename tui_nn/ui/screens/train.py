@@ -13,6 +13,7 @@ from tui_nn.charts.chart import whole_text
 from tui_nn.charts.figures import curves, learning_curves
 from tui_nn.model import Progress
 from tui_nn.settings import CATALOGUE
+from tui_nn.ui.course import Course
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
 from tui_nn.ui.trainer import Trainer, duration
@@ -40,6 +41,7 @@ class Train(Page):
     ]
 
     log_scale = False
+    _drawn: Course | None = None
 
     @property
     def trainer(self) -> Trainer:
@@ -90,11 +92,12 @@ class Train(Page):
         last, points, sfam = course.last, course.points, run.settings.model == "sfam"
         best = (last.best_epoch or 0, last.best_error) if last and last.best_error is not None else None
         chart = learning_curves(points, last.unit if last else "", best, log=self.log_scale)
-        self.plot.show(chart, keep_view=self.trainer.live)
+        self.plot.show(chart, keep_view=course is self._drawn)
+        self._drawn = course
         self.nodes.display = sfam
         if sfam:
             nodes = curves("nodes per voter", {"": (points[:, 0], points[:, 5])})
-            self.nodes.show(replace(nodes, x_text=whole_text, y_text=whole_text))
+            self.nodes.show(replace(nodes, x_text=whole_text))
         self.side.show(self._figures(last, "Cycle" if sfam else "Epoch") if last else [])
         self.latest.show([problem(self.trainer.problem)] if self.trainer.problem else self._news())
 
@@ -102,7 +105,7 @@ class Train(Page):
         run, log = self.trainer.run, [*map(aside, self.trainer.course.log)]
         if (outcome := self.session.outcome) and outcome.run is run:
             cause = outcome.results.report["training"]["stopped_by"]
-            log.append(Fact(f"Stopped by {cause}. 6 shows the results."))
+            log.append(Fact(f"Ended by: {cause}. 6 shows the results."))
         elif run and run.status == "paused":
             log.append(Fact("Paused. g goes on, and f finishes with the best model so far."))
         return log[-max(self.latest.size.height, 2) :]

@@ -43,15 +43,15 @@ def matrix(sample: Sample) -> View:
         return " · ".join(parts + [f"precision {percent(share)}" for share in precision[field - 1 : field]])
 
     tight: dict[str, Any] = {"right": True, "gap": ""}
-    sized = {"widest": max(len(f"{totals.sum():,}"), 4), "share": 0.5 / len(names)}
+    sized = tight | {"widest": max(len(f"{totals.sum():,}"), 4), "share": 0.5 / len(names)}
     fields = [
         field("", [*map(sample.class_name, range(lines)), "total", "precision"], widest=9, share=0.2, gap=""),
-        *(Field(name, partial(cells, column), **tight | sized) for column, name in enumerate(names)),
+        *(Field(name, partial(cells, column), **sized) for column, name in enumerate(names)),
         field("total", [*(f"{total:,}" for total in [*totals, totals.sum()]), ""], **tight),
         field("recall", [*map(_share, recall), *[""] * (lines + 2 - len(recall))], **tight),
     ]
     title = "↓ actual  → predicted"
-    return View(title=title, fields=fields, rows=lines + 2, by_cell=True, caption=caption, pick=pick)
+    return View(title=title, fields=fields, rows=lines + 2, is_matrix=True, caption=caption, pick=pick)
 
 
 def _share(share: float) -> Cell:

@@ -116,7 +116,11 @@ def structure(shape: list[str], rules: list[Rule]) -> View:
 
     def beside(row: int) -> list[Fact]:
         rule = rules[row]
-        return [heading(rule.label, f"{rule.rows:,} rows"), GAP, *map(Fact, rule.conditions or ["any row"])]
+        return [
+            heading(rule.label, f"{rule.rows:,} rows"),
+            GAP,
+            *(Fact(f"• {part}") for part in rule.conditions),
+        ]
 
     fields = [
         field("class", [rule.label for rule in rules]),

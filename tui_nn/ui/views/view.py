@@ -27,7 +27,7 @@ class View:
     title: str = ""
     fields: Sequence[Field] = ()
     rows: int = 0
-    by_cell: bool = False
+    is_matrix: bool = False
     caption: Callable[[int, int], str] = lambda row, column: ""
     pick: Callable[[int, int], tuple[Array, str]] | None = None  # A mask over the sample, and words for it.
     facts: Sequence[Fact] = ()  # In place of the scores.
@@ -49,7 +49,7 @@ class ViewPage(ScoredPage, GridPage):
         raise NotImplementedError
 
     def parts(self) -> Iterable[Widget]:
-        self.side, self.caption = Facts(more="… i shows more", id="side"), Facts(id="caption")
+        self.side, self.caption = Facts(id="side"), Facts(id="caption")
         self.plot = Plot(plain=self.shell.plain, on_move=self.moved)
         self.heading = Facts(id="heading")
         yield Horizontal(Vertical(self.plot, self.heading, self.grid), self.side)
@@ -72,6 +72,7 @@ class ViewPage(ScoredPage, GridPage):
         self.tabs.show(self.chosen, list(views) if len(views) > 1 else [])
         view = self.view = views[self.chosen]()
         same, self._shown = self._shown == (self.sample, self.chosen), (self.sample, self.chosen)
+        self.side.more = "… Enter shows more" if view.beside else "…" if view.facts else "… i shows more"
         self.side.show(view.facts or self.scores())
         self.plot.display, self.grid.display = bool(view.chart), not view.chart
         self.heading.display = bool(view.title)
@@ -81,7 +82,8 @@ class ViewPage(ScoredPage, GridPage):
         else:
             if not same:
                 self.grid.row = self.grid.column = 0
-            self.grid.show(view.fields, view.rows, by_cell=view.by_cell)
+            self.grid.stretched = view.is_matrix
+            self.grid.show(view.fields, view.rows, by_cell=view.is_matrix)
 
     def again(self) -> None:
         self.show()

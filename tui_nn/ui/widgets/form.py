@@ -50,9 +50,8 @@ class Form(Grid):
         await self.app.push_screen(editor(self.session, self.settings[self.row]))
 
     def action_reset(self, every: bool) -> None:
-        keys = {each.key for each in self.settings if each.section != "data"} if every else set()
-        keys = keys or {self.settings[self.row].key}
-        self.session.choose({key: value for key, value in self.session.chosen.items() if key not in keys})
+        others = {each.key for each in self.settings if each.section != "data"}
+        self.session.reset(others if every else {self.settings[self.row].key})
 
 
 def editor(session: Session, setting: Setting) -> Dialog:
@@ -75,10 +74,10 @@ def editor(session: Session, setting: Setting) -> Dialog:
         return Menu(setting.key, choices, setting.show(value))
     return Prompt(
         setting.key,
-        lambda text: put(setting.parse(text)),
+        lambda text: put(setting.parse(text)) if text else session.reset({setting.key}),
         value=setting.show(value),
         about=f"{setting.help} Takes {setting.accepts}.",
-        check=setting.parse,
+        check=lambda text: text and setting.parse(text),
     )
 
 

@@ -1,7 +1,9 @@
 """A table of any size: only the cells in view are ever asked for."""
 
+import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from io import StringIO
 from typing import Any, ClassVar
 
 from rich.cells import cell_len
@@ -11,6 +13,7 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.widgets.lines import Line, Lines, Piece, fit
 
 Cell = str | Piece
+TALLEST = 5
 
 
 @dataclass
@@ -35,7 +38,10 @@ def field(title: str, cells: Sequence[Cell], **options: Any) -> Field:
 
 
 class Grid(Lines, can_focus=True):
-    """The first `frozen` fields stay in view. With `by_cell`, the cursor also moves across the others."""
+    """The first `frozen` fields stay in view. With `by_cell`, the cursor also moves across the others.
+
+    The cells of a `stretched` grid grow into any spare room.
+    """
 
     BINDINGS: ClassVar[Keys] = [
         key("up,k", "move(-1, 0)", "Move up"),
@@ -57,7 +63,7 @@ class Grid(Lines, can_focus=True):
         self.moved, self.can_focus = on_move, cursor
         self.fields: Sequence[Field] = []
         self.rows = self.row = self.column = self.frozen = 0
-        self.by_cell = False
+        self.by_cell = self.stretched = self._hides = False
         self._top = self._left = 0
         self._starts: list[tuple[int, int]] = []
 
@@ -95,6 +101,12 @@ class Grid(Lines, can_focus=True):
         return max(self.size.height - self._titled, 1)
 
     @property
+    def _tall(self) -> int:
+        """Lines per row: an odd number, so that the text has a middle one."""
+        fitting = min(self._page // max(self.rows, 1), TALLEST) if self.stretched else 1
+        return max(fitting - 1, 0) | 1
+
+    @property
     def _in_view(self) -> slice:
         return slice(self._top, min(self._top + self._page, self.rows))
 
@@ -122,15 +134,21 @@ class Grid(Lines, can_focus=True):
         spare = " " * (width - 1 - x)
         for line, mark in zip(lines, self._scrollbar(), strict=False):
             line += [(spare, ""), (mark, "dim")]
-        hidden = bool(shown) and shown[-1][0] < len(self.fields) - 1
-        return [[*titles, (spare, ""), ("›" * hidden, "cyan")]] * self._titled + lines
+        self._hides = bool(shown) and shown[-1][0] < len(self.fields) - 1
+        padded = [
+            line if y == self._tall // 2 else [(" " * cell_len(text), style) for text, style in line]
+            for line in lines
+            for y in range(self._tall)
+        ]
+        return [[*titles, (spare, ""), ("›" * self._hides, "cyan")]] * self._titled + padded
 
     def _laid_out(self, room: int) -> Iterator[tuple[int, int, list[Piece]]]:
+        least = min(room // (len(self.fields) + 1) - 2, 4 * TALLEST) if self.stretched else 0
         for index in [*range(min(self.frozen, len(self.fields))), *range(self._left, len(self.fields))]:
             field = self.fields[index]
             cells = [_piece(cell) for cell in field.cells(self._in_view)]
             field.needs = max(field.needs, cell_len(field.title), _width(cells))
-            width = field.width(self.size.width)
+            width = max(field.width(self.size.width), least)
             room -= 1 + len(field.gap)
             if room < (width if field.right else min(width, 8)):  # Part of a number would mislead.
                 return
@@ -142,14 +160,15 @@ class Grid(Lines, can_focus=True):
         return any(index == self.column and room >= wanted for index, room, _ in shown)
 
     def _scrollbar(self) -> str:
-        if self.rows <= self._page:
+        if self.rows <= self._page or not self.can_focus:
             return ""
         size = max(self._page**2 // self.rows, 1)
         start = round(self._top / (self.rows - self._page) * (self._page - size))
         return "│" * start + "┃" * size + "│" * (self._page - size - start)
 
     def action_move(self, rows: int, columns: int) -> None:
-        self.go(self.row + rows, self.column + columns)
+        stuck = columns > 0 and not (self.by_cell or self._hides)
+        self.go(self.row + rows, self.column + columns * (not stuck))
 
     def action_page(self, direction: int) -> None:
         self._top += direction * self._page
@@ -161,13 +180,14 @@ class Grid(Lines, can_focus=True):
     def action_copy(self, in_view: bool) -> None:
         rows = self.texts(self._in_view if in_view else slice(self.row, self.row + 1))
         titles = [tuple(field.title for field in self.fields)] * in_view
-        self.app.copy_to_clipboard("\n".join("\t".join(row) for row in titles + rows))
+        csv.writer(text := StringIO(), "excel-tab", lineterminator="\n").writerows(titles + rows)
+        self.app.copy_to_clipboard(text.getvalue().removesuffix("\n"))
         self.notify("Copied to your clipboard.", timeout=2)
 
     async def on_click(self, event: events.Click) -> None:
-        if (at := event.get_content_offset(self)) and self._titled <= at.y < self._titled + self.rows:
+        if (at := event.get_content_offset(self)) and 0 <= at.y - self._titled < self.rows * self._tall:
             column = max((index for x, index in self._starts if x <= at.x), default=0)
-            self.go(self._top + at.y - self._titled, column if self.by_cell else None)
+            self.go(self._top + (at.y - self._titled) // self._tall, column if self.by_cell else None)
             if event.chain == 2:
                 self.app.simulate_key("enter")
 

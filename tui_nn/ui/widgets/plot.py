@@ -1,7 +1,9 @@
 """The one plot: zoom, pan, and a box cursor that finds the points under it."""
 
 from collections.abc import Callable
+from functools import reduce
 from itertools import groupby
+from operator import and_
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +15,7 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.widgets.box import Side
 from tui_nn.ui.widgets.lines import Line, Lines, length, spread
 
-SWATCHES = {"points": "⠢⠊", "line": "⠒⠒", "dashed": "⠒ ⠒", "dotted": "⠂⠂"}
+SWATCHES = {"points": "⠢⠊", "line": "⠒⠒", "dashed": "⠒⠂", "dotted": "⠂⠂"}
 
 
 class Plot(Lines, can_focus=True):
@@ -41,7 +43,7 @@ class Plot(Lines, can_focus=True):
         self.box: tuple[Side, Side] | None = None
         self._zoomed: Viewport | None = None
         self._picture: Picture | None = None
-        self._cells: tuple[Array, Array] | None = None
+        self._cells: list[Array] | None = None
 
     def show(self, chart: Chart, points: Layer | None = None, *, keep_view: bool = False) -> None:
         self.chart, self.points = chart, points
@@ -66,16 +68,13 @@ class Plot(Lines, can_focus=True):
     def selected(self) -> Array:
         """Which of the points are in the box, or in view when there is no box."""
         assert self.points
-        picture, (columns, rows) = self.picture, self._boxed()
+        picture, view = self.picture, self._zoomed or self.chart.whole
         if self._cells is None:
-            view = self._zoomed or self.chart.whole
-            self._cells = (
-                view.x.cells(self.points.x, picture.width),
-                view.y.cells(self.points.y, picture.height),
-            )
-        x, y = self._cells
-        inside = (x >= columns.start) & (x < columns.stop)
-        return inside if self.chart.along_x else inside & (y >= rows.start) & (y < rows.stop)
+            self._cells = [view.x.cells(self.points.x, picture.width)]
+            if not self.chart.along_x:
+                self._cells.append(view.y.cells(self.points.y, picture.height))
+        sides = zip(self._cells, self._boxed(), strict=False)
+        return reduce(and_, ((cells >= side.start) & (cells < side.stop) for cells, side in sides))
 
     def _boxed(self) -> tuple[range, range]:
         x, y = self.box or (Side(0, 1), Side(0, 1))
@@ -107,13 +106,15 @@ class Plot(Lines, can_focus=True):
         return lines
 
     def _title(self, width: int) -> Line:
-        legend: Line = []
-        for layer in self.chart.layers:
-            if layer.label:
-                swatch = layer.mark if self.plain else SWATCHES.get(layer.form, layer.mark)
-                legend += [(f" {swatch}", layer.colour), (f" {layer.label}", "")]
+        """In a narrow plot, the legend loses the layers that lie furthest back."""
         title = [(self.chart.title, "bold"), (" zoomed" if self._zoomed else "", "dim")]
-        return spread(title, legend if length(legend) < width else [], width)
+        legend: Line = []
+        for layer in reversed([layer for layer in self.chart.layers if layer.label]):
+            swatch = layer.mark if self.plain else SWATCHES.get(layer.form, layer.mark)
+            entry = [(f" {swatch}", layer.colour), (f" {layer.label}", "")]
+            if min(length(title), width // 2) + length(entry + legend) < width:
+                legend = entry + legend
+        return spread(title, legend, width)
 
     def _outlined(self, characters: Array, inks: Array) -> tuple[Array, Array]:
         """The frame lies just outside the box, so it hides nothing that the box holds."""
