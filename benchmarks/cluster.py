@@ -8,6 +8,7 @@ The scheduler and the workers are processes on this machine's loopback.
 import argparse
 import pickle
 import time
+from dataclasses import replace
 
 import numpy as np
 from distributed import LocalCluster
@@ -68,7 +69,7 @@ def compare(name, chosen, cluster):
     overhead = empty_round(cluster.scheduler_address, groups)
     # With a group each, MANY workers run at half their worth once a group's work equals the round's overhead.
     many = empty_round(cluster.scheduler_address, (groups * MANY)[:MANY])
-    state = len(pickle.dumps(groups)) / len(groups) / 1e6
+    state = len(pickle.dumps([replace(group) for group in groups])) / len(groups) / 1e6
     print(f"\n{name}: {len(groups)} groups of {state:.1f} MB, {rounds:.0f} rounds of {here / rounds:.2f} s")
     print(f"  one local thread {here:.1f} s, one worker {seconds[1]:.1f} s, two workers {seconds[2]:.1f} s")
     print(f"  two workers give {seconds[1] / seconds[2]:.2f} times one; the same bits: {same}")
@@ -78,10 +79,12 @@ def compare(name, chosen, cluster):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=60)
-    length = {"stopping.max_epochs": parser.parse_args().epochs}
+    parser.add_argument(
+        "--epochs", type=int, default=150, help="of the first training; auto takes a fifteenth"
+    )
+    epochs = parser.parse_args().epochs
     with LocalCluster(
         n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
-        compare("8 × 128+128", WIDE | length, cluster)
-        compare("auto", length, cluster)
+        compare("8 × 128+128", WIDE | {"stopping.max_epochs": epochs}, cluster)
+        compare("auto", {"stopping.max_epochs": max(1, epochs // 15)}, cluster)

@@ -1,16 +1,23 @@
 """Rounds on the workers of a Dask cluster."""
 
 import asyncio
+import gc
+import io
 import pickle
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from hashlib import sha256
+from importlib import metadata, util
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 from weakref import ref
 
+from tui_nn.engine.rounds import Group
 from tui_nn.model.workers import Workers, one_blas_thread
 from tui_nn.settings import InputError
 
@@ -78,7 +85,7 @@ class Cluster:
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Future[Any]:
         # As bytes, so that Dask neither walks the state nor runs a task twice on arrays changed in place.
-        return self._waiters.submit(self._result, pickle.dumps((function, arguments)))
+        return self._waiters.submit(self._result, _packed((function, arguments)))
 
     def _result(self, task: bytes) -> Any:
         with _plain_errors():
@@ -105,10 +112,12 @@ def _connect(address: str) -> Any:
     try:
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {address!r}: {error}. Check the address, such as "
-            f"tcp://host:8786, and that the scheduler runs. {INSTEAD}"
-        ) from None
+        cause = str(error).rstrip(".")
+    gc.collect()  # A half-made client that lasted until the exit would stall there, and print a traceback.
+    raise InputError(
+        f"No Dask scheduler answers at {address!r}: {cause}. Check the address, such as tcp://host:8786, "
+        f"and that the scheduler runs. {INSTEAD}"
+    )
 
 
 @contextmanager
@@ -129,7 +138,22 @@ def _work(task: bytes, build: dict[str, str]) -> bytes:
         worker.plugins[given.name].data if isinstance(given, Handle) else given for given in arguments
     ]
     with one_blas_thread():
-        return pickle.dumps(function(*arguments))
+        return _packed(function(*arguments))
+
+
+class _LeanPickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """A group leaves behind what it derives, such as its row orders: they grow with the table."""
+        return (
+            replace(value).__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+            if isinstance(value, Group)
+            else NotImplemented
+        )
+
+
+def _packed(value: Any) -> bytes:
+    _LeanPickler(file := io.BytesIO()).dump(value)
+    return file.getvalue()
 
 
 def _require_same(who: str, theirs: dict[str, str], ours: dict[str, str]) -> None:
@@ -145,13 +169,14 @@ def _build_reader() -> Callable[[], dict[str, str]]:
     """A nested function is sent whole, so it also runs where tui-nn is missing."""
 
     def build() -> dict[str, str]:
-        import sys
-        from importlib import metadata
 
         installed = {"Python": "{}.{}".format(*sys.version_info)}
         for name in ("tui-nn", "numpy", "distributed"):
             installed[name] = next((found.version for found in metadata.distributions(name=name)), "missing")
-        return installed
+        # Two commits can share a version, and still train differently.
+        package = util.find_spec("tui_nn")
+        files = sorted(Path(str(package.origin)).with_name("engine").rglob("*.py")) if package else []
+        return installed | {"engine": sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:8]}
 
     return build
 

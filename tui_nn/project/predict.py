@@ -37,8 +37,8 @@ def predict_file(
     def frames() -> Iterator[pd.DataFrame]:
         for table in read_new_chunks(source, model.encoder, model.settings.data, chosen):
             predictions = model.predict(table)
-            for names, rows in predictions["unfamiliar"].value_counts().items():
-                counts.unfamiliar.update(dict.fromkeys(filter(None, str(names).split("; ")), rows))
+            for columns, rows in predictions["unfamiliar"].value_counts().items():
+                counts.unfamiliar.update(dict.fromkeys(filter(None, str(columns).split("; ")), rows))
             counts.rows += len(table)
             on_rows(counts.rows)
             # A file that was predicted before keeps its old columns, under new names.
