@@ -15,6 +15,7 @@ from tui_nn.scores.linear import principal_axes, ridge_penalty
 MOST_ROWS = 20_000
 MOST_INPUTS = 24
 KNOTS = 7
+BLOCK_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -85,8 +86,10 @@ class Intervals:
 
     def around(self, x: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         root = np.full(len(x), self.intercept)
-        # Clue by clue, because a matrix product's last bits vary with the number of rows.
-        for slope, clue in zip(self.slopes, self.clues.of(x, predicted), strict=True):
-            root += slope * clue
+        for start in range(0, len(x), BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            # Clue by clue, because a matrix product's last bits vary with the number of rows.
+            for slope, clue in zip(self.slopes, self.clues.of(x[rows], predicted[rows]), strict=True):
+                root[rows] += slope * clue
         reach = self.quantile * np.maximum(root, self.floor) ** 2
         return predicted - reach, predicted + reach
