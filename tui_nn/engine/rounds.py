@@ -3,7 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Measurement:
 
 @dataclass(kw_only=True)
 class Group(ABC):
-    """All the state of some members that train together. Fields with init=False are derived, and not stored."""
+    """All the state of members that train together. Fields with init=False are derived, and not stored."""
 
     members: list[int]
     seed: int
@@ -60,6 +60,10 @@ class Group(ABC):
     @abstractmethod
     def kept(self) -> Stack:
         """The members as they would go into the model now."""
+
+    @abstractmethod
+    def inherit(self, stack: Any) -> None:
+        """Start the first members from trained ones of the same kind."""
 
     def kept_errors(self) -> np.ndarray:
         return self.watch.errors

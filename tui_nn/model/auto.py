@@ -1,45 +1,59 @@
-"""What "auto" means for a network. Every choice follows from the size and shape of the training rows."""
+"""What "auto" means for networks. Every choice follows from the number of training rows, never the clock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
 
-import numpy as np
-
-
-@dataclass(frozen=True)
-class Size:
-    rows: int  # that one member learns from
-    features: int
-    continuous: int
-    outputs: int
+LARGE = 7_500  # training rows
+MOST_EMBEDDED = 320  # features that an embedding may add
+MOST_STEPS, DECAY_STEPS = 2000, 800
+FEWEST_EPOCHS, MOST_EPOCHS = 3, 200
 
 
 @dataclass(frozen=True)
 class Style:
-    """Values for the settings that are left at "auto"."""
+    """Values for the settings left at "auto", and a few that have no setting."""
 
+    hidden: tuple[int, ...]
+    activation: str
     embedding: str
-    dropout: float
     weight_decay: float
+    dropout: float = 0.0
+    relevance: float = 0.0
+    learning_rate: float = 0.04  # for Muon; other optimizers keep their own
+    width: int = 8  # features that the embedding makes of each number
+    fading: float = 0.1
 
 
-STYLES = (
-    Style("bins", 0.15, 0.02),
-    Style("cosine", 0.0, 0.02),
-    Style("none", 0.1, 0.02),
+# No one style wins everywhere, so several train side by side and are weighted on out-of-fold predictions.
+SMALL_TABLE = (
+    # Thresholds on a few inputs, as trees find them.
+    Style((48, 48), "relu", "bins", 0.25, relevance=2.5, learning_rate=0.03, width=12, fading=0.3),
+    # Smooth and nearly linear, for few or noisy rows.
+    Style((32, 32), "tanh", "none", 0.05, dropout=0.1, relevance=1.0, fading=0.05),
+    # Fine detail in all the inputs.
+    Style((64, 64), "tanh", "bins", 0.05, width=16),
+)
+LARGE_TABLE = (
+    Style((96, 96), "relu", "bins", 0.1, relevance=1.2, learning_rate=0.07, width=48),
+    Style((96, 96), "relu", "cosine", 0.05, relevance=1.0, learning_rate=0.08, width=4, fading=0.05),
 )
 
 
-def hidden(size: Size) -> tuple[int, ...]:
-    return (64, 64) if size.rows < 5000 else (128, 128)
+def styles(rows: int) -> list[Style]:
+    # A longer training decays more gently, so that it forgets no more in all.
+    gentler = min(1, DECAY_STEPS / _steps(rows))
+    table = SMALL_TABLE if rows < LARGE else LARGE_TABLE
+    return [replace(style, weight_decay=style.weight_decay * gentler) for style in table]
 
 
-def embedding_width(size: Size, embedding: str) -> int:
-    return int(np.clip(256 // max(size.continuous, 1), 0, 16))
+def batch(rows: int) -> int:
+    return 256 if rows < LARGE else 512 if rows < 100_000 else 1024
 
 
-def batch(size: Size) -> int:
-    return 128 if size.rows < 2000 else 256 if size.rows < 20000 else 512
+def epochs(rows: int, learnt: int) -> int:
+    """The budget of work, for a member that learns from `learnt` of the rows."""
+    return min(max(round(_steps(rows) / ceil(learnt / batch(rows))), FEWEST_EPOCHS), MOST_EPOCHS)
 
 
-def epochs(size: Size) -> int:
-    return int(np.clip(4000 / size.rows**0.5, 4, 150))
+def _steps(rows: int) -> float:
+    return min(300 * max(1, rows / 4000) ** 0.55, MOST_STEPS)

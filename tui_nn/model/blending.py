@@ -4,13 +4,16 @@ import numpy as np
 
 from tui_nn.model.combiner import probabilities
 
-PICKS = 20
+PICKS = 50
+LEAST_SHARE = 0.05
 POWERS = 2 ** np.linspace(-1, 1, 21)
 MOST_VALUES = 2**19
 
 
-def recipe_shares(outputs: list[np.ndarray], y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Greedy selection with replacement (Caruana et al. 2004) on squared error. Outputs are [rows, outputs]."""
+def recipe_shares(
+    outputs: list[np.ndarray], y: np.ndarray, weights: np.ndarray, may_drop: bool
+) -> np.ndarray:
+    """Greedy selection with replacement (Caruana et al. 2004), on the squared error of [rows, outputs]."""
     misses = np.stack([((output - y) * np.sqrt(weights)[:, None]).ravel() for output in outputs]).astype(
         float
     )
@@ -18,6 +21,7 @@ def recipe_shares(outputs: list[np.ndarray], y: np.ndarray, weights: np.ndarray)
     counts = np.ones(len(outputs))
     for _ in range(PICKS):
         counts[np.argmin(2 * products @ counts + products.diagonal())] += 1
+    counts[may_drop & (counts < LEAST_SHARE * counts.sum())] = 0
     return counts / counts.sum()
 
 

@@ -27,7 +27,7 @@ class Combiner:
     intervals: dict[str, Intervals] = field(default_factory=dict)
 
     def mean(self, outputs: np.ndarray) -> np.ndarray:
-        """[members, rows, outputs] to [rows, outputs], in the members' order so that no bit depends on BLAS."""
+        """[members, rows, outputs] to [rows, outputs], in the members' order, so no bit depends on BLAS."""
         mean = np.zeros(outputs.shape[1:], np.float32)
         for weight, output in zip(self.weights.astype(np.float32), outputs, strict=True):
             mean += weight * output

@@ -51,6 +51,6 @@ def _refuse_new_classes(model: Model, values: pd.DataFrame) -> None:
     for target in model.encoder.targets:
         if target.kind == "category" and (new := target.actual(values) == target.width).any():
             raise InputError(
-                f"{values[target.name][new].iloc[0]!r} is a class of {target.name!r} that the model has no output "
-                "for. Leave those rows out, or train again with them."
+                f"{values[target.name][new].iloc[0]!r} is a class of {target.name!r} that the model lacks. "
+                "Leave those rows out, or train again with them."
             )

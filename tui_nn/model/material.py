@@ -7,7 +7,7 @@ import numpy as np
 from tui_nn.engine.rounds import stream
 from tui_nn.engine.rows import Rows
 from tui_nn.model.combiner import heads
-from tui_nn.table import Dataset, Encoder
+from tui_nn.table import Dataset, Encoder, check_memory
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Material:
     def of(cls, dataset: Dataset, encoder: Encoder, members: int, holdback: float, seed: int) -> "Material":
         train, validation = dataset.samples["train"], dataset.samples["validation"]
         places = np.concatenate([train, validation])
+        check_memory(members * (8 * len(places) + 2000), f"{members:,} members on {len(places):,} rows")
         x = encoder.encode_training(dataset.values.take(train))
         checked = np.zeros((members, len(places)), bool)
         if len(validation):
@@ -34,6 +35,10 @@ class Material:
         weights = np.ones(len(places)) if dataset.weights is None else dataset.weights[places]
         rows = Rows.of(x, y, weights, heads(encoder), encoder.continuous, ~checked, checked)
         return cls(dataset, encoder, places, rows)
+
+    @property
+    def size(self) -> int:
+        return len(self.dataset.samples["train"])
 
     def for_search(self, candidates: int, most_rows: int, seed: int) -> "Material":
         """At most so many rows, with the same members' folds once for each candidate."""

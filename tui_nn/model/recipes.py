@@ -1,6 +1,7 @@
-"""From settings to the networks' recipes."""
+"""From settings to a network's recipe."""
 
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
@@ -14,43 +15,43 @@ from tui_nn.model import auto
 from tui_nn.model.rules import rules_for
 from tui_nn.settings import InputError, Mlp, Settings
 
-CHECKS = 25  # in a whole training, when mlp.verify_rate is "auto"
+STYLED = ("hidden", "activation", "embedding", "weight_decay", "dropout", "relevance")
+CHECKS, SPARSEST = 25, 8  # when mlp.verify_rate is "auto": checks in all, and most epochs between two
 FULL_BATCH_EPOCHS = 300  # when stopping.max_epochs is "auto"
 
 
-def styles(mlp: Mlp) -> list[auto.Style]:
-    """The styles that still differ once the user's own values have replaced theirs."""
-    given = {key: getattr(mlp, key) for key in ("embedding", "dropout", "weight_decay")}
-    fixed = {key: value for key, value in given.items() if value != "auto"}
-    return list(dict.fromkeys(replace(style, **fixed) for style in auto.STYLES))
+def styles(mlp: Mlp, size: int) -> list[auto.Style]:
+    """The styles for so many training rows that still differ once the user's values have replaced theirs."""
+    given = {key: value for key in STYLED if (value := getattr(mlp, key)) not in ("auto", "search")}
+    distinct: dict[str, auto.Style] = {}
+    for style in (replace(style, **given) for style in auto.styles(size)):
+        distinct.setdefault(repr([getattr(style, key) for key in STYLED]), style)
+    return list(distinct.values())
 
 
-def recipe_and_rules(settings: Settings, style: auto.Style, rows: Rows) -> tuple[Recipe, Rules]:
+def recipe_and_rules(settings: Settings, index: int, size: int, rows: Rows) -> tuple[Recipe, Rules]:
     mlp = settings.mlp
-    size = auto.Size(rows.most_learned, len(rows.continuous), int(rows.continuous.sum()), len(rows.targets))
-    shape, batch = _shape(mlp, style, size, rows), _batch(settings, size)
-    optimizer = optimizer_for(mlp.optimizer, batch)
-    if optimizer is LevenbergMarquardt and shape.count > LevenbergMarquardt.MOST_WEIGHTS:
-        raise InputError(
-            f'mlp.optimizer = "lm" suits networks of up to {LevenbergMarquardt.MOST_WEIGHTS:,} weights, and this '
-            f'one has {shape.count:,}. Make mlp.hidden smaller, with mlp.embedding = "none", or use "scg".'
-        )
+    style = styles(mlp, size)[index]
+    shape, batch = _shape(mlp, style, rows), _batch(settings, size, rows.most_learned)
     named = {
-        "auto": auto.epochs(size) if batch else FULL_BATCH_EPOCHS,
+        "auto": auto.epochs(size, rows.most_learned) if batch else FULL_BATCH_EPOCHS,
         "by_weights": max(2 * shape.count + 1, 100),
         "off": None,
     }
     limit = settings.stopping.max_epochs
     epochs = limit if isinstance(limit, int) else named[limit]
+    rate = style.learning_rate if mlp.optimizer == "muon" else optimizer_for(mlp.optimizer, batch).RATE
     schedule = mlp.schedule if batch and (epochs or mlp.schedule != "decay") else "constant"
     recipe = Recipe(
         shape,
         mlp.optimizer,
         batch,
-        rate=optimizer.RATE if mlp.learning_rate == "auto" else mlp.learning_rate,
+        rate=rate if mlp.learning_rate == "auto" else mlp.learning_rate,
         momentum=mlp.momentum,
         weight_decay=style.weight_decay,
         dropout=style.dropout if batch else 0.0,
+        relevance=style.relevance if batch else 0.0,
+        fading=style.fading,
         schedule=schedule,
         schedule_epochs=epochs if epochs and schedule == "decay" else mlp.falling_epochs,
         final_rate=mlp.final_rate,
@@ -58,48 +59,43 @@ def recipe_and_rules(settings: Settings, style: auto.Style, rows: Rows) -> tuple
     )
     every = mlp.verify_rate
     if every == "auto":  # patience counts epochs, so it needs to see each
-        every = max(1, (epochs or 0) // CHECKS) if settings.stopping.patience == "off" else 1
+        every = min(max(1, (epochs or 0) // CHECKS), SPARSEST) if settings.stopping.patience == "off" else 1
     return recipe, rules_for(settings.stopping, epochs, every, bool(rows.most_checked), full_batch=not batch)
 
 
-def _shape(mlp: Mlp, style: auto.Style, size: auto.Size, rows: Rows) -> Shape:
+def _shape(mlp: Mlp, style: auto.Style, rows: Rows) -> Shape:
     if mlp.output == "softmax" and not all(head.classes for head in rows.heads):
         raise InputError('mlp.output = "softmax" is for classes, and a target is a number. Use "auto".')
-    units = tuple(
-        ("softmax" if head.classes else "identity") if mlp.output == "auto" else mlp.output
-        for head in rows.heads
-    )
-    hidden = auto.hidden(size) if isinstance(mlp.hidden, str) else tuple(mlp.hidden)
-    shape = Shape(size.features, hidden, mlp.activation, rows.heads, units)
-    if (
-        style.embedding == "none"
-        or not size.continuous
-        or not (width := auto.embedding_width(size, style.embedding))
-    ):
-        return shape
-    embedded = tuple(np.flatnonzero(rows.continuous).tolist())
-    return replace(shape, embedding=style.embedding, embedded=embedded, width=width)
+    natural = ("softmax" if head.classes else "identity" for head in rows.heads)
+    units = tuple(unit if mlp.output == "auto" else mlp.output for unit in natural)
+    shape = Shape(len(rows.continuous), tuple(style.hidden), style.activation, rows.heads, units)
+    numbers = tuple(np.flatnonzero(rows.continuous).tolist())
+    if style.embedding != "none" and 0 < len(numbers) <= auto.MOST_EMBEDDED // 2:
+        width = min(style.width, auto.MOST_EMBEDDED // len(numbers))
+        shape = replace(shape, embedding=style.embedding, embedded=numbers, width=width)
+    if mlp.optimizer == "lm" and shape.count > (most := LevenbergMarquardt.MOST_WEIGHTS):
+        raise InputError(
+            f'mlp.optimizer = "lm" suits networks of up to {most:,} weights, and this one has '
+            f'{shape.count:,}. Make mlp.hidden smaller, set mlp.embedding to "none", or use "scg".'
+        )
+    return shape
 
 
-def _batch(settings: Settings, size: auto.Size) -> int | None:
-    """Rows per update, or None for the full batch."""
+def _batch(settings: Settings, size: int, learnt: int) -> int | None:
+    """Rows per update, or None for the full batch. Automatic batches are cut evenly."""
     mlp = settings.mlp
     if not OPTIMIZERS[mlp.optimizer].MINI_BATCHES and mlp.batch not in ("auto", "full"):
         raise InputError(
-            f'mlp.optimizer = "{mlp.optimizer}" works on the full batch, so mlp.batch cannot be {mlp.batch!r}. '
-            'Set mlp.batch to "full", or use "momentum" or "adam".'
+            f'mlp.optimizer = "{mlp.optimizer}" works on the full batch, so mlp.batch cannot be '
+            f'{mlp.batch!r}. Set mlp.batch to "full", or use "momentum" or "adam".'
         )
     match mlp.batch:
         case int(rows):
-            return min(rows, size.rows)
+            return min(rows, learnt)
         case "online":
             return 1
         case "by_cases":
-            return _evenly(size.rows, min(max(size.rows // 10, 2), settings.max_cases))
+            return ceil(learnt / min(max(learnt // 10, 2), settings.max_cases))
         case "auto" if OPTIMIZERS[mlp.optimizer].MINI_BATCHES:
-            return _evenly(size.rows, -(-size.rows // auto.batch(size)))
+            return ceil(learnt / ceil(learnt / auto.batch(size)))
     return None
-
-
-def _evenly(rows: int, batches: int) -> int:
-    return -(-rows // batches)

@@ -9,7 +9,8 @@ def rules_for(
 ) -> Rules:
     if stopping.watch == "both" and not validated:
         raise InputError(
-            'stopping.watch = "both" needs a validation sample. Set split.validation or ensemble.holdback above 0.'
+            'stopping.watch = "both" needs a validation sample. '
+            "Set split.validation or ensemble.holdback above 0."
         )
     watched = {
         "auto": (VALIDATION,) if validated else (TRAINING,),

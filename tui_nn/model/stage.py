@@ -9,7 +9,8 @@ import numpy as np
 from tui_nn.engine.rounds import Measurement, advance, measure
 from tui_nn.engine.rows import Rows
 from tui_nn.engine.stopping import VALIDATION
-from tui_nn.model.teams import AnyGroup, pass_cost
+from tui_nn.model.costs import pass_seconds
+from tui_nn.model.teams import AnyGroup
 from tui_nn.model.workers import Workers
 
 # A round's nominal seconds for its costliest group. Long trainings take long rounds, which suit a cluster.
@@ -38,6 +39,10 @@ class Stage:
         limits = [group.watch.rules.limits.get("max_epochs") for group in self.groups]
         return None if None in limits else int(max(filter(None, limits)))
 
+    @property
+    def error(self) -> float:
+        return min(self.team_errors())
+
     def team_errors(self) -> list[float]:
         """Each team's mean validation error, with the weights that it would keep."""
         return [
@@ -48,7 +53,7 @@ class Stage:
     def run_round(self, workers: Workers, rows: Rows, shared: object) -> list[list[Measurement]]:
         """Advance the running groups, and return the measurements of every group."""
         started = time.perf_counter()
-        costs = {id(group): pass_cost(group, rows) for group in self.running}
+        costs = {id(group): pass_seconds(group, rows) for group in self.running}
         steps = self._steps(max(costs.values()))
         # The costliest go first, so that the workers finish together.
         futures = {

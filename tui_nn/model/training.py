@@ -1,23 +1,21 @@
-"""A whole training: a search if one is needed, then the training proper, again and again if inputs are pruned."""
+"""A whole training: a search if one is needed, then the training proper, repeated if inputs are pruned."""
 
 from dataclasses import dataclass, field
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
-from tui_nn.engine.mlp.group import NetworkGroup
-from tui_nn.model import archive, descent, pruning, search, teams
+from tui_nn.model import archive, descent, layout, pruning, search
 from tui_nn.model.checks import check
 from tui_nn.model.conclusion import conclude
 from tui_nn.model.material import Material
 from tui_nn.model.model import Model
 from tui_nn.model.results import Results
 from tui_nn.model.stage import Stage
-from tui_nn.model.transform import logged_targets
+from tui_nn.model.teams import AnyGroup
 from tui_nn.model.workers import one_blas_thread
 from tui_nn.settings import Chosen, Settings, with_values
-from tui_nn.table import Dataset, Encoder
+from tui_nn.table import Dataset
 
 
 @dataclass
@@ -26,8 +24,8 @@ class State:
 
     parent: Model | None
     final_of: Model | None
-    found: Chosen
-    stage: Stage
+    found: Chosen = field(default_factory=dict)  # settings that the training has settled itself
+    stage: Stage = field(default_factory=lambda: Stage("", [], [], []))
     best: Stage | None = None  # of the sets of inputs tried so far
     seconds: float = 0.0
     ended: bool = False
@@ -41,24 +39,24 @@ class Training:
         settings: Settings,
         parent: Model | None = None,
         final_of: Model | None = None,
-        state: State | None = None,
+        resumed: State | None = None,
     ) -> None:
         """Train anew, or `parent` further, or the settings of `final_of` on all labelled rows."""
-        self.given, found = settings, {}
+        self.inherited: Chosen = {}
         if parent:
             descent.check_child(parent, dataset, settings)
-            found = parent.lineage.found
+            self.inherited = parent.lineage.found
         elif final_of:
-            dataset, found = descent.on_all_rows(final_of, dataset, settings)
-        self.dataset, self.parent, self.final_of = dataset, parent, final_of
-        self.state = state or State(parent, final_of, found, Stage("", [], [], []))
-        check(dataset, self.settings)
+            dataset, self.inherited = descent.on_all_rows(final_of, dataset, settings)
+        if ancestor := parent or final_of:
+            dataset = dataset.with_inputs(ancestor.report["inputs"])
+        check(dataset, settings)
+        self.dataset, self.given, self.state = dataset, settings, resumed or State(parent, final_of)
         with one_blas_thread():
-            self.logged = logged_targets(dataset, self.settings)
-            if state:
-                self.material = self._material(state.stage.name, state.stage.inputs)
+            if resumed:
+                self.material = self._material(self.stage.name, self.stage.inputs)
             else:
-                self._begin()
+                self.reset()
 
     @classmethod
     def resume(cls, path: Path, dataset: Dataset, settings: Settings) -> "Training":
@@ -77,10 +75,15 @@ class Training:
         return self.state.stage
 
     def reset(self) -> None:
-        self.state.best, self.state.seconds = None, 0.0
-        if not (self.parent or self.final_of):
-            self.state.found = {}
-        self._begin()
+        state = self.state
+        state.found, state.best, state.seconds = self.inherited, None, 0.0
+        name = "search" if search.candidates(self.settings) else "train"
+        self.material = self._material(name, list(self.dataset.inputs))
+        if state.parent:
+            state.stage = layout.child_stage(self.settings, self.material, state.parent)
+        else:
+            start = layout.search_stage if name == "search" else layout.fresh_stage
+            state.stage = start(self.settings, self.material)
 
     def next_stage(self) -> None:
         """Go on from a stage whose members have all stopped."""
@@ -88,17 +91,17 @@ class Training:
         if stage.name == "search":
             winner = self._settle_search()
             self._train(stage.inputs)
-            first = self.stage.groups[0]
-            if isinstance(winner, NetworkGroup) and isinstance(first, NetworkGroup):
-                first.inherit(winner.kept())
+            if (
+                self.settings.model == "mlp"
+            ):  # a network that starts afresh may stall where the winner did not
+                self.stage.groups[0].inherit(winner.kept())
                 self.stage.note_now(self.material.rows)
-        elif self.settings.ensemble.prune and not self.parent:
-            error, state.best = min(stage.team_errors()), self._better_stage()
-            state.log.append(f"{len(stage.inputs)} inputs give a validation error of {error:.4g}.")
-            if len(stage.inputs) > 1 and error <= pruning.HOPELESS * min(state.best.team_errors()):
+        elif self.settings.ensemble.prune and not state.parent:
+            state.best = self._best_stage()
+            state.log.append(f"{len(stage.inputs)} inputs give a validation error of {stage.error:.4g}.")
+            state.ended = len(stage.inputs) == 1 or stage.error > pruning.HOPELESS * state.best.error
+            if not state.ended:
                 self._train(pruning.survivors(stage, self.material))
-            else:
-                state.ended = True
         else:
             state.ended = True
 
@@ -111,67 +114,32 @@ class Training:
 
     def conclude(self) -> tuple[Model, Results]:
         with one_blas_thread():
-            stage, material = self._better_stage(), self.material
+            stage, material = self._best_stage(), self.material
             if stage.name == "search":
                 stage = Stage("train", stage.inputs, [0], [[self._settle_search()]])
             elif stage is not self.stage:
                 material = self._material(stage.name, stage.inputs)
             model, results = conclude(stage, material, self.settings, self.state.found)
         model.report["training"] |= {"seconds": self.state.seconds, "log": self.state.log}
-        if self.final_of:
-            descent.carry_estimate(self.final_of, model)
+        if self.state.final_of:
+            descent.carry_estimate(self.state.final_of, model)
         return model, results
 
-    def _begin(self) -> None:
-        ancestor = self.parent or self.final_of
-        inputs = [part.name for part in ancestor.encoder.inputs] if ancestor else list(self.dataset.inputs)
-        if self.parent:
-            self._continue(self.parent, inputs)
-        elif candidates := search.candidates(self.settings):
-            self.material = self._material("search", inputs)
-            rivals = [
-                [teams.group(with_values(self.settings, candidate), 0, [index], self.material.rows)]
-                for index, candidate in enumerate(candidates)
-            ]
-            self.state.stage = Stage("search", inputs, list(range(len(rivals))), rivals)
-        else:
-            self._train(inputs)
+    def _material(self, stage: str, inputs: list[str]) -> Material:
+        return layout.material_for(stage, self.dataset.with_inputs(inputs), self.settings, self.state.parent)
 
     def _train(self, inputs: list[str]) -> None:
-        self.material, settings = self._material("train", inputs), self.settings
-        sizes = teams.team_sizes(settings)
-        laid_out = [
-            teams.team(settings, recipe, list(range(end - size, end)), self.material.rows)
-            for recipe, (size, end) in enumerate(zip(sizes, accumulate(sizes), strict=True))
-        ]
-        self.state.stage = Stage("train", inputs, list(range(len(sizes))), laid_out)
+        self.material = self._material("train", inputs)
+        self.state.stage = layout.fresh_stage(self.settings, self.material)
 
-    def _continue(self, parent: Model, inputs: list[str]) -> None:
-        self.material, lineage = self._material("train", inputs), parent.lineage
-        by_recipe: dict[int, list[teams.AnyGroup]] = {}
-        for stack, recipe, members in zip(parent.stacks, lineage.recipes, lineage.members, strict=True):
-            group = teams.group(self.settings, recipe, members, self.material.rows)
-            group.inherit(stack)  # type: ignore[arg-type]
-            by_recipe.setdefault(recipe, []).append(group)
-        self.state.stage = Stage("train", inputs, list(by_recipe), list(by_recipe.values()))
-        self.stage.note_now(self.material.rows)
-
-    def _material(self, stage: str, inputs: list[str]) -> Material:
-        settings, dataset = self.settings, self.dataset.with_inputs(inputs)
-        encoder = self.parent.encoder if self.parent else Encoder.fit(dataset, settings, self.logged)
-        holdback, seed = settings.ensemble.holdback, settings.seed
-        if stage == "train":
-            return Material.of(dataset, encoder, sum(teams.team_sizes(settings)), holdback, seed)
-        material = Material.of(dataset, encoder, 1, holdback or search.HOLDBACK, seed)
-        return material.for_search(len(search.candidates(settings)), search.most_rows(settings), seed)
-
-    def _settle_search(self) -> teams.AnyGroup:
+    def _settle_search(self) -> AnyGroup:
         best = int(np.argmin(self.stage.team_errors()))
-        self.state.found = self.state.found | search.candidates(self.settings)[best]
-        self.state.log += [f"The search chose {key} = {value}." for key, value in self.state.found.items()]
+        chosen = search.candidates(self.settings)[best]
+        self.state.found = self.state.found | chosen
+        self.state.log += [f"The search chose {key} = {value}." for key, value in chosen.items()]
         return self.stage.teams[best][0]
 
-    def _better_stage(self) -> Stage:
+    def _best_stage(self) -> Stage:
         """Fewer inputs win a tie."""
         best = self.state.best
-        return best if best and min(best.team_errors()) < min(self.stage.team_errors()) else self.stage
+        return best if best and best.error < self.stage.error else self.stage

@@ -31,7 +31,9 @@ class Mlp(Section):
     hidden: Literal["auto", "search"] | Sizes = setting(
         [100], "Units in each hidden layer. auto follows the table's size; search tries one layer of 1 to 50."
     )
-    activation: Literal["relu", "tanh", "sigmoid"] = setting("relu", "The hidden units' function.")
+    activation: Literal["auto", "relu", "tanh", "sigmoid"] = setting(
+        "relu", "The hidden units' function. auto differs from recipe to recipe."
+    )
     output: Literal["auto", "identity", "softmax", "tanh", "sigmoid"] = setting(
         "auto", "The output units' function. auto is identity for a number and softmax for classes."
     )
@@ -58,8 +60,11 @@ class Mlp(Section):
     dropout: Auto | Share = setting(
         0.0, "The share of hidden units silenced per row, in mini-batch training."
     )
+    relevance: Auto | NotNegative = setting(
+        0.0, "How fast inputs that tell nothing fade out, in mini-batch training. 0 is never; try 1."
+    )
     verify_rate: Auto | Count = setting(
-        1, "Errors are measured, and the rules checked, every so many epochs. auto is about 25 times in all."
+        1, "Epochs between checks of the errors and the rules. auto makes about 25 checks in all."
     )
 
 

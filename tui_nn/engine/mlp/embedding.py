@@ -8,18 +8,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-Start = Callable[[np.ndarray, int, float, np.random.Generator], tuple[np.ndarray, np.ndarray]]
+FREQUENCY = 0.7  # the spread of the cosines' first frequencies
+
+Start = Callable[[np.ndarray, int, np.random.Generator], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Embedding:
-    start: Start  # (sorted sample [rows, inputs], width, spread, random) to scale and shift, [width, inputs]
+    start: Start  # (sorted sample [rows, inputs], width, random) to scale and shift, [width, inputs]
     wave: Callable[[np.ndarray, np.ndarray], object]  # (z, out)
     slope: Callable[[np.ndarray], np.ndarray] | None = None  # from z; None keeps scale and shift fixed
 
 
 def quantile_ramps(
-    sample: np.ndarray, width: int, spread: float, random: np.random.Generator
+    sample: np.ndarray, width: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Ramps from −1 to 1 between neighbouring quantiles, which differ a little from member to member."""
     scale, shift = np.zeros((2, width, sample.shape[1]))
@@ -36,10 +38,10 @@ def quantile_ramps(
 
 
 def random_waves(
-    sample: np.ndarray, width: int, spread: float, random: np.random.Generator
+    sample: np.ndarray, width: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     size = (width, sample.shape[1])
-    return random.normal(0, spread, size), random.uniform(-np.pi, np.pi, size)
+    return random.normal(0, FREQUENCY, size), random.uniform(-np.pi, np.pi, size)
 
 
 EMBEDDINGS = {

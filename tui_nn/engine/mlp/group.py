@@ -61,7 +61,6 @@ class NetworkGroup(Group):
         return watch.lowest_at[watch.rules.watched[-1]] if self.recipe.keep == "best" else watch.epochs
 
     def inherit(self, stack: Networks) -> None:
-        """Give the first members the weights of trained ones."""
         for weights in (self.weights, *self.saved.values()):
             weights[: len(stack)] = stack.weights
 
@@ -89,7 +88,7 @@ class NetworkGroup(Group):
         self.revert(diverged)
         self.caution[diverged] /= 4
         self.log += [
-            f"Member {member + 1} diverged in epoch {self.epoch}, and goes back to its best weights at a lower rate."
+            f"Member {member + 1} diverged in epoch {self.epoch}, and restarts from its best at a lower rate."
             for member in np.array(self.members)[diverged]
         ]
 

@@ -10,6 +10,7 @@ from tui_nn.engine.mlp.objective import Objective, gather, in_batches
 from tui_nn.engine.mlp.optimizers import Memory, Optimizer
 from tui_nn.engine.mlp.propagation import Propagation
 from tui_nn.engine.mlp.recipe import Recipe
+from tui_nn.engine.mlp.relevance import Relevance, first_gains
 from tui_nn.engine.mlp.trials import Point, Trying
 from tui_nn.engine.rounds import stream
 from tui_nn.engine.rows import Rows
@@ -42,7 +43,8 @@ def first_memory(recipe: Recipe, members: int) -> Memory:
         name: np.full((members, recipe.shape.count), value, np.float32) for name, value in kind.MEMORY.items()
     }
     scalars = kind.SCALARS if issubclass(kind, Trying) else {}
-    return memory | {name: np.full((members, 1), value, float) for name, value in scalars.items()}
+    memory |= {name: np.full((members, 1), value, float) for name, value in scalars.items()}
+    return memory | (first_gains(recipe, members) if recipe.relevance else {})
 
 
 class NetworkLearner:
@@ -107,6 +109,7 @@ class MiniBatches(NetworkLearner):
         super().__init__(group, rows)
         self.batch = self.recipe.batch or 1
         self.propagation = Propagation(self.recipe.shape, group.weights, self.batch)
+        self.update = (Relevance(self.optimizer) if self.recipe.relevance else self.optimizer).update
         self.chunk = max(1, GATHERED // (self.batch * (rows.inputs.shape[1] + len(rows.targets))))
         # Moments of dead units fade into subnormal numbers, which are slow.
         for values in group.memory.values():
@@ -130,7 +133,7 @@ class MiniBatches(NetworkLearner):
         return group.running / (group.step or group.steps_per_pass)
 
     def _descend(self, steps: np.ndarray) -> None:
-        group, propagation, update = self.group, self.propagation, self.optimizer.update
+        group, propagation, update = self.group, self.propagation, self.update
         places = self._order()[steps[0] * self.batch : (steps[-1] + 1) * self.batch]
         picked = in_batches(self.rows, group.own_rows(self.rows).take(places, axis=1), self.batch)
         inputs, targets, shares = gather(self.rows, picked)

@@ -14,7 +14,7 @@ UNITS_PER_BLOCK = 2**15  # one member's widest layer times the block's rows, to 
 
 
 def gather(rows: Rows, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Inputs, targets and row weights, each [batches, members, ..., batch], for rows [batches, members, batch]."""
+    """Inputs, targets and weights, each [batches, members, ..., batch], of [batches, members, batch]."""
     return (
         rows.inputs.take(picked, axis=0).mT,
         rows.targets.take(picked, axis=1).transpose(1, 2, 0, 3),

@@ -38,7 +38,7 @@ class Momentum(Optimizer):
 
 
 class Adam(Optimizer):
-    """Kingma and Ba 2015, with decoupled weight decay. The moments are kept as sums, to save two products."""
+    """Kingma and Ba 2015, with decoupled weight decay. Moments are kept as sums, which saves work."""
 
     RATE = 0.001
     MEMORY: ClassVar = {"first": 0, "second": 0}
@@ -77,11 +77,11 @@ class Adam(Optimizer):
 
 
 class Muon(Adam):
-    """Jordan et al. 2024: the hidden layers follow their orthogonalised momentum, and the rest follow Adam."""
+    """Jordan et al. 2024: hidden layers follow their orthogonalised momentum, and the rest follow Adam."""
 
     RATE = 0.02
     BETA2 = 0.99
-    ADAM_SHARE = 0.25  # of the rate
+    ADAM_SHARE = 0.2  # of the rate
     # Newton-Schulz steps x ← ax + (bA + cA²)x, with A = xxᵀ.
     STEPS = ((3.4445, -4.7750, 2.0315),) * 3
 

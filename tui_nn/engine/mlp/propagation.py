@@ -56,7 +56,7 @@ class Propagation:
             unit.apply(outputs[columns])
 
     def backward(self, outputs: np.ndarray, targets: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """The gradient [members, count] of the errors of the last forward pass, each weighted by its share."""
+        """The gradient [members, count] of the last forward pass's errors, each weighted by its share."""
         delta = np.subtract(outputs, targets, out=self.deltas[-1])
         delta *= shares
         for columns, unit in self.heads:

@@ -19,10 +19,11 @@ class Recipe:
     momentum: float = 0.9
     weight_decay: float = 0.0
     dropout: float = 0.0
+    relevance: float = 0.0  # how fast the inputs' gains move, as a multiple of the rate
+    fading: float = 0.0  # the gains' decay
     schedule: str = "constant"
     schedule_epochs: float = 1.0
     final_rate: float = 0.0
-    spread: float = 1.0  # of the cosine embedding's first frequencies
     keep: str = "last"
 
     def rates(self, epochs: np.ndarray) -> np.ndarray:
@@ -43,7 +44,7 @@ class Recipe:
             layer[:] = random.uniform(-bound, bound, layer.shape)
         if shape.embedded:
             numbers = sample[:, shape.embedded]
-            start = EMBEDDINGS[shape.embedding].start(numbers, shape.width, self.spread, random)
+            start = EMBEDDINGS[shape.embedding].start(numbers, shape.width, random)
             for view, values in zip(shape.scale_and_shift(weights), start, strict=True):
                 view[0, :, :, 0] = values
         return weights[0]

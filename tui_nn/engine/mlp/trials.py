@@ -25,7 +25,7 @@ class Trying(Optimizer):
     def descend(
         self, objective: Objective, here: Point, rate: np.ndarray, t: int, active: np.ndarray
     ) -> np.ndarray:
-        """Move each active member, and `here` with it, by one accepted step. Returns those that found none."""
+        """Move each active member, and `here` with it, one accepted step. Returns those that found none."""
         self.survey(objective, here, t)
         pending = active.copy()
         for _ in range(MOST_TRIALS):

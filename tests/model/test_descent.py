@@ -1,0 +1,47 @@
+import pytest
+
+from tui_nn.settings import InputError
+
+SHORT = {"mlp.hidden": [8], "stopping.max_epochs": 6}
+
+
+def validation_rms(model):
+    return model.report["targets"]["height"]["validation"]["rms"]
+
+
+@pytest.mark.parametrize(
+    "chosen", [SHORT, SHORT | {"preset": "neunet"}, {"preset": "spss", "stopping.max_epochs": 2}]
+)
+def test_a_child_goes_on_from_its_parents_weights(learn, plants, chosen):
+    parent = learn("height", chosen)
+    before = parent.predict(plants)
+    assert validation_rms(learn("height", chosen, parent=parent)) < validation_rms(parent)
+    assert parent.predict(plants).equals(before)
+
+
+def test_sfam_trains_further_too(learn):
+    chosen = {"model": "sfam", "stopping.max_epochs": 1}
+    parent = learn("kind", chosen)
+    child = learn("kind", chosen | {"stopping.max_epochs": 50}, parent=parent)
+    assert child.report["training"]["stopped_by"] == "converged"
+    assert child.report["training"]["nodes"] > parent.report["training"]["nodes"]
+
+
+def test_a_descendant_keeps_its_ancestors_split_and_rows(learn, plants):
+    parent = learn("height", SHORT)
+    with pytest.raises(InputError, match="seed cannot change"):
+        learn("height", SHORT | {"seed": 1}, parent=parent)
+    with pytest.raises(InputError, match="not those that the model learnt from"):
+        learn("height", SHORT, plants[::-1], parent=parent)
+    with pytest.raises(InputError, match=r"stopping\.max_epochs cannot change"):
+        learn("height", SHORT | {"stopping.max_epochs": 9}, final_of=parent)
+
+
+@pytest.mark.parametrize("chosen", [SHORT, SHORT | {"preset": "neunet"}, {"preset": "spss"}])
+def test_a_final_model_learns_every_row_and_keeps_the_earlier_estimate(begin, run, learn, chosen):
+    earlier = learn("height", chosen)
+    training = begin("height", chosen, final_of=earlier)
+    final, _ = run(training)
+    assert len(training.material.rows.trained) == final.report["rows"]["train"] == 300
+    assert final.report["targets"]["height"]["test"] is None
+    assert final.report["estimate"]["height"] == earlier.report["targets"]["height"]["test"]

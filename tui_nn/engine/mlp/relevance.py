@@ -1,0 +1,46 @@
+"""Learnt relevance: a soft choice among the inputs, like the scaling layer of Holzmüller et al.'s RealMLP.
+
+The first layer is trained as a product W · diag(g), with one gain g for each input. Gains shrink unless the
+error keeps asking for them, so inputs that tell nothing fade. Only the product is stored, so a trained
+network has no trace of this, and no pass over the rows is added.
+"""
+
+import numpy as np
+
+from tui_nn.engine.mlp.optimizers import Memory, Optimizer
+from tui_nn.engine.mlp.recipe import Recipe
+
+BETA1, BETA2 = 0.9, 0.99
+LEAST_GAIN = 0.02  # so that a faded input can come back
+
+
+def first_gains(recipe: Recipe, members: int) -> Memory:
+    zeros = np.zeros((members, 1, recipe.shape.sizes[0]), np.float32)
+    return {"relevance": zeros + 1, "pull": zeros, "pull_size": zeros[:, :, :1].copy()}
+
+
+class Relevance:
+    """Wraps an optimizer, which then sees W alone."""
+
+    def __init__(self, optimizer: Optimizer) -> None:
+        self.optimizer, self.recipe, self.memory = optimizer, optimizer.recipe, optimizer.memory
+        self.layer = self._first_layer(optimizer.weights)
+
+    def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
+        layer, slope = self.layer, self._first_layer(gradient)
+        gains, pull, size = (self.memory[name] for name in ("relevance", "pull", "pull_size"))
+        layer /= gains
+        g = (slope * layer).sum(axis=1, keepdims=True)
+        slope *= gains
+        self.optimizer.update(gradient, rate, t)
+
+        # Adam, but with one scale for all the gains, so that a weak pull stays weak.
+        pull += (1 - BETA1) * (g - pull)
+        size += (1 - BETA2) * (np.square(g).mean(axis=2, keepdims=True) - size)
+        step = pull / (1 - BETA1**t) / (np.sqrt(size / (1 - BETA2**t)) + 1e-10)
+        gains -= rate[:, :, None] * self.recipe.relevance * (step + self.recipe.fading * gains)
+        np.maximum(gains, LEAST_GAIN, out=gains)
+        layer *= gains
+
+    def _first_layer(self, values: np.ndarray) -> np.ndarray:
+        return self.recipe.shape.layers(values)[0][:, :, :-1]

@@ -1,0 +1,38 @@
+"""Nominal costs. They stand in for a clock when groups and rounds are sized, so that sizes never vary."""
+
+from math import ceil
+
+from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.recipe import Recipe
+from tui_nn.engine.rows import Rows
+from tui_nn.engine.sfam_group import VoterGroup
+
+# In seconds.
+CALLS = 40e-6  # a step's cost in Python, whatever its size
+WORTH_A_THREAD = 100e-6  # a group with a smaller step spends its time waiting for Python's lock
+FULL_GROUP = 1e-3  # a larger step no longer fits the cache
+VOTER_ROW = 10e-6
+
+
+def group_count(recipe: Recipe, members: int, rows: Rows) -> int:
+    cost = members * _step_seconds(recipe, rows)
+    return 1 if cost < 2 * WORTH_A_THREAD else min(members, 2 * ceil(cost / FULL_GROUP / 2))
+
+
+def pass_seconds(group: NetworkGroup | VoterGroup, rows: Rows) -> float:
+    if isinstance(group, VoterGroup):
+        return group.steps_per_pass * VOTER_ROW * float((1 + group.nodes() / 2000).sum())
+    return group.steps_per_pass * (CALLS + len(group.members) * _step_seconds(group.recipe, rows))
+
+
+def network_bytes(recipe: Recipe) -> int:
+    """Weights with their moments, gradients and saved copies; then each layer's signals and deltas."""
+    return 4 * (8 * recipe.shape.count + 3 * sum(recipe.shape.sizes) * (recipe.batch or 256))
+
+
+def _step_seconds(recipe: Recipe, rows: Rows) -> float:
+    shape = recipe.shape
+    per_row = shape.count * 1e-10 + sum(shape.sizes) * 1.5e-9
+    if recipe.optimizer == "lm":
+        per_row *= shape.count * shape.sizes[-1] / 4
+    return (recipe.batch or rows.most_learned) * per_row + shape.count * 4e-9

@@ -1,0 +1,52 @@
+"""The stages that a training can start, each with its material."""
+
+from tui_nn.model import search, teams
+from tui_nn.model.material import Material
+from tui_nn.model.model import Model
+from tui_nn.model.stage import Stage
+from tui_nn.model.transform import logged_targets
+from tui_nn.settings import Settings, with_values
+from tui_nn.table import Dataset, Encoder
+
+
+def material_for(stage: str, dataset: Dataset, settings: Settings, parent: Model | None = None) -> Material:
+    encoder = parent.encoder if parent else Encoder.fit(dataset, settings, logged_targets(dataset, settings))
+    holdback, seed = settings.ensemble.holdback, settings.seed
+    if stage == "search":
+        material = Material.of(dataset, encoder, 1, holdback or search.HOLDBACK, seed)
+        return material.for_search(len(search.candidates(settings)), search.most_rows(settings), seed)
+    members = teams.rosters(settings, len(dataset.samples["train"]))[-1].stop
+    return Material.of(dataset, encoder, members, holdback, seed)
+
+
+def search_stage(settings: Settings, material: Material) -> Stage:
+    """One member for each candidate."""
+    rivals = {
+        index: [teams.group(with_values(settings, candidate), 0, [index], material)]
+        for index, candidate in enumerate(search.candidates(settings))
+    }
+    return _stage("search", rivals, material)
+
+
+def fresh_stage(settings: Settings, material: Material) -> Stage:
+    rosters = enumerate(teams.rosters(settings, material.size))
+    return _stage(
+        "train", {r: teams.team(settings, r, members, material) for r, members in rosters}, material
+    )
+
+
+def child_stage(settings: Settings, material: Material, parent: Model) -> Stage:
+    by_recipe: dict[int, list[teams.AnyGroup]] = {}
+    for stack, recipe, members in zip(
+        parent.stacks, parent.lineage.recipes, parent.lineage.members, strict=True
+    ):
+        group = teams.group(settings, recipe, members, material)
+        group.inherit(stack)
+        by_recipe.setdefault(recipe, []).append(group)
+    stage = _stage("train", by_recipe, material)
+    stage.note_now(material.rows)  # so that the best weights are never worse than the parent's
+    return stage
+
+
+def _stage(name: str, by_recipe: dict[int, list[teams.AnyGroup]], material: Material) -> Stage:
+    return Stage(name, list(material.dataset.inputs), list(by_recipe), list(by_recipe.values()))
