@@ -26,8 +26,8 @@ from tui_nn.settings import resolve
 from tui_nn.table import prepare, profile, read_table
 
 SHAPES = {
-    "small": [(300, 8), (3_000, 8)],
-    "tall": [(5_000, 8), (50_000, 8)],
+    "small": [(100, 8), (1_000, 8)],
+    "tall": [(3_000, 8), (30_000, 8)],
     "wide": [(300, 100), (300, 1_000)],
 }
 BRIEF = {"stopping.max_epochs": 2}
@@ -43,7 +43,7 @@ def generate(rows, columns):
     random = np.random.default_rng(rows + columns)
     frame = pd.DataFrame(random.normal(size=(rows, columns))).add_prefix("x")
     signal = np.sin(2 * frame.x0) + frame.x1 * frame.x2
-    frame = frame.mask(random.random(frame.shape) < 0.01)
+    frame.loc[random.random(rows) < 0.02, "x3"] = np.nan
     return frame.assign(
         region=random.choice(["north", "south", "east", "west"], rows),
         grade=np.where(signal + random.normal(size=rows) > 0, "high", "low"),
@@ -108,7 +108,7 @@ def tasks(path):
     remember = partial(tui_nn.remember, tui_nn.load(f"{name}/asnn"), path)
     yield "remember", remember, command("remember", f"{name}/asnn", path)
 
-    frame = pd.read_csv(path).rename_axis("period").reset_index()
+    frame = pd.read_csv(path).copy().rename_axis("period").reset_index()
     frame.tail(STEPS).to_csv("future.csv", index=False)
     (series := tui_nn.train(frame.head(-STEPS), None, BRIEF | SERIES)).save("series.tuinn")
     forecast = command("forecast", "series.tuinn", "--steps", STEPS, "--future", "future.csv")
@@ -116,7 +116,7 @@ def tasks(path):
 
 
 def features():
-    for _, call, run in tasks(table(100, 4)):  # So that no time below includes an import.
+    for _, call, run in tasks(table(60, 4)):  # So that no time below includes an import.
         call(), run and run()
     for shape, sizes in SHAPES.items():
         small, large = (

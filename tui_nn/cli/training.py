@@ -128,6 +128,10 @@ class Trainer:
 
 
 def _show(event: Progress, status: Status) -> None:
+    if not event.active:
+        status.tell("Weighing and scoring the members")
+        status.advance(None)
+        return
     epochs = f"/{event.epochs:,}" if event.epochs else ""
     status.tell(f"{event.stage}  epoch {event.epoch:,.0f}{epochs}  best error {figure(event.best_error)}")
     status.advance(event.done, event.seconds_left)
