@@ -28,9 +28,9 @@ def test_each_point_is_drawn_in_the_cell_that_the_viewport_maps_it_to(size):
 
 
 def test_a_tick_is_level_with_a_point_of_its_value():
-    chart = Chart("", [layer([0, 40, 100], [0, 50, 100], "points")])
+    chart = Chart("", [layer([0, 40, 100], [0, 60, 100], "points")])
     lines = ["".join(line) for line in draw(chart, chart.whole, 60, 16, plain=True).characters]
-    level = next(line for line in lines if line.lstrip().startswith("50"))
+    level = next(line for line in lines if line.lstrip().startswith("60"))
     assert lines[-2][level.index("o")] == "┬"
     assert "40" in lines[-1][level.index("o") - 1 : level.index("o") + 2]
 

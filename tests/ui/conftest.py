@@ -40,6 +40,7 @@ class User:
     async def until(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
+            assert not self.app.return_code, "The app crashed."
             assert time.monotonic() < deadline, f"The condition never came true:\n{self.screen}"
             await asyncio.sleep(0.02)
             await self.pilot.pause(0)

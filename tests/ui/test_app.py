@@ -176,6 +176,9 @@ async def test_with_no_colour_each_layer_has_its_own_mark(app, monkeypatch):
         await user.press("7")
         await user.see("* actual o predicted")
         assert {"*", "o"} <= set(user.page.plot.picture.characters.ravel())
+        plot = user.page.plot
+        styles = {segment.style for line in plot.render_lines(plot.size.region) for segment in line}
+        assert all(colour.is_default for style in styles for colour in (style.color, style.bgcolor))
 
 
 async def test_results_open_when_the_table_has_changed(app, homes):

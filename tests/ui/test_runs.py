@@ -37,7 +37,7 @@ async def test_a_damaged_run_leaves_the_others_usable(app):
 
 
 async def test_a_file_is_predicted_and_scored(app, homes):
-    new = pd.read_csv(homes).head(30).assign(age=5)
+    new = pd.read_csv(homes).head(30).assign(age=500)
     new.to_csv("new.csv", index=False)
     new.drop(columns="area").to_csv("short.csv", index=False)
     async with app() as user:

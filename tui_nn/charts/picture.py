@@ -34,6 +34,7 @@ def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool 
     x_ticks = _ticks(view.x, min(width // (widest + 3), 6 + width // 25), chart.x_text)
 
     codes, layers = _marks(chart, view, width, height, plain)
+    codes[0, 0] = codes[0, 0] or ord(" ")  # plotext leaves the ticks off a figure that has no marks.
     rows, cells = np.nonzero(codes)
     plotext.clear_figure()
     plotext.limit_size(False, False)
@@ -41,9 +42,7 @@ def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool 
     plotext.theme("clear")
     plotext.xaxes(True, False)
     plotext.yaxes(True, False)
-    # The first mark is blank: plotext leaves the ticks off a figure that has no marks.
-    marks = [" ", *map(chr, codes[rows, cells])]
-    plotext.scatter([0, *cells.tolist()], [0, *rows.tolist()], marker=marks)
+    plotext.scatter(cells.tolist(), rows.tolist(), marker=[*map(chr, codes[rows, cells])])
     plotext.xlim(0, width - 1)
     plotext.ylim(0, height - 1)
     plotext.xticks(view.x.cells(np.array([*x_ticks]), width).tolist(), [*x_ticks.values()])
@@ -62,8 +61,8 @@ def _marks(chart: Chart, view: Viewport, width: int, height: int, plain: bool) -
     for index, layer in enumerate(chart.layers):
         bits = braille_bits(layer, view, width, height)
         lit = bits > 0
-        if chart.along_x:  # Lines that share a cell stay unbroken, and the cell takes the later one's colour.
-            bits |= np.where(codes >= BRAILLE, codes - BRAILLE, 0)
+        if layer.form == "dotted":  # It lets what lies behind it show in every other cell.
+            lit &= (codes == 0) | (np.indices(lit.shape).sum(axis=0) % 2 == 0)
         codes[lit] = ord(layer.mark) if plain or layer.form == "marks" else BRAILLE + bits[lit]
         layers[lit] = index
     return codes, layers

@@ -28,7 +28,7 @@ class Workbench(App[str]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
 
     def __init__(self, path: Path | None = None, *, ascii: bool = False) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True)
         self.translation = Translation(ascii=ascii)
         self.shell = Shell(path, plain=ascii or self.no_color)
         self.animation_level = "none"

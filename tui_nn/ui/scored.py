@@ -65,8 +65,10 @@ class ScoredPage(Page):
 
     async def browse(self, inside: Array, words: str) -> None:
         """`inside` is a mask over the sample's rows."""
+        if not inside.any():
+            return self.notify("There are no rows there.", timeout=2)
         self.session.picked = Picked(self.sample, np.flatnonzero(inside), words)
-        await self.shell.go("browse")
+        return await self.shell.go("browse")
 
     def _select(self, name: str, target: str) -> None:
         self.outcome.sample = self.outcome.select(name, target)

@@ -29,7 +29,7 @@ CONTROL_CODES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 
 ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "+")
     | dict.fromkeys(range(0x2580, 0x25A0), "#")
-    | str.maketrans("─━│┃▁▂▃▄▅▆▇░▒■·•…×±−–←↑↓→▲▼✗›’", "-=|#_..::||.+#.*~x~--<^v>^vx>'")
+    | str.maketrans("─━│┃▁▂▃▄▅▆▇░▒■·•…×±−–←↑↓→▲▼✗›’", "-=|#_..::||.+#-*~x~--<^v>^vx>'")
 )
 
 

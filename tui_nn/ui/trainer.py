@@ -146,7 +146,7 @@ class Trainer(Widget):
     async def detach(self) -> str:
         """Hand the run to a process of its own, and say so."""
         if not (run := await to_thread(self.started_run)):
-            return "The run could not start."
+            raise InputError("The run could not start, so there is nothing to detach.")
         self.course, self.training = Course(), False  # The pause that comes first is not the run's end.
         await to_thread(run.detach)
         return f"Run {run.number} goes on detached. `tui-nn {run.project_folder}` shows it again."

@@ -83,9 +83,8 @@ class Explain(ViewPage):
         return list(known.shares if known else self.outcome.results.report["inputs"])
 
     def _importance(self) -> View:
-        return self._answer(
-            "importance", lambda explainer, job: explainer.importance(job.advance), reasons.importance
-        )
+        view = partial(reasons.importance, max(self.app.size.width // 2 - 26, 10))
+        return self._answer("importance", lambda explainer, job: explainer.importance(job.advance), view)
 
     def _response(self) -> View:
         self.column = column = self.column or self.inputs[0]

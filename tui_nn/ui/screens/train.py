@@ -74,9 +74,10 @@ class Train(Page):
             return f"{self.trainer.problem}\n\nEsc goes back. 1 opens the columns, and 2 the settings."
         return "Preparing the rows…" if self.trainer.live else "Nothing has been trained yet. t starts a run."
 
-    def offers(self, action: str) -> bool:
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         trainer = self.trainer
-        assert trainer.run
+        if not trainer.run:
+            return trainer.live and action in ("stop", "finish", "detach")
         sealed, mlp = not trainer.live and trainer.run.status == "sealed", trainer.run.settings.model == "mlp"
         return {
             "go": not trainer.live and (mlp or not sealed),
@@ -145,8 +146,8 @@ class Train(Page):
 
     async def action_detach(self) -> None:
         self.notify(await self.trainer.detach())
-        assert self.trainer.run
-        await self.session.watch(self.trainer.run)
+        if self.trainer.run:
+            await self.session.watch(self.trainer.run)
 
     def action_jog(self) -> None:
         self._steer("jog")

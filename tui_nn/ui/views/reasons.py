@@ -1,5 +1,6 @@
 """Views of why the model predicts what it does."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -17,8 +18,6 @@ from tui_nn.ui.views.view import View
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 from tui_nn.ui.widgets.grid import field
 
-BAR_CELLS = 20
-
 
 @dataclass(frozen=True)
 class Supposition:
@@ -30,12 +29,17 @@ class Supposition:
     nearest: Array
 
 
-def importance(found: Importance) -> View:
+def importance(bar_cells: int, found: Importance) -> View:
     shares, top = list(found.shares.values()), max(found.shares.values()) or 1
     fields = [
-        field("input", list(found.shares), widest=40),
+        field("input", list(found.shares), widest=20, share=0.3),
         field("share", [*map(percent, shares)], right=True),
-        field("", [(bar(share / top, BAR_CELLS).rstrip("·"), "blue") for share in shares]),
+        field(
+            "",
+            [(bar(share / top, bar_cells).rstrip("·"), "blue") for share in shares],
+            widest=bar_cells,
+            lit=False,
+        ),
     ]
     facts = [
         heading("Importance"),
@@ -102,11 +106,7 @@ def what_if(outcome: Outcome, case: Supposition) -> View:
 def structure(shape: list[str], rules: list[Rule]) -> View:
     """SFAM's nodes as rules, or else the networks' layers."""
     if not rules:
-        lines = [
-            part
-            for line in shape
-            for part in [*line.replace(" → ", "\n  → ").replace("), ", ")\n").split("\n"), ""]
-        ]
+        lines = [part for line in shape for part in [*re.split(r" \(|(?= →)|\), ", line), ""]]
         facts = [
             heading("The networks"),
             GAP,

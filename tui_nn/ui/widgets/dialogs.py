@@ -137,8 +137,8 @@ class Reader(Dialog):
         super().__init__(title, self.facts)
 
     def on_resize(self) -> None:
-        lines = self.facts.lines(min(self.size.width, WIDEST) - 4)
-        self.facts.styles.height = min(len(lines), self.size.height - 2)
+        lines = self.facts.lines(min(self.size.width, WIDEST) - 4, self.size.height - 2)
+        self.facts.styles.height = len(lines)
 
     def action_scroll(self, lines: int) -> None:
         self.facts.top += lines

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -49,11 +50,11 @@ class Facts(Lines):
         self.facts = list(facts)
         self.redraw()
 
-    def lines(self, width: int) -> list[Line]:
-        return [line for fact in self.facts for line in self._wrapped(fact, width)]
+    def lines(self, width: int, most: int) -> list[Line]:
+        return list(islice((line for fact in self.facts for line in self._wrapped(fact, width)), most))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        lines = self.lines(width)
+        lines = self.lines(width, max(self.top, 0) + height + 1)
         self.top = max(min(self.top, len(lines) - height), 0)
         lines = lines[self.top :]
         return lines if len(lines) <= height or height == 1 else [*lines[: height - 1], [(self.more, "cyan")]]

@@ -33,7 +33,10 @@ class Form(Grid):
         sections = [each.section or "general" for each in self.settings]
         groups = [(name * (sections.index(name) == row), "bold cyan") for row, name in enumerate(sections)]
         fields = [field("group", groups), field("setting", names), field("  value", values, widest=24)]
-        self.show([*fields, field("default", defaults)], len(names), frozen=4)
+        fields.append(field("default", defaults))
+        if self.screen.has_class("-wide"):
+            fields.append(field("", [(each.help, "dim") for each in self.settings], share=1, lit=False))
+        self.show(fields, len(names), frozen=4)
 
     def _cells(self, setting: Setting) -> tuple[Cell, Cell, Cell]:
         chosen, now = self.session.chosen, setting.show(setting.value(self.session.settings))
