@@ -21,7 +21,7 @@ def share_of_the_guess(scores):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a folder with abalone, concrete, wdbc, letter and adult")
+    parser.add_argument("folder", type=Path, help="with abalone, concrete, wdbc, letter and adult")
     parser.add_argument("--parts", nargs="+", default=["memory", "correction", *SEEDS])
     arguments = parser.parse_args()
     folder, parts = arguments.folder, arguments.parts

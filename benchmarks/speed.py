@@ -94,9 +94,8 @@ def timed(function, *arguments, repeats=1, **options):
 
 
 def side_by_side(frame, repeats):
-    print(
-        "| Members × hidden, batch, epochs | Ours | scikit-learn | torch | Our error over theirs |\n|---|---|---|---|---|"
-    )
+    print("| Members × hidden, batch, epochs | Ours | scikit-learn | torch | Our error over theirs |")
+    print("|---" * 5 + "|")
     for learner in (ours, sklearn, stacked_torch):  # imports and worker processes are not timed
         learner(frame, CORES, [4], 64, 1)
     for case in CASES:
@@ -129,9 +128,7 @@ def two_cores(frame, target, repeats):
         timed(tui_nn.train, frame, target, jobs=j, repeats=repeats) for j in (1, 2)
     )
     same = first.predict(frame).equals(second.predict(frame))
-    print(
-        f"Default training: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f}×; same bits: {same}."
-    )
+    print(f"Default training: {one:.1f} s on one core, {two:.1f} on two, {one / two:.2f}×; alike: {same}.")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,11 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
-from tui_nn.scores import linear_outputs
+from tui_nn.scores import Linear
+
+
+def linear_outputs(x_train, y_train, x, classes):
+    return Linear.fit(x_train, y_train, classes, np.arange(len(x_train))).outputs(x)
 
 
 @pytest.mark.parametrize(("rows", "copies"), [(200, 1), (30, 20)])

@@ -15,6 +15,7 @@ from tui_nn.model.material import Material
 from tui_nn.model.model import Lineage, Model
 from tui_nn.model.report import report
 from tui_nn.model.results import Results
+from tui_nn.model.rivals import fit_rivals
 from tui_nn.model.stage import Stage
 from tui_nn.settings import Chosen, Settings, with_values
 
@@ -29,18 +30,13 @@ def conclude(stage: Stage, material: Material, settings: Settings, found: Chosen
     model, own_place = judge.corrected(model)
     model = judge.with_intervals(judge.calibrated(model))
 
-    results = Results(
-        dataset.samples,
-        {target.name: target.actual(dataset.values) for target in model.encoder.targets},
-        model.estimate(dataset.values, own_place),
-        dataset.order,
-    )
+    results = Results.of(model, dataset.values, dataset.samples, own_place)
+    results.order = dataset.order
     if len(checked) and not len(dataset.samples["validation"]):
         results.held_back, results.held_back_rows = judge.estimates(model), material.places[checked]
     if settings.model == "sfam":
-        results.conflicts = material.places[rows.trained][
-            conflicts(rows.x[rows.trained], rows.labels[rows.trained])
-        ]
+        trained = rows.trained
+        results.conflicts = material.places[trained[conflicts(rows.x[trained], rows.labels[trained])]]
     model.report.update(report(model, results, stage, material))
     results.report = model.report
     return model, results
@@ -49,9 +45,9 @@ def conclude(stage: Stage, material: Material, settings: Settings, found: Chosen
 def _selected(stage: Stage, rows: Rows, may_drop: bool) -> tuple[Stage, np.ndarray, HeldBack]:
     """The recipes that earn a share of the mean, their shares, and their out-of-fold predictions."""
     held = [HeldBack.of(team, rows) for team in stage.teams]
-    checked = np.all([team.covered for team in held], axis=0)
+    checked = np.flatnonzero(np.all([team.covered for team in held], axis=0))
     shares = np.full(len(held), 1 / len(held))
-    if checked.any() and len(held) > 1:
+    if len(checked) and len(held) > 1:
         shares = recipe_shares(
             [team.mean[checked] for team in held], rows.y[checked], rows.weights[checked], may_drop
         )
@@ -72,10 +68,6 @@ def _assembled(
         [group.kept() for group in stage.groups],
         Combiner(np.repeat(shares / sizes, sizes), settings.ensemble.decision, settings.decision.costs),
         Lineage(found, recipes, [group.members for group in stage.groups]),
-        {
-            target.name: float(actual.mean() if target.kind == "number" else np.bincount(actual).argmax())
-            for target in material.encoder.targets
-            for actual in [target.actual(known)]
-        },
+        fit_rivals(material, np.arange(material.size)),
         material.encoder.fingerprint(known),
     )

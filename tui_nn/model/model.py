@@ -14,6 +14,7 @@ from tui_nn.engine.sfam_group import Panel
 from tui_nn.model import archive
 from tui_nn.model.combiner import Combiner
 from tui_nn.model.estimates import Estimates, joined
+from tui_nn.model.rivals import Rivals
 from tui_nn.model.workers import Threads, cores, one_blas_thread
 from tui_nn.settings import Chosen, Settings
 from tui_nn.table import Encoder, Source, Table, read_new
@@ -39,8 +40,7 @@ class Model:
     stacks: list[Networks | Panel]
     combiner: Combiner
     lineage: Lineage
-    # The trivial guess for each target: the training rows' mean, or their commonest class.
-    guesses: dict[str, float]
+    rivals: dict[str, Rivals]  # by target
     fingerprint: np.ndarray  # a hash of each training row, to know them again in another file
     report: dict[str, Any] = field(default_factory=dict)
 
@@ -86,6 +86,16 @@ class Model:
             return self.combiner.estimates(
                 self.encoder, part, x, outputs, self.combiner.mean(outputs), correction
             )
+
+        return joined(self.in_blocks(block, len(values)))
+
+    def linear(self, values: pd.DataFrame) -> dict[str, np.ndarray]:
+        """What each target's linear rival predicts."""
+
+        def block(rows: slice) -> dict[str, np.ndarray]:
+            part = values.iloc[rows]
+            x = self.encoder.encode(part)
+            return {each.name: self.rivals[each.name].predict(each, x, part) for each in self.encoder.targets}
 
         return joined(self.in_blocks(block, len(values)))
 

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from tui_nn.model import archive
 from tui_nn.model.estimates import Estimates
+from tui_nn.model.model import Model
 
 
 @dataclass
@@ -23,6 +25,17 @@ class Results:
         default_factory=lambda: np.empty(0, int)
     )  # SFAM: equal rows of unequal class
     report: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        model: Model,
+        values: pd.DataFrame,
+        samples: dict[str, np.ndarray],
+        leave_out: np.ndarray | None = None,
+    ) -> "Results":
+        actual = {target.name: target.actual(values) for target in model.encoder.targets}
+        return cls(samples, actual, model.estimate(values, leave_out), np.arange(len(values)))
 
     @classmethod
     def load(cls, path: Path) -> "Results":

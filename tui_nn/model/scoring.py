@@ -23,10 +23,10 @@ def scores(
     estimate: Numbers | Classes,
     linear: np.ndarray | None = None,
 ) -> Scores | None:
-    """`linear` is what a linear model makes of the same rows."""
+    """`linear` is what the linear model makes of the same rows."""
     if not len(actual):
         return None
-    guess = model.guesses[target.name]
+    guess = model.rivals[target.name].guess
     if isinstance(estimate, Numbers):
         assert isinstance(target, NumberTarget)
         return number_scores(actual, estimate.predicted, target.low, target.high, guess, linear)
@@ -44,52 +44,56 @@ def scores(
     return found
 
 
+def target_reports(model: Model, results: Results, values: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """Each target's kind, and its scores on each labelled sample."""
+    linear, reports = model.linear(values), {}
+    for target in model.encoder.targets:
+        name, actual = target.name, results.actual[target.name]
+        reports[name] = {
+            "kind": "number" if target.kind == "number" else "classes",
+            "classes": getattr(target, "classes", None),
+            "logged": getattr(target, "logged", False),
+        } | {
+            sample: scores(
+                model, target, actual[rows], taken(results.estimates[name], rows), linear[name][rows]
+            )
+            for sample, rows in results.samples.items()
+            if sample != "unlabelled"
+        }
+    return reports
+
+
 def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:
     """The rows that have every target."""
     names = [target.name for target in model.encoder.targets]
     if absent := [name for name in names if name not in values]:
         raise InputError(
-            f"The table has no column {absent[0]!r}, which the model predicts. It needs labelled rows."
+            f"The table has no column {absent[0]!r}, the model's target. It needs labelled rows."
         )
     known = values[names].notna().all(axis=1).to_numpy()
     if not known.any():
-        raise InputError(
-            f"No row of the table has a value for {', '.join(map(repr, names))}. It needs labelled rows."
-        )
+        raise InputError(f"No row has a value for {', '.join(map(repr, names))}. Give labelled rows.")
     return known
 
 
 def score_table(model: Model, source: Source | Table) -> Results:
     """Another labelled table, as the test sample. If it repeats training rows, the rest are "unseen"."""
     values = model.read(source)
-    known, estimates = labelled(model, values), model.estimate(values)
+    known = labelled(model, values)
     seen = known & model.encoder.seen(model.fingerprint, values)
-    masks = {"train": known[:0], "validation": known[:0], "test": known, "unlabelled": ~known}
-    warnings = []
+    masks, warnings = {"train": known[:0], "validation": known[:0], "test": known, "unlabelled": ~known}, []
     if seen.any():
         masks["unseen"] = known & ~seen
         warnings.append(
             f"{seen.sum():,} of the {known.sum():,} labelled rows are also training rows, which flatters the "
             'test scores. The "unseen" sample leaves them out.'
         )
-    samples = {name: np.flatnonzero(mask) for name, mask in masks.items()}
-    actual = {target.name: target.actual(values) for target in model.encoder.targets}
-    targets = {
-        target.name: describe(target)
-        | {
-            name: scores(model, target, actual[target.name][rows], taken(estimates[target.name], rows))
-            for name, rows in samples.items()
-            if name != "unlabelled"
-        }
-        for target in model.encoder.targets
+    results = Results.of(model, values, {name: np.flatnonzero(mask) for name, mask in masks.items()})
+    results.report = {key: value for key, value in model.report.items() if key != "estimate"} | {
+        "rows": {name: len(rows) for name, rows in results.samples.items()} | {"excluded": 0},
+        "excluded": {},
+        "warnings": warnings,
+        "notes": [],
+        "targets": target_reports(model, results, values),
     }
-    counts = {name: len(rows) for name, rows in samples.items()} | {"excluded": 0}
-    report = model.report | {"rows": counts, "excluded": {}, "warnings": warnings, "notes": []}
-    report.pop("estimate", None)
-    return Results(samples, actual, estimates, np.arange(len(values)), report=report | {"targets": targets})
-
-
-def describe(target: Target) -> dict[str, Any]:
-    if isinstance(target, NumberTarget):
-        return {"kind": "number", "classes": None, "logged": target.logged}
-    return {"kind": "classes", "classes": target.classes}
+    return results

@@ -2,17 +2,17 @@
 
 from tui_nn.scores.classes import class_scores, confusion, recall_and_precision
 from tui_nn.scores.curves import auc, calibration, gains, lift, precision_recall, roc
-from tui_nn.scores.linear import linear_outputs
+from tui_nn.scores.linear import Linear
 from tui_nn.scores.numbers import number_scores
 
 __all__ = [
+    "Linear",
     "auc",
     "calibration",
     "class_scores",
     "confusion",
     "gains",
     "lift",
-    "linear_outputs",
     "number_scores",
     "precision_recall",
     "recall_and_precision",

@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -11,21 +13,32 @@ PENALTIES = 10.0 ** np.arange(-3, 5.5, 0.5)
 MOST_STEPS = 60
 
 
-def linear_outputs(x_train: np.ndarray, y_train: np.ndarray, x: np.ndarray, classes: bool) -> np.ndarray:
-    """Fit to `y_train` [rows, outs] and predict `x`. Classes are given one-hot, and come as probabilities."""
-    most = max(FEWEST_ROWS, MOST_CELLS // (x_train.shape[1] + 8 * y_train.shape[1]))
-    rows = np.random.default_rng(0).permutation(len(x_train))[:most] if len(x_train) > most else slice(None)
-    centred, y = x_train[rows].astype(float), y_train[rows].astype(float)
-    mean = centred.mean(axis=0)
-    centred -= mean
-    # Only wide columns are scaled: a rare indicator keeps the full force of the penalty.
-    scale = np.maximum(np.sqrt(np.vecdot(centred.T, centred.T) / len(centred)), 1)
-    centred /= scale
-    axes, energy = principal_axes(centred)
-    slopes, intercept = (_logistic if classes else _ridge)(centred @ axes, energy, y)
-    slopes = axes @ slopes / scale[:, None]
-    outputs = slopes.T.astype(x.dtype) @ x.T + (intercept - mean @ slopes).astype(x.dtype)[:, None]
-    return (np.exp(_log_softmax(outputs)) if classes else outputs).T
+@dataclass(frozen=True)
+class Linear:
+    slopes: np.ndarray  # [outs, features]
+    intercept: np.ndarray  # [outs, 1]
+    classes: bool
+
+    @classmethod
+    def fit(cls, x: np.ndarray, y: np.ndarray, classes: bool, rows: np.ndarray) -> Self:
+        """Fit to these `rows` of `y` [rows, outs]. Classes are given one-hot."""
+        most = max(FEWEST_ROWS, MOST_CELLS // (x.shape[1] + 8 * y.shape[1]))
+        rows = np.random.default_rng(0).permutation(rows)[:most] if len(rows) > most else rows
+        centred = x[rows].astype(float)
+        mean = centred.mean(axis=0)
+        centred -= mean
+        # Only wide columns are scaled: a rare indicator keeps the full force of the penalty.
+        scale = np.maximum(np.sqrt(np.vecdot(centred.T, centred.T) / len(centred)), 1)
+        centred /= scale
+        axes, energy = principal_axes(centred)
+        slopes, intercept = (_logistic if classes else _ridge)(centred @ axes, energy, y[rows].astype(float))
+        slopes = axes @ slopes / scale[:, None]
+        return cls(slopes.T, (intercept - mean @ slopes)[:, None], classes)
+
+    def outputs(self, x: np.ndarray) -> np.ndarray:
+        """[rows, outs]: numbers, or the classes' probabilities."""
+        outputs = self.slopes @ x.T + self.intercept
+        return (np.exp(_log_softmax(outputs)) if self.classes else outputs).T
 
 
 def principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
