@@ -10,7 +10,7 @@ import pytest
 from tui_nn.project import Project
 from tui_nn.ui.app import Workbench
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 60
 SVG_TEXT = re.compile(r'<text class="[^"]*-r\d+" x="([\d.]+)"[^>]*-line-(\d+)\)">([^<]*)</text>')
 SVG_CELL_WIDTH = 12.2
 

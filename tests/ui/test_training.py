@@ -91,3 +91,4 @@ def test_a_course_drops_what_a_resume_repeats_and_restarts_with_a_stage():
     assert course.points[:, 0].tolist() == [1, 2, 3, 4]
     course.add(event(9, stage="prune"))
     assert course.points[:, 0].tolist() == [9]
+    assert (course.curve[0], len(course.curve[1])) == ("train", 4)

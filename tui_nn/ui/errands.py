@@ -17,6 +17,7 @@ from tui_nn.ui.outcome import Outcome
 from tui_nn.ui.scored import text_facts
 from tui_nn.ui.session import Session
 from tui_nn.ui.widgets.dialogs import Prompt, Reader, whole_number
+from tui_nn.ui.words import counted
 
 
 def predict(session: Session, run: Run) -> Prompt:
@@ -34,7 +35,7 @@ def predict(session: Session, run: Run) -> Prompt:
         def done(counts: Predicted) -> None:
             odd = ", ".join(f"{name} in {rows:,}" for name, rows in counts.unfamiliar.most_common(5))
             session.shell.notify(
-                f"Wrote {counts.rows:,} rows to {output}." + f" Unfamiliar: {odd}." * bool(odd)
+                f"Wrote {counted(counts.rows)} to {output}." + f" Unfamiliar: {odd}." * bool(odd)
             )
 
         session.jobs.start(f"Predicting {source.name}", work, done)

@@ -13,6 +13,7 @@ from tui_nn.ui.outcome import SAMPLES, Outcome, Picked, Sample
 from tui_nn.ui.page import Page
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, warning
+from tui_nn.ui.words import counted
 
 
 class ScoredPage(Page):
@@ -47,7 +48,7 @@ class ScoredPage(Page):
 
     def scores(self) -> Iterator[Fact]:
         sample, report = self.sample, self.outcome.results.report
-        yield heading(sample.target, f"{sample.name} · {len(sample.rows):,} rows")
+        yield heading(sample.target, f"{sample.name} · {counted(len(sample.rows))}")
         if sample.name != "test":
             held_back = sample.name == "validation" and self.outcome.results.held_back
             yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])
@@ -61,7 +62,7 @@ class ScoredPage(Page):
             label, value = score_lines(earlier)[0]
             yield warning(f"Refitted on all rows. Before that, {label} was {value}.")
         if count := len(report["warnings"]):
-            yield warning(f"{count} warning{'s' * (count > 1)}: press i")
+            yield warning(f"{counted(count, 'warning')}: press i")
 
     async def browse(self, inside: Array, words: str) -> None:
         """`inside` is a mask over the sample's rows."""
@@ -80,7 +81,9 @@ class ScoredPage(Page):
     async def action_samples(self) -> None:
         choices = [
             Choice(
-                name, partial(self._select, name, self.sample.target), f"{len(rows):,} rows. {SAMPLES[name]}"
+                name,
+                partial(self._select, name, self.sample.target),
+                f"{counted(len(rows))}. {SAMPLES[name]}",
             )
             for name, rows in self.outcome.samples.items()
         ]

@@ -16,6 +16,7 @@ from tui_nn.settings import InputError
 from tui_nn.ui.course import Course
 from tui_nn.ui.faults import reported
 from tui_nn.ui.widgets.dialogs import Choice, Menu
+from tui_nn.ui.words import duration
 
 REDRAW_SECONDS = 0.4  # Drawing more often takes time from the training, and bytes from a slow link.
 
@@ -165,10 +166,3 @@ class Trainer(Widget):
             Choice("Pause", partial(end, "stop"), "Resume it another time."),
         ]
         await self.app.push_screen(Menu("A run is training. Before you quit:", choices))
-
-
-def duration(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    if minutes >= 60:
-        return f"{minutes // 60} h {minutes % 60} min"
-    return f"{minutes} min {rest} s" if minutes else f"{seconds:.{int(seconds < 10)}f} s"

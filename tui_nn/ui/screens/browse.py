@@ -22,6 +22,7 @@ from tui_nn.ui.scored import ScoredPage, following
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, heading, problem
 from tui_nn.ui.widgets.grid import Cell, Field
+from tui_nn.ui.words import counted
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ class Browse(ScoredPage, GridPage):
             query.filter,
             query.search and f"/{query.search}",
         ]
-        place = f"{min(self.grid.row + 1, count):,} of {count:,} rows"
+        place = f"{min(self.grid.row + 1, count):,} of {counted(count)}"
         missing = " · table changed or moved" * bool(self.outcome.no_table)
         self.caption.show(
             [Fact(f"{self.sample.target} · " + " · ".join(filter(None, words)) + missing, place)]
@@ -173,7 +174,7 @@ class Browse(ScoredPage, GridPage):
             self.shell.jobs.start(
                 f"Writing {path.name}",
                 lambda job: write_table(listing.frames(positions, job), path),
-                lambda _: self.notify(f"Wrote {len(positions):,} rows to {path}."),
+                lambda _: self.notify(f"Wrote {counted(len(positions))} to {path}."),
             )
 
         about = "A .csv, .xlsx or .parquet file."

@@ -17,6 +17,7 @@ from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem, warning
 from tui_nn.ui.widgets.form import codes_text, editor
 from tui_nn.ui.widgets.grid import Cell, Field, Grid, field
+from tui_nn.ui.words import counted
 
 STYLES = {"target": "bold magenta", "input": "", "ignored": "dim"}
 
@@ -52,12 +53,8 @@ class Configure(GridPage):
         self.columns = columns = draft.columns
         targets = ", ".join(draft.dataset.targets) if draft.dataset else ""
         inputs = len(draft.dataset.inputs) if draft.dataset else 0
-        job = (
-            f"Predict {targets} from {inputs:,} input{'s' * (inputs != 1)}"
-            if targets
-            else "Not ready to train"
-        )
-        how = f"{len(draft.table):,} rows · {settings.model.upper()} · preset {settings.preset}"
+        job = f"Predict {targets} from {counted(inputs, 'input')}" if targets else "Not ready to train"
+        how = f"{counted(len(draft.table))} · {settings.model.upper()} · preset {settings.preset}"
         self.summary.show([Fact(job, how, "bold")])
 
         def styled(texts: Iterable[str], style: str = "") -> list[tuple[str, str]]:

@@ -156,6 +156,6 @@ class Runs(GridPage):
 
 def _watched(named: tuple[str, Course]) -> tuple[str, tuple[Array, Array]]:
     """The validation error, or the training error of a run that measured no other."""
-    name, points = named[0], named[1].points
+    name, points = named[0], named[1].curve[1]
     validated = np.isfinite(points[:, 2]).any()
     return name + " (train)" * (not validated), (points[:, 0], points[:, 1 + validated])

@@ -16,10 +16,11 @@ from tui_nn.settings import CATALOGUE
 from tui_nn.ui.course import Course
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
-from tui_nn.ui.trainer import Trainer, duration
+from tui_nn.ui.trainer import Trainer
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem
 from tui_nn.ui.widgets.plot import Plot
+from tui_nn.ui.words import duration
 
 DIALS = {"rate": "mlp.learning_rate", "momentum": "mlp.momentum", "verify_rate": "mlp.verify_rate"}
 
@@ -90,9 +91,10 @@ class Train(Page):
     def show(self) -> None:
         course, run = self.trainer.course, self.trainer.run
         assert run
-        last, points, sfam = course.last, course.points, run.settings.model == "sfam"
+        last, (earlier, points), sfam = course.last, course.curve, run.settings.model == "sfam"
         best = (last.best_epoch or 0, last.best_error) if last and last.best_error is not None else None
-        chart = learning_curves(points, last.unit if last else "", best, log=self.log_scale)
+        title = (f"{earlier}: " if earlier else "") + (last.unit if last else "")
+        chart = learning_curves(points, title, None if earlier else best, log=self.log_scale)
         self.plot.show(chart, keep_view=course is self._drawn)
         self._drawn = course
         self.nodes.display = sfam

@@ -11,6 +11,7 @@ from tui_nn.scores import confusion, recall_and_precision
 from tui_nn.ui.outcome import Sample
 from tui_nn.ui.views.view import View
 from tui_nn.ui.widgets.grid import Cell, Field, field
+from tui_nn.ui.words import counted
 
 
 def matrix(sample: Sample) -> View:
@@ -38,12 +39,12 @@ def matrix(sample: Sample) -> View:
 
     def caption(row: int, field: int) -> str:
         inside, words = pick(row, field)
-        parts = [f"{words[0].upper()}{words[1:]}: {np.count_nonzero(inside):,} rows"]
+        parts = [f"{words[0].upper()}{words[1:]}: {counted(np.count_nonzero(inside))}"]
         parts += [f"recall {percent(share)}" for share in recall[row : row + 1]]
         return " · ".join(parts + [f"precision {percent(share)}" for share in precision[field - 1 : field]])
 
     tight: dict[str, Any] = {"right": True, "gap": ""}
-    sized = tight | {"widest": max(len(f"{totals.sum():,}"), 4), "share": 0.5 / len(names)}
+    sized: dict[str, Any] = tight | {"widest": max(len(f"{totals.sum():,}"), 7), "share": 0.5 / len(names)}
     fields = [
         field("", [*map(sample.class_name, range(lines)), "total", "precision"], widest=9, share=0.2, gap=""),
         *(Field(name, partial(cells, column), **sized) for column, name in enumerate(names)),

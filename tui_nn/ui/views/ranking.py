@@ -13,6 +13,7 @@ from tui_nn.charts.viewport import Array
 from tui_nn.ui.outcome import Sample
 from tui_nn.ui.views.view import View
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
+from tui_nn.ui.words import counted
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def curve(kind: Curve, sample: Sample, code: int) -> View:
     positive, probability = _against_the_rest(sample, code)
     name, area = sample.class_name(code), scores.auc(positive, probability)
     chance = guide(kind.guide, [0, 1], kind.ends(positive.mean()))
-    caption = f"{name} against the rest: {np.count_nonzero(positive):,} rows, AUC {figure(area)}."
+    caption = f"{name} against the rest: {counted(np.count_nonzero(positive))}, AUC {figure(area)}."
     chart = curves(kind.title, {name: kind.points(positive, probability)}, chance)
     return View(chart, caption=lambda *_: caption)
 
@@ -58,7 +59,7 @@ def threshold(sample: Sample, code: int, level: float) -> View:
     marker = Layer("", np.full(200, level), np.linspace(0, 1, 200), "bold", "|", "marks")
     chart = curves("→ threshold", lines)
     facts = [
-        heading(name, f"{sample.name} · {len(positive):,} rows"),
+        heading(name, f"{sample.name} · {counted(len(positive))}"),
         GAP,
         Fact("Threshold", f"{level:.3g}"),
         GAP,
@@ -76,7 +77,7 @@ def threshold(sample: Sample, code: int, level: float) -> View:
     called = sample.classes.probabilities[:, code] >= level
     return View(
         replace(chart, layers=[marker, *chart.layers]),
-        caption=lambda *_: f"[ and ] move the threshold. Enter browses the {called.sum():,} rows above it.",
+        caption=lambda *_: f"[ and ] move the threshold. Enter browses the {counted(called.sum())} above it.",
         pick=lambda *_: (called, f"{name} at {level:.3g} or more"),
         facts=facts,
     )

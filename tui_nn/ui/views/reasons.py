@@ -17,6 +17,7 @@ from tui_nn.ui.outcome import Outcome
 from tui_nn.ui.views.view import View
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 from tui_nn.ui.widgets.grid import field
+from tui_nn.ui.words import counted
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ def structure(shape: list[str], rules: list[Rule]) -> View:
     def beside(row: int) -> list[Fact]:
         rule = rules[row]
         return [
-            heading(rule.label, f"{rule.rows:,} rows"),
+            heading(rule.label, f"{counted(rule.rows)}"),
             GAP,
             *(Fact(f"• {part}") for part in rule.conditions),
         ]
@@ -127,5 +128,5 @@ def structure(shape: list[str], rules: list[Rule]) -> View:
         field("rows", [f"{rule.rows:,}" for rule in rules], right=True),
         field("when", ["; ".join(rule.conditions) for rule in rules], widest=200),
     ]
-    caption = f"The first voter's {len(rules):,} nodes. " + " ".join(shape)
+    caption = f"The first voter's {counted(len(rules), 'node')}. " + " ".join(shape)
     return View(fields=fields, rows=len(rules), beside=beside, caption=lambda *_: caption)

@@ -16,6 +16,7 @@ from tui_nn.ui.scored import ScoredPage, following
 from tui_nn.ui.widgets.facts import Fact, Facts, heading
 from tui_nn.ui.widgets.grid import Field
 from tui_nn.ui.widgets.plot import Plot
+from tui_nn.ui.words import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,9 +94,9 @@ class ViewPage(ScoredPage, GridPage):
         if not (self.view.points and self.plot.points is self.view.points):
             text = self.view.caption(self.grid.row, self.grid.column)
         elif self.plot.box:
-            text = f"In the box: {np.count_nonzero(self.plot.selected()):,} rows. Enter browses them."
+            text = f"In the box: {counted(np.count_nonzero(self.plot.selected()))}. Enter browses them."
         else:
-            text = f"In view: {np.count_nonzero(self.plot.selected()):,} rows. An arrow key draws a box."
+            text = f"In view: {counted(np.count_nonzero(self.plot.selected()))}. An arrow key draws a box."
         self.caption.show([Fact(text)])
         if self.view.beside:
             self.side.show(self.view.beside(self.grid.row))

@@ -10,6 +10,7 @@ from tui_nn.ui.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
 from tui_nn.ui.widgets.grid import Cell, Grid, field
+from tui_nn.ui.words import counted
 
 
 class Form(Grid):
@@ -95,7 +96,7 @@ def _entries(session: Session, setting: Setting) -> dict[str, str]:
 
 
 def codes_text(codes: dict[str, int]) -> str:
-    return ", ".join(f"{code} in {count:,} rows" for code, count in codes.items())
+    return ", ".join(f"{code} in {counted(count)}" for code, count in codes.items())
 
 
 def _shown(setting: Setting, table: dict[str, Any], name: str) -> str:
