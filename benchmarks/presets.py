@@ -32,9 +32,8 @@ if __name__ == "__main__":
     if "correction" in parts:
         settings = {"preset": "asnn", "ensemble.members": 32, "mlp.hidden": [8]}
         scores = test_scores(folder / "letter.csv", "letter", settings)
-        print(
-            f"asnn, 32 × 8, on letter: {scores['uncorrected_mv_error']:.2%}, corrected {scores['mv_error']:.2%}"
-        )
+        before, after = scores["uncorrected_mv_error"], scores["mv_error"]
+        print(f"asnn, 32 × 8, on letter: error {before:.2%}, and {after:.2%} corrected", flush=True)
     for preset in filter(parts.__contains__, SEEDS):
         for name, target in TABLES.items():
             runs = (

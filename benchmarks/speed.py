@@ -128,7 +128,7 @@ def two_cores(frame, target, repeats):
         timed(tui_nn.train, frame, target, jobs=j, repeats=repeats) for j in (1, 2)
     )
     same = first.predict(frame).equals(second.predict(frame))
-    print(f"Default training: {one:.1f} s on one core, {two:.1f} on two, {one / two:.2f}×; alike: {same}.")
+    print(f"Defaults: {one:.1f} s on one core, {two:.1f} on two, {one / two:.2f}×; alike: {same}.")
 
 
 if __name__ == "__main__":

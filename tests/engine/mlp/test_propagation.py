@@ -19,8 +19,8 @@ def case(shape, dropout=False):
     classes = np.eye(3)[random.integers(3, size=(2, ROWS))].mT
     targets = np.concatenate([random.random((2, 1, ROWS)), classes], axis=1)[:, : shape.sizes[-1]]
     propagation = Propagation(shape, weights, ROWS)
-    if dropout:
-        propagation.dropout = [(random.random((2, size, ROWS)) < 0.8) / 0.8 for size in shape.hidden]
+    for layer in propagation.hidden if dropout else []:
+        layer.mask = (random.random(layer.signal.shape) < 0.8) / 0.8
     return weights, inputs, targets, random.random((2, 1, ROWS)), propagation
 
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tui_nn.engine.mlp.shape import Shape
+
 FREQUENCY = 0.7  # the spread of the cosines' first frequencies
 
 Start = Callable[[np.ndarray, int, np.random.Generator], tuple[np.ndarray, np.ndarray]]
@@ -48,3 +50,46 @@ EMBEDDINGS = {
     "bins": Embedding(quantile_ramps, lambda z, out: z.clip(-1, 1, out=out)),
     "cosine": Embedding(random_waves, np.cos, lambda z: -np.sin(z)),
 }
+
+
+class Embedder:
+    """An embedding's buffers for batches of one size. Phases are [members, width, embedded, batch]."""
+
+    def __init__(
+        self, embedding: Embedding, shape: Shape, weights: np.ndarray, gradient: np.ndarray, batch: int
+    ) -> None:
+        self.embedding, self.embedded = embedding, np.array(shape.embedded)
+        self.scale, self.shift = shape.scale_and_shift(weights)
+        self.scale_gradient, self.shift_gradient = shape.scale_and_shift(gradient)
+        self.phases = np.empty((len(weights), shape.width, len(self.embedded), batch), weights.dtype)
+        self.count = shape.width * len(self.embedded)
+        self.signal = np.empty((len(weights), shape.sizes[0] + 1, batch), weights.dtype)
+        self.waves, self.plain = (
+            self.signal[:, : self.count].reshape(self.phases.shape),
+            self.signal[:, self.count :],
+        )
+
+    def forward(self, inputs: np.ndarray) -> np.ndarray:
+        """The waves, followed by the inputs themselves."""
+        self.plain[:] = inputs
+        self.numbers = self.plain.take(self.embedded, axis=1)[:, None]
+        np.multiply(self.scale, self.numbers, out=self.phases)
+        self.phases += self.shift
+        self.embedding.wave(self.phases, self.waves)
+        return self.signal
+
+    def backward(self, layer: np.ndarray, delta: np.ndarray) -> None:
+        """Fill in the gradient of scale and shift, from the first layer's weights and delta."""
+        if self.embedding.slope:
+            phase_delta = self._phase_delta(layer, delta)
+            np.vecdot(phase_delta, self.numbers, out=self.scale_gradient[..., 0])
+            phase_delta.sum(axis=-1, keepdims=True, out=self.shift_gradient)
+
+    def jacobian(self, layer: np.ndarray, delta: np.ndarray) -> list[np.ndarray]:
+        phase_delta = self._phase_delta(layer, delta)
+        return [phase_delta * self.numbers, phase_delta]
+
+    def _phase_delta(self, layer: np.ndarray, delta: np.ndarray) -> np.ndarray:
+        phase_delta = (layer[:, :, : self.count].mT @ delta).reshape(self.phases.shape)
+        phase_delta *= self.embedding.slope(self.phases) if self.embedding.slope else 0
+        return phase_delta

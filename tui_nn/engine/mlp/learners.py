@@ -120,7 +120,7 @@ class MiniBatches(NetworkLearner):
         if group.step == 0:
             group.running[:] = 0
         if self.recipe.dropout:
-            self.propagation.dropout = self._masks()
+            self._draw_masks()
         for start in range(group.step, group.step + steps, self.chunk):
             self._descend(np.arange(start, min(start + self.chunk, group.step + steps)))
 
@@ -159,11 +159,10 @@ class MiniBatches(NetworkLearner):
             )
         return group.order[1]
 
-    def _masks(self) -> list[np.ndarray]:
+    def _draw_masks(self) -> None:
         """Masks last a pass: rows meet their columns at random anyway, and drawing them is costly."""
         group, kept = self.group, 1 - self.recipe.dropout
         randoms = [stream(group.seed, "dropout", member, group.epoch) for member in group.members]
-        draws = (
-            [r.random((size, self.batch), np.float32) for r in randoms] for size in self.recipe.shape.hidden
-        )
-        return [(np.stack(layer) < kept) * np.float32(1 / kept) for layer in draws]
+        for layer in self.propagation.hidden:
+            draws = np.stack([random.random(layer.signal.shape[1:], np.float32) for random in randoms])
+            layer.mask = (draws < kept) * np.float32(1 / kept)

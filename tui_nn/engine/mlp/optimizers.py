@@ -45,6 +45,11 @@ class Adam(Optimizer):
     MINI_BATCHES = True
     BETA2, EPSILON = 0.999, 1e-8
 
+    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: Memory) -> None:
+        super().__init__(recipe, weights, memory)
+        constants = recipe.momentum, self.BETA2, self.EPSILON / (1 - self.BETA2) ** 0.5
+        self.beta1, self.beta2, self.epsilon = (np.array(value, np.float32) for value in constants)
+
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         self.decay(rate)
         self.adapt(self.weights, gradient, self.memory["first"], self.memory["second"], rate, t)
@@ -62,17 +67,16 @@ class Adam(Optimizer):
         rate: np.ndarray,
         t: int,
     ) -> None:
-        beta1, beta2 = self.recipe.momentum, self.BETA2
-        first *= beta1
+        first *= self.beta1
         first += g
         g *= g
-        second *= beta2
+        second *= self.beta2
         second += g
-        to_mean, to_root = (1 - beta1) / (1 - beta1**t), ((1 - beta2) / (1 - beta2**t)) ** 0.5
         np.sqrt(second, out=g)
-        g += self.EPSILON / to_root
+        g += self.epsilon
         np.divide(first, g, out=g)
-        g *= rate * (to_mean / to_root)
+        beta1, beta2 = self.recipe.momentum, self.BETA2
+        g *= rate * ((1 - beta1) / (1 - beta1**t) * ((1 - beta2**t) / (1 - beta2)) ** 0.5)
         weights -= g
 
 

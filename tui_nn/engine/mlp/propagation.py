@@ -2,103 +2,97 @@
 
 import numpy as np
 
-from tui_nn.engine.mlp.embedding import EMBEDDINGS
+from tui_nn.engine.mlp.embedding import EMBEDDINGS, Embedder
 from tui_nn.engine.mlp.shape import Shape
 from tui_nn.engine.mlp.units import UNITS
 
 
+class Hidden:
+    """A hidden layer's buffers, [members, units + 1, batch].
+
+    The signal ends in a row of ones, so biases need no work of their own. Unit functions take the whole
+    buffer, that row included, because numpy is several times faster on a contiguous array.
+    """
+
+    def __init__(self, weights: np.ndarray, above: np.ndarray, gradient: np.ndarray, batch: int) -> None:
+        members, units, _ = weights.shape
+        self.weights, self.gradient, self.from_above = weights, gradient, above.mT
+        self.signal, self.delta = np.ones((2, members, units + 1, batch), weights.dtype)
+        self.units, self.ones, self.unit_delta = self.signal[:, :-1], self.signal[:, -1], self.delta[:, :-1]
+        # With one unit above, a broadcast product is quicker than matmul.
+        self.product = np.multiply if above.shape[1] == 1 else np.matmul
+        self.mask: np.ndarray | None = None  # of dropout: 0, or the factor that makes up for those dropped
+
+
 class Propagation:
-    """Buffers for batches of one size. A layer's signal ends in a row of ones, so biases cost nothing."""
+    """Buffers for batches of one size, on weights that others change in place."""
 
     def __init__(self, shape: Shape, weights: np.ndarray, batch: int) -> None:
-        members = len(weights)
-        self.shape = shape
         self.gradient = np.zeros_like(weights)
-        self.layers, self.gradients = shape.layers(weights), shape.layers(self.gradient)
-        self.transposed = [layer[:, :, :-1].mT for layer in self.layers]
-        self.signals = [np.empty((members, size + 1, batch), weights.dtype) for size in shape.sizes[:-1]]
-        for signal in self.signals:
-            signal[:, -1] = 1
-        self.units = [signal[:, :-1] for signal in self.signals]
-        self.deltas = [np.empty((members, size, batch), weights.dtype) for size in shape.sizes[1:]]
-        self.activation = UNITS[shape.activation]
+        layers, gradients = shape.layers(weights), shape.layers(self.gradient)
+        self.hidden = [Hidden(*parts, batch) for parts in zip(layers, layers[1:], gradients, strict=False)]
+        self.first, self.last, self.last_gradient = layers[0], layers[-1], gradients[-1]
+        self.delta = np.empty((len(weights), shape.sizes[-1], batch), weights.dtype)
+        self.unit = UNITS[shape.activation]
         self.heads = [
             (np.s_[:, head.columns], UNITS[unit])
             for head, unit in zip(shape.heads, shape.output_units, strict=True)
             if unit != "identity"
         ]
-        self.dropout: list[np.ndarray] = []  # a mask for each hidden layer, or none
-        self.embedding = EMBEDDINGS[shape.embedding] if shape.embedded else None
-        if self.embedding:
-            self.embedded = np.array(shape.embedded)
-            self.scale, self.shift = shape.scale_and_shift(weights)
-            self.phases = np.empty((members, shape.width, len(shape.embedded), batch), weights.dtype)
-            self.waves = self.signals[0][:, : -shape.features - 1].reshape(self.phases.shape)
+        self.embedder = None
+        if shape.embedded:
+            self.embedder = Embedder(EMBEDDINGS[shape.embedding], shape, weights, self.gradient, batch)
 
     def forward(self, inputs: np.ndarray, outputs: np.ndarray) -> None:
         """Fill outputs [members, outputs, batch] from inputs [members or 1, features + 1, batch]."""
-        signals, dropout = self.signals, self.dropout
-        if self.embedding:
-            signals[0][:, -inputs.shape[1] :] = inputs
-            self.numbers = signals[0][:, None, self.embedded - inputs.shape[1]]
-            np.multiply(self.scale, self.numbers, out=self.phases)
-            self.phases += self.shift
-            self.embedding.wave(self.phases, self.waves)
-        else:
-            signals[0] = inputs
-        for below, units in enumerate(self.units[1:]):
-            np.matmul(self.layers[below], signals[below], out=units)
-            self.activation.apply(units)
-            if dropout:
-                units *= dropout[below]
-        np.matmul(self.layers[-1], signals[-1], out=outputs)
+        signal = self.inputs = self.embedder.forward(inputs) if self.embedder else inputs
+        for layer in self.hidden:
+            np.matmul(layer.weights, signal, out=layer.units)
+            signal = layer.signal
+            self.unit.apply(signal)
+            if layer.mask is not None:
+                signal *= layer.mask
+            if layer.mask is not None or not self.unit.linear:
+                layer.ones.fill(1)
+        np.matmul(self.last, signal, out=outputs)
         for columns, unit in self.heads:
             unit.apply(outputs[columns])
 
     def backward(self, outputs: np.ndarray, targets: np.ndarray, shares: np.ndarray) -> np.ndarray:
         """The gradient [members, count] of the last forward pass's errors, each weighted by its share."""
-        delta = np.subtract(outputs, targets, out=self.deltas[-1])
+        delta = np.subtract(outputs, targets, out=self.delta)
         delta *= shares
         for columns, unit in self.heads:
             if unit.slope:
                 delta[columns] *= unit.slope(outputs[columns])
-        phase_delta = self.propagate()
-        for delta, signal, gradient in zip(self.deltas, self.signals, self.gradients, strict=True):
-            np.matmul(delta, signal.mT, out=gradient)
-        if phase_delta is not None:
-            scale, shift = self.shape.scale_and_shift(self.gradient)
-            np.vecdot(phase_delta, self.numbers, out=scale[..., 0])
-            phase_delta.sum(axis=-1, keepdims=True, out=shift)
+        first_delta, below = self._propagate(delta), self.inputs
+        for layer in self.hidden:
+            np.matmul(layer.unit_delta, below.mT, out=layer.gradient)
+            below = layer.signal
+        np.matmul(delta, below.mT, out=self.last_gradient)
+        if self.embedder:
+            self.embedder.backward(self.first, first_delta)
         return self.gradient
-
-    def propagate(self) -> np.ndarray | None:
-        """Carry the output layer's delta down. Returns the delta of the embedding's phases, if it learns."""
-        deltas, slope = self.deltas, self.activation.slope
-        assert slope
-        for layer in range(len(deltas) - 1, 0, -1):
-            delta, above, units = deltas[layer - 1], deltas[layer], self.units[layer]
-            # With one unit above, a broadcast product is quicker than matmul.
-            (np.multiply if above.shape[1] == 1 else np.matmul)(self.transposed[layer], above, out=delta)
-            if self.dropout:
-                mask = self.dropout[layer - 1]
-                delta *= mask
-                units = units if self.shape.activation == "relu" else units / mask.max()
-            delta *= slope(units)
-        if not (self.embedding and self.embedding.slope):
-            return None
-        phase_delta = (self.transposed[0][:, : -self.shape.features] @ deltas[0]).reshape(self.phases.shape)
-        phase_delta *= self.embedding.slope(self.phases)
-        return phase_delta
 
     def jacobian(self, delta: np.ndarray) -> np.ndarray:
         """Each row's own gradient [members, count, batch], given the output layer's delta."""
-        self.deltas[-1][:] = delta
-        phase_delta = self.propagate()
-        parts = [
-            above[:, :, None] * signal[:, None]
-            for above, signal in zip(self.deltas, self.signals, strict=True)
-        ]
-        if self.embedding:
-            learnt = np.zeros_like(self.phases) if phase_delta is None else phase_delta
-            parts += [learnt * self.numbers, learnt]
+        first_delta = self._propagate(delta)
+        deltas = [*(layer.unit_delta for layer in self.hidden), delta]
+        signals = [self.inputs, *(layer.signal for layer in self.hidden)]
+        parts = [above[:, :, None] * below[:, None] for above, below in zip(deltas, signals, strict=True)]
+        if self.embedder:
+            parts += self.embedder.jacobian(self.first, first_delta)
         return np.concatenate([part.reshape(len(delta), -1, delta.shape[-1]) for part in parts], axis=1)
+
+    def _propagate(self, delta: np.ndarray) -> np.ndarray:
+        """Carry the output layer's delta down, and return the first layer's."""
+        slope = self.unit.slope
+        assert slope
+        for layer in reversed(self.hidden):
+            whole, signal = layer.product(layer.from_above, delta, out=layer.delta), layer.signal
+            if layer.mask is not None:
+                whole *= layer.mask
+                signal = signal if self.unit.linear else signal / layer.mask.max()
+            whole *= slope(signal)
+            delta = layer.unit_delta
+        return delta

@@ -11,7 +11,7 @@ ZERO, HALF, ONE = (np.array(value, np.float32) for value in (0, 0.5, 1))
 LEAST_LOGIT = -30  # keeps probabilities above the slow subnormal numbers
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _filled(shape: tuple[int, ...], value: float) -> np.ndarray:
     """numpy takes a maximum with an array nearly three times as fast as with a number."""
     return np.full(shape, value, np.float32)
@@ -22,7 +22,7 @@ def identity(z: np.ndarray) -> None:
 
 
 def relu(z: np.ndarray) -> None:
-    np.maximum(z, _filled(z.shape[-2:], 0), out=z)
+    np.maximum(z, _filled(z.shape, 0), out=z)
 
 
 def tanh(z: np.ndarray) -> None:
@@ -48,12 +48,13 @@ class Unit:
     apply: Callable[[np.ndarray], None]
     # The derivative, from the unit's output. None where the error's gradient is just output − target.
     slope: Callable[[np.ndarray], np.ndarray] | None = None
+    linear: bool = False  # for positive inputs, so it keeps a 1, and scaling leaves its slope alone
 
 
 UNITS = {
     "identity": Unit(identity),
     "softmax": Unit(softmax),
-    "relu": Unit(relu, lambda a: a > ZERO),
+    "relu": Unit(relu, lambda a: a > ZERO, linear=True),
     "tanh": Unit(tanh, lambda a: ONE - a * a),
     "sigmoid": Unit(sigmoid, lambda a: a - a * a),
 }
