@@ -6,22 +6,16 @@ from typing import Any
 
 from tui_nn.analysis.explain import Explainer
 from tui_nn.analysis.shape import shape
-from tui_nn.analysis.wording import Section, figure, percent
+from tui_nn.analysis.wording import Section, figure
 from tui_nn.settings import InputError
 
 Part = tuple[dict[str, Any], list[Section]]
-BAR_WIDTH, MOST_RULES = 30, 10
+MOST_RULES = 10
 
 
 def overview(explainer: Explainer, on_progress: Callable[[float], None]) -> Part:
     importance, layers, rules = explainer.importance(on_progress), shape(explainer.model), explainer.rules()
-    bars = [
-        [name, percent(share), "#" * round(BAR_WIDTH * share)] for name, share in importance.shares.items()
-    ]
-    sections = [
-        Section(f"Importance, on {importance.rows:,} {importance.sample} rows", bars),
-        Section("Shape", remarks=layers),
-    ]
+    sections = [importance.section(), Section("Shape", remarks=layers)]
     if shown := rules[:MOST_RULES]:
         lines = [
             f"{rule.label} ({rule.rows:,} inside): {'; '.join(rule.conditions) or 'any row'}"

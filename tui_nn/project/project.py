@@ -49,7 +49,7 @@ class Project:
         home = folder or home
         if "data.path" not in chosen or data_file(home, chosen) != data.resolve():
             chosen["data.path"] = seen_from(home, data)
-        return cls(home, chosen)
+        return cls(home if home.name else home.resolve(), chosen)  # Messages name the folder, so not ".".
 
     @property
     def data_path(self) -> Path:

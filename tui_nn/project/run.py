@@ -19,6 +19,7 @@ from tui_nn.table import Dataset, Table, prepare, read_table
 SETTINGS, ORIGIN, HISTORY, LOCK = "settings.toml", "origin.json", "history.jsonl", "lock"
 CHECKPOINT, MODEL, RESULTS, REPORT = "checkpoint.npz", "model.tuinn", "results.npz", "report.json"
 DETACHED_LOG = "detached.log"
+PACKAGE_HOME = Path(__file__).parents[2]  # Where `-m` finds this package, and none of the user's modules.
 
 
 class Run:
@@ -77,6 +78,9 @@ class Run:
             f"{then} has {'changed' if then.exists() else 'moved'} since run {self.number}. Set data.path in "
             f"{self.project_folder / PROJECT_FILE} to the file as it was, or train a new run."
         )
+
+    def is_data(self, path: Path) -> bool:
+        return path.is_file() and digest(path) == self.origin["data_sha256"]
 
     def dataset(self) -> Dataset:
         return prepare(self.table(), self.settings)
@@ -137,9 +141,7 @@ class Run:
                 stdin=self._held,
                 stdout=subprocess.DEVNULL,
                 stderr=log,
-                cwd=Path(__file__).parents[
-                    2
-                ],  # Where `-m` finds this package, and none of the user's modules.
+                cwd=PACKAGE_HOME,
                 start_new_session=True,
             )
 
@@ -175,9 +177,6 @@ class Run:
         held, self._held, self._training = self._held, None, None
         if held:
             held.close()
-
-    def is_data(self, path: Path) -> bool:
-        return path.is_file() and digest(path) == self.origin["data_sha256"]
 
     def _sealed(self, name: str) -> Path:
         if self.status != "sealed":
