@@ -6,6 +6,7 @@ from tui_nn.charts.chart import Layer
 from tui_nn.charts.viewport import Array, Viewport
 
 BRAILLE = 0x2800
+BLOCK = 8192  # Points at a time: few enough to stay in the processor's cache.
 DOT_BITS = np.array([[0x40, 0x80], [0x04, 0x20], [0x02, 0x10], [0x01, 0x08]])
 
 
@@ -22,14 +23,11 @@ def braille_bits(layer: Layer, view: Viewport, width: int, height: int) -> Array
 
 def _points(x: Array, y: Array, view: Viewport, width: int, height: int) -> Array:
     # Points out of view land on a rim that is then cut off, which is quicker than selecting the rest.
-    columns, rows = view.x.cells(x, width), view.y.cells(y, height)
-    columns.clip(-1, width, out=columns)
-    rows.clip(-1, height, out=rows)
-    rows *= width + 2
-    rows += columns
-    rows += width + 3
     dots = np.zeros((height + 2, width + 2), bool)
-    dots.ravel()[rows.astype(np.intp)] = True
+    for start in range(0, len(x), BLOCK):
+        columns = view.x.cells(x[start : start + BLOCK], width).clip(-1, width)
+        rows = view.y.cells(y[start : start + BLOCK], height).clip(-1, height)
+        dots.ravel()[(rows * (width + 2) + columns + (width + 3)).astype(np.intp)] = True
     return dots[1:-1, 1:-1]
 
 

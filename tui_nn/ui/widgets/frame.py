@@ -51,11 +51,12 @@ class Tabs(Lines):
 
 class ScreenTabs(Tabs):
     def tab(self, name: str) -> Line:
-        space = " " * (self.size.width > sum(len(each) + 5 for each in self.names))
+        spare = self.size.width - sum(len(each) + 2 for each in self.names) - 2
+        space, pad = " " * (spare >= len(self.names)), " " * (spare >= 3 * len(self.names))
         number = f"{self.names.index(name) + 1}{space}"
         if name == self.chosen:
             return [(f" [{number}{name.title()}]", "bold cyan")]
-        return [(f" {space}{number}", "cyan"), (name.title() + space, "")]
+        return [(f" {pad}{number}", "cyan"), (name.title() + pad, "")]
 
     def draw(self, width: int, height: int) -> list[Line]:
         return [[piece for name in self.names for piece in self.tab(name)]]
