@@ -64,3 +64,10 @@ def test_a_single_column_is_forecast_by_row(monthly):
 def test_a_model_without_lags_says_what_to_set(monthly):
     with pytest.raises(InputError, match=r"data\.lags"):
         tui_nn.forecast(tui_nn.train(monthly, "y", QUICK | {"data.lags": 0}), 3)
+
+
+def test_seasonal_counts_stay_above_zero_and_a_falling_trend_does_not(monthly):
+    counts = np.random.default_rng(0).poisson(5 + 5 * np.sin(np.arange(120) * np.pi / 6))
+    assert tui_nn.forecast(tui_nn.train(monthly.assign(y=counts), "y", QUICK), 12)["y_low"].min() == 0
+    falling = monthly.assign(y=monthly["y"].max() - monthly["y"])
+    assert tui_nn.forecast(tui_nn.train(falling, "y", QUICK), 24)["y_predicted"].iloc[-1] < 0

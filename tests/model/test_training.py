@@ -87,6 +87,11 @@ def test_sfam_converges_on_conflicting_rows_and_shows_them(begin, run, plants):
     assert results.conflicts.tolist() == [0, 1]
 
 
+def test_a_voter_learns_at_most_max_rows(learn):
+    chosen = {"model": "sfam", "sfam.vigilance": 1, "sfam.choice": 1, "sfam.max_rows": 25}
+    assert learn("kind", chosen).stacks[0].voters.nodes.tolist() == [25]
+
+
 def test_the_search_keeps_to_max_cases_and_its_winner_trains_on(begin, run):
     training = begin("height", {"preset": "spss", "max_cases": 100})
     rows = training.material.rows
@@ -123,9 +128,11 @@ def test_row_weights_decide_whose_rows_are_learnt(learn, plants):
     assert abs(model.predict(plants).height_predicted.mean() - plants.height.mean()) < 2
 
 
-def test_a_logged_target_is_predicted_in_its_own_units(learn, plants):
+def test_a_long_tailed_target_is_logged_and_predicted_in_its_own_units(learn, plants):
     steep = plants.assign(height=np.exp(plants.height - 8))
-    report = learn("height", {"data.target_transform": "log"}, steep).report["targets"]["height"]
+    assert not learn("height", SMALL).report["targets"]["height"]["logged"]
+    assert learn("height", SMALL | {"data.target_transform": "log"}).report["targets"]["height"]["logged"]
+    report = learn("height", {}, steep).report["targets"]["height"]
     assert report["logged"]
     assert report["test"]["rms"] < 0.6 * report["test"]["baseline_rms"]
 

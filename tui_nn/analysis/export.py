@@ -17,7 +17,7 @@ def export(model: Model, path: Path) -> None:
             write_table(weight_frames(model), path)
         case ".onnx":
             if not find_spec("onnx"):
-                raise InputError('Export to ONNX needs the onnx extra: pip install "tui-nn[onnx]".')
+                raise InputError("Export to ONNX needs onnx. Install tui-nn with its onnx extra: '.[onnx]'.")
             from tui_nn.analysis.onnx import to_onnx
 
             content = to_onnx(model).SerializeToString()

@@ -114,7 +114,11 @@ def simulate(
             estimate = estimates[target.name]
             assert isinstance(target, NumberTarget) and isinstance(estimate, Numbers)
             # A steady series that was never negative, such as a count, stays so.
-            floor = 0 if target.low >= 0 and (target.logged or not target.level) else -np.inf
+            floor = (
+                0
+                if target.low >= 0 and (target.logged or not (target.level and target.level.drifts))
+                else -np.inf
+            )
             errors = random.permutation(jolts) * (estimate.high - estimate.low) / 2
             paths = np.maximum(estimate.predicted + np.nan_to_num(errors), floor)
             ends = (

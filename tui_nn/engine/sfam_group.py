@@ -9,6 +9,7 @@ from tui_nn.engine.rounds import Group
 from tui_nn.engine.rows import Rows
 from tui_nn.engine.sfam import Voters
 from tui_nn.engine.stopping import TRAINING, VALIDATION, Rules, Watch
+from tui_nn.settings import Sfam
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,19 @@ class VoterGroup(Group):
 
     @classmethod
     def start(
-        cls, voters: Voters, shuffle: bool, members: list[int], seed: int, rules: Rules, rows: Rows
+        cls, voters: Voters, sfam: Sfam, members: list[int], seed: int, rules: Rules, rows: Rows
     ) -> "VoterGroup":
         commonest = np.bincount(rows.labels[rows.trained]).max() / len(rows.trained)
         return cls(
             members=members,
             seed=seed,
             watch=Watch.start(rules, len(members), 1 - commonest),
-            steps_per_pass=rows.most_learned,
+            steps_per_pass=rows.most_learned
+            if sfam.max_rows == "off"
+            else min(rows.most_learned, sfam.max_rows),
             settled=np.zeros(len(members), bool),
             panel=Panel(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
-            shuffle=shuffle,
+            shuffle=sfam.shuffle,
             missed=np.zeros(len(members), int),
             changed=np.zeros(len(members), int),
         )
@@ -90,7 +93,9 @@ class Cycles:
         """Shares of rows missed."""
         group, rows = self.group, self.rows
         errors = np.full((2, len(group.members)), np.nan)
-        errors[TRAINING] = group.missed / (group.step or rows.learned[group.members].sum(axis=1))
+        errors[TRAINING] = group.missed / np.minimum(
+            group.step or group.steps_per_pass, rows.learned[group.members].sum(axis=1)
+        )
         for index in np.flatnonzero(group.watch.active).tolist() if rows.most_checked else ():
             checked = rows.checked[group.members[index]]
             errors[VALIDATION, index] = np.mean(

@@ -61,4 +61,4 @@ def group(settings: Settings, recipe: int, members: list[int], material: Materia
     voters = Voters.start(
         len(members), len(rows.continuous), rho, alpha, sfam.learning_rate, sfam.match_epsilon
     )
-    return VoterGroup.start(voters, sfam.shuffle, members, settings.seed, rules, rows)
+    return VoterGroup.start(voters, sfam, members, settings.seed, rules, rows)

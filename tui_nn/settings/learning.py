@@ -75,6 +75,9 @@ class Sfam(Section):
     match_epsilon: Epsilon = setting(
         -0.001, "epsilon of match tracking. Below 0, training converges even on conflicting rows."
     )
+    max_rows: Off | Count = setting(
+        "off", "Each voter learns only so many rows, its own draw. On noisy rows, time grows with the square."
+    )
     shuffle: Switch = setting(
         True, "Give each voter its own row order. Otherwise the first takes the file's."
     )

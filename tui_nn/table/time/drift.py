@@ -19,6 +19,7 @@ class Level:
     lags: list[str]
     logged: bool
     fill: float
+    drifts: bool  # If not, the series only has seasons.
 
     @classmethod
     def fit(
@@ -27,11 +28,12 @@ class Level:
         """None for a steady series whose lags are too few to show a level apart from its swings."""
         lags = series.lag_names(target)
         actual, past = values[target].to_numpy(), values[lags].to_numpy()
-        if not (1 < series.season <= series.lags or _drifts(actual, past, times)):
+        drifts = _drifts(actual, past, times)
+        if not (drifts or 1 < series.season <= series.lags):
             return None
         positive = min(actual.min(), past.min()) > 0
         logged = positive and (transform == "log" or (transform == "auto" and _multiplies(actual, past)))
-        return cls(lags, bool(logged), float(actual[times.argmax()]))
+        return cls(lags, bool(logged), float(actual[times.argmax()]), drifts)
 
     def of(self, values: pd.DataFrame) -> Floats:
         past = self.learnt(values[self.lags].to_numpy(np.float64))
