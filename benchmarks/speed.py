@@ -118,9 +118,7 @@ def side_by_side(frame, repeats):
     square = np.ones((2000, 2000), np.float32)
     with threadpool_limits(CORES):
         peak = 2 * len(square) ** 3 / timed(np.matmul, square, square, repeats=5)[0]
-    print(
-        f"\nThe wide case runs at {flops / 1e9:.0f} GFLOP/s, {flops / peak:.0%} of the peak of {peak / 1e9:.0f}."
-    )
+    print(f"\nThe wide case: {flops / 1e9:.0f} GFLOP/s, {flops / peak:.0%} of a peak of {peak / 1e9:.0f}.")
 
 
 def two_cores(frame, target, repeats):

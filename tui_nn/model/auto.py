@@ -21,7 +21,8 @@ class Style:
     relevance: float = 0.0
     learning_rate: float = 0.04  # for Muon; other optimizers keep their own
     width: int = 8  # features that the embedding makes of each number
-    fading: float = 0.1
+    fading: float = 0.05
+    newton_steps: int = 2
 
 
 # No one style wins everywhere, so several train side by side and are weighted on out-of-fold predictions.
@@ -29,13 +30,13 @@ SMALL_TABLE = (
     # Thresholds on a few inputs, as trees find them.
     Style((48, 48), "relu", "bins", 0.25, relevance=2.5, learning_rate=0.03, width=12, fading=0.3),
     # Smooth and nearly linear, for few or noisy rows.
-    Style((32, 32), "tanh", "none", 0.05, dropout=0.1, relevance=1.0, fading=0.05),
+    Style((32, 32), "tanh", "none", 0.05, dropout=0.1, relevance=1.0),
     # Fine detail in all the inputs.
-    Style((64, 64), "tanh", "bins", 0.05, width=16),
+    Style((64, 64), "tanh", "bins", 0.05, width=16, newton_steps=3),
 )
 LARGE_TABLE = (
-    Style((96, 96), "relu", "bins", 0.1, relevance=1.2, learning_rate=0.07, width=48),
-    Style((96, 96), "relu", "cosine", 0.05, relevance=1.0, learning_rate=0.08, width=4, fading=0.05),
+    Style((96, 96), "relu", "bins", 0.1, relevance=1.2, learning_rate=0.07, width=48, fading=0.1),
+    Style((96, 96), "relu", "cosine", 0.05, relevance=1.0, learning_rate=0.08, width=4, newton_steps=3),
 )
 
 

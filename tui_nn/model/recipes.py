@@ -52,6 +52,7 @@ def recipe_and_rules(settings: Settings, index: int, size: int, rows: Rows) -> t
         dropout=style.dropout if batch else 0.0,
         relevance=style.relevance if batch else 0.0,
         fading=style.fading,
+        newton_steps=style.newton_steps,
         schedule=schedule,
         schedule_epochs=epochs if epochs and schedule == "decay" else mlp.falling_epochs,
         final_rate=mlp.final_rate,

@@ -46,8 +46,8 @@ def test_muon_evens_out_the_singular_values_and_leaves_the_rest_to_adam():
     shape = Shape(1, (2,), "relu", *ONE_OUTPUT)
     optimizer, _ = made("muon", [0] * 7, 1, shape)
     singular = np.array([0.6, 0.8])  # of the gradient diag(3, 4), at unit length
-    for a, b, c in optimizer.STEPS:
-        singular = a * singular + b * singular**3 + c * singular**5
+    for _ in range(3):
+        singular = 3.4445 * singular - 4.7750 * singular**3 + 2.0315 * singular**5
     head = 0.02 * optimizer.ADAM_SHARE
     expected = [-0.02 * singular[0], 0, 0, -0.02 * singular[1], -head, head, -head]
     assert after("muon", [(3, 0, 0, 4, 1, -9, 2)], [0] * 7, shape=shape, rate=0.02) == pytest.approx(

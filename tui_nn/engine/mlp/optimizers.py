@@ -86,8 +86,8 @@ class Muon(Adam):
     RATE = 0.02
     BETA2 = 0.99
     ADAM_SHARE = 0.2  # of the rate
-    # Newton-Schulz steps x ← ax + (bA + cA²)x, with A = xxᵀ.
-    STEPS = ((3.4445, -4.7750, 2.0315),) * 3
+    # A Newton-Schulz step is x ← (A + B G + C G²) x, with G = xxᵀ.
+    A, B, C = 3.4445, -4.7750, 2.0315
 
     def __init__(self, recipe: Recipe, weights: np.ndarray, memory: Memory) -> None:
         super().__init__(recipe, weights, memory)
@@ -112,13 +112,13 @@ class Muon(Adam):
         if x.shape[1] > x.shape[2]:
             return self.orthogonalised(x.mT).mT
         x = x / np.sqrt(np.square(x).sum(axis=(1, 2), keepdims=True) + 1e-30)
-        for a, b, c in self.STEPS:
+        for _ in range(self.recipe.newton_steps):
             gram = x @ x.mT
             factor = gram @ gram
-            factor *= c
-            gram *= b
+            factor *= self.C
+            gram *= self.B
             factor += gram
-            factor.reshape(len(x), -1)[:, :: x.shape[1] + 1] += a
+            factor.reshape(len(x), -1)[:, :: x.shape[1] + 1] += self.A
             x = factor @ x
         return x
 

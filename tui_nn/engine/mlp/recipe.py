@@ -24,6 +24,7 @@ class Recipe:
     schedule: str = "constant"
     schedule_epochs: float = 1.0
     final_rate: float = 0.0
+    newton_steps: int = 3  # Muon's: fewer leave more of the gradient's own shape
     keep: str = "last"
 
     def rates(self, epochs: np.ndarray) -> np.ndarray:
