@@ -38,14 +38,19 @@ def ours(frame, members, hidden, batch, epochs):
 def one_sklearn(x, y, seed, hidden, batch, epochs):
     warnings.simplefilter("ignore")
     options = {"batch_size": batch, "max_iter": epochs, "n_iter_no_change": epochs, "random_state": seed}
-    return MLPRegressor(hidden, alpha=0, **options).fit(x, y).predict(x)
+    return MLPRegressor(hidden_layer_sizes=hidden, alpha=0, **options).fit(x, y).predict(x)
 
 
-def sklearn(frame, members, *case):
-    """Members go to one process for each core; a lone member has all the cores' BLAS threads."""
+def sklearn(frame, members, *case, processes=1):
+    """One member after another, with a BLAS thread for each core."""
     x, y, rms = standardised(frame)
     fits = (delayed(one_sklearn)(x, y, seed, *case) for seed in range(members))
-    return rms(np.mean(Parallel(min(members, CORES))(fits), axis=0))
+    return rms(np.mean(Parallel(min(members, processes))(fits), axis=0))
+
+
+def pooled_sklearn(*arguments):
+    """The members spread over a process for each core."""
+    return sklearn(*arguments, processes=CORES)
 
 
 def stacked_torch(frame, members, hidden, batch, epochs):
@@ -93,15 +98,18 @@ def timed(function, *arguments, repeats=1, **options):
     return min(times), result
 
 
+LEARNERS = (ours, sklearn, pooled_sklearn, stacked_torch)
+
+
 def side_by_side(frame, repeats):
-    print("| Members × hidden, batch, epochs | Ours | scikit-learn | torch | Our error over theirs |")
-    print("|---" * 5 + "|")
-    for learner in (ours, sklearn, stacked_torch):  # imports and worker processes are not timed
+    print(
+        "| Members × hidden, batch, epochs | Ours | scikit-learn | in processes | torch | Our error over theirs |"
+    )
+    print("|---" * 6 + "|")
+    for learner in LEARNERS:  # imports and worker processes are not timed
         learner(frame, CORES, [4], 64, 1)
     for case in CASES:
-        (own, error), *peers = (
-            timed(f, frame, *case, repeats=repeats) for f in (ours, sklearn, stacked_torch)
-        )
+        (own, error), *peers = (timed(f, frame, *case, repeats=repeats) for f in LEARNERS)
         members, hidden, batch, epochs = case
         cells = [f"{members} × {'+'.join(map(str, hidden))}, {batch}, {epochs}", f"{own:.2f} s"]
         cells += [f"{seconds / own:.1f}×" for seconds, _ in peers]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 LARGE = 7_500  # training rows
-MOST_EMBEDDED = 320  # features that an embedding may add
+MOST_EMBEDDED = 256  # features that an embedding may add
 MOST_STEPS, DECAY_STEPS = 2000, 800
 FEWEST_EPOCHS, MOST_EPOCHS = 3, 200
 
@@ -35,8 +35,8 @@ SMALL_TABLE = (
     Style((64, 64), "tanh", "bins", 0.05, width=16, newton_steps=3),
 )
 LARGE_TABLE = (
-    Style((96, 96), "relu", "bins", 0.1, relevance=1.2, learning_rate=0.07, width=48, fading=0.1),
-    Style((96, 96), "relu", "cosine", 0.05, relevance=1.0, learning_rate=0.08, width=4, newton_steps=3),
+    Style((80, 80), "relu", "bins", 0.1, relevance=1.2, learning_rate=0.07, width=48, fading=0.1),
+    Style((112, 112), "relu", "cosine", 0.05, relevance=1.0, learning_rate=0.08, width=4, newton_steps=3),
 )
 
 
@@ -57,4 +57,4 @@ def epochs(rows: int, learnt: int) -> int:
 
 
 def _steps(rows: int) -> float:
-    return min(300 * max(1, rows / 4000) ** 0.55, MOST_STEPS)
+    return min(300 * max(1, rows / 4000) ** 0.5, MOST_STEPS)

@@ -14,7 +14,7 @@ from tui_nn.settings import Settings
 from tui_nn.table import Dataset
 
 EVENT_SECONDS = 0.1
-CHECKPOINT_SECONDS = 5.0
+CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 5.0, 0.04  # a large state is saved less often
 
 
 def coordinate(
@@ -28,7 +28,8 @@ def coordinate(
     """Train until the end (True), or until the user's "stop" (False)."""
     state, observer = training.state, Observer(training)
     material, shared, paused = None, None, False
-    clock = reported = saved = time.perf_counter()
+    clock = reported = time.perf_counter()
+    save_at = clock + CHECKPOINT_SECONDS
     with one_blas_thread():
         while not (state.ended or paused):
             for control in controls():
@@ -45,7 +46,7 @@ def coordinate(
             now = time.perf_counter()
             state.seconds, clock = state.seconds + now - clock, now
 
-            due = paused or now - saved >= CHECKPOINT_SECONDS
+            due = paused or now >= save_at
             if due or not stage.running or now - reported >= EVENT_SECONDS:
                 on_progress(observer.event())
                 reported = now
@@ -53,7 +54,7 @@ def coordinate(
                 training.next_stage()
             if due and not state.ended:
                 checkpoint(training)
-                saved = now
+                save_at = now + max(CHECKPOINT_SECONDS, (time.perf_counter() - now) / CHECKPOINT_SHARE)
     return state.ended
 
 

@@ -18,7 +18,7 @@ CLEARLY = 0.98  # "auto" keeps a correction that brings the out-of-fold squared 
 def memory_of(model: Model, x: np.ndarray, y: np.ndarray) -> Memory:
     ensemble = model.settings.ensemble
     k, sigma = ensemble.neighbours, ensemble.sigma
-    outputs = np.concatenate(model.in_blocks(lambda rows: model.outputs(x[rows]), len(x)), axis=1)
+    outputs = _outputs(model, x)
     residuals = y - model.combiner.mean(outputs)
     return Memory.fit(outputs, residuals, None if k == "auto" else k, None if sigma == "auto" else sigma)
 
@@ -37,7 +37,7 @@ def remember(model: Model, source: Source | Table) -> Model:
     values = model.read(source)
     values = values[labelled(model, values)]
     _refuse_new_classes(model, values)
-    outputs = model.outputs(model.encoder.encode(values))
+    outputs = _outputs(model, model.encoder.encode(values))
     memory = memory.remember(outputs, model.encoder.encode_targets(values) - model.combiner.mean(outputs))
     # Where no correction helped the training rows, the new ones should still count.
     memory = replace(memory, k=memory.k or 1)
@@ -45,6 +45,10 @@ def remember(model: Model, source: Source | Table) -> Model:
     fingerprint = np.union1d(model.fingerprint, model.encoder.fingerprint(values))
     combiner = replace(model.combiner, memory=memory)
     return replace(model, combiner=combiner, fingerprint=fingerprint, report=report)
+
+
+def _outputs(model: Model, x: np.ndarray) -> np.ndarray:
+    return np.concatenate(model.in_blocks(lambda rows: model.outputs(x[rows]), len(x)), axis=1)
 
 
 def _refuse_new_classes(model: Model, values: pd.DataFrame) -> None:

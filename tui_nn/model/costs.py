@@ -9,14 +9,16 @@ from tui_nn.engine.sfam_group import VoterGroup
 
 # In seconds.
 CALLS = 40e-6  # a step's cost in Python, whatever its size
-WORTH_A_THREAD = 100e-6  # a group with a smaller step spends its time waiting for Python's lock
-FULL_GROUP = 1e-3  # a larger step no longer fits the cache
 VOTER_ROW = 10e-6
+# Threads that make small numpy calls mostly wait for Python's lock, so groups are kept large.
+WORTH_TWO_THREADS = 1e-3
+FULL_GROUP = 6e-3
 
 
 def group_count(recipe: Recipe, members: int, rows: Rows) -> int:
-    cost = members * _step_seconds(recipe, rows)
-    return 1 if cost < 2 * WORTH_A_THREAD else min(members, 2 * ceil(cost / FULL_GROUP / 2))
+    """An even number, to share out well; or one, if the members are few or other recipes give work enough."""
+    cost, recipes = members * _step_seconds(recipe, rows), len(rows.learned) / members
+    return 1 if cost < WORTH_TWO_THREADS * recipes else min(members, 2 * ceil(cost / FULL_GROUP / 2))
 
 
 def pass_seconds(group: NetworkGroup | VoterGroup, rows: Rows) -> float:

@@ -37,14 +37,10 @@ def fresh_stage(settings: Settings, material: Material) -> Stage:
 
 def child_stage(settings: Settings, material: Material, parent: Model) -> Stage:
     by_recipe: dict[int, list[teams.AnyGroup]] = {}
-    for stack, recipe, members in zip(
-        parent.stacks, parent.lineage.recipes, parent.lineage.members, strict=True
-    ):
-        group = teams.group(settings, recipe, members, material)
-        group.inherit(stack)
-        by_recipe.setdefault(recipe, []).append(group)
+    for recipe, members in zip(parent.lineage.recipes, parent.lineage.members, strict=True):
+        by_recipe.setdefault(recipe, []).append(teams.group(settings, recipe, members, material))
     stage = _stage("train", by_recipe, material)
-    stage.note_now(material.rows)  # so that the best weights are never worse than the parent's
+    stage.inherit(parent.stacks, material.rows)
     return stage
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from tui_nn.engine.mlp.group import NetworkGroup
 from tui_nn.engine.rounds import Measurement
-from tui_nn.engine.stopping import TRAINING, VALIDATION
 from tui_nn.model.training import Training
 from tui_nn.table import NumberTarget
 
@@ -49,17 +48,24 @@ class Observer:
     def add(self, measurements: list[list[Measurement]]) -> None:
         """One round's measurements for each group. A group that has stopped holds its last errors."""
         groups, longest = self.training.stage.groups, max(measurements, key=len)
-        for index in range(len(longest) - 1, -1, -(len(longest) // MOST_POINTS + 1))[::-1]:
-            now = [
-                own[index] if index < len(own) else Measurement(0, group.watch.errors, group.nodes())
-                for own, group in zip(measurements, groups, strict=True)
-            ]
-            errors = self._shown(np.concatenate([each.errors for each in now], axis=1))
-            watched = errors[groups[0].watch.rules.watched[-1]]
-            nodes = [each.nodes for each in now if each.nodes is not None]
-            figures = [errors[TRAINING].mean(), errors[VALIDATION].mean(), watched.min(), watched.max()]
-            figures.append(np.concatenate(nodes).mean() if nodes else np.nan)
-            self.points.append([longest[index].epoch, *map(_plain, figures)])
+        shown = range(len(longest) - 1, -1, -(len(longest) // MOST_POINTS + 1))[::-1]
+        if not shown:
+            return
+        lines = [
+            [own[index] if index < len(own) else Measurement(0, g.watch.errors, g.nodes()) for index in shown]
+            for own, g in zip(measurements, groups, strict=True)
+        ]
+        errors = self._shown(np.concatenate([[each.errors for each in line] for line in lines], axis=2))
+        watched = errors[:, groups[0].watch.rules.watched[-1]]
+        nodes = np.hstack(
+            [np.array([each.nodes for each in line], float).reshape(len(shown), -1) for line in lines]
+        )
+        figures = np.column_stack(
+            [errors.mean(axis=2), watched.min(axis=1), watched.max(axis=1), nodes.mean(axis=1)]
+        )
+        self.points += [
+            [longest[i].epoch, *map(_plain, row)] for i, row in zip(shown, figures.tolist(), strict=True)
+        ]
 
     def event(self) -> Progress:
         training, stage = self.training, self.training.stage

@@ -1,12 +1,13 @@
 """Some teams that train side by side until all have stopped."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 
-from tui_nn.engine.rounds import Measurement, advance, measure
+from tui_nn.engine.rounds import Group, Measurement, Stack, advance, measure
 from tui_nn.engine.rows import Rows
 from tui_nn.engine.stopping import VALIDATION
 from tui_nn.model.costs import pass_seconds
@@ -53,25 +54,31 @@ class Stage:
     def run_round(self, workers: Workers, rows: Rows, shared: object) -> list[list[Measurement]]:
         """Advance the running groups, and return the measurements of every group."""
         started = time.perf_counter()
-        costs = {id(group): pass_seconds(group, rows) for group in self.running}
-        steps = self._steps(max(costs.values()))
         # The costliest go first, so that the workers finish together.
+        running = sorted(self.running, key=lambda group: -pass_seconds(group, rows))
+        steps = self._steps(pass_seconds(running[0], rows))
         futures = {
-            id(group): workers.submit(advance, group, shared, steps, self.seconds)
-            for group in sorted(self.running, key=lambda group: -costs[id(group)])
+            id(group): workers.submit(advance, group, shared, steps, self.seconds) for group in running
         }
-        measurements = []
-        for team in self.teams:
-            done = [futures[id(group)].result() if id(group) in futures else (group, []) for group in team]
-            team[:] = [group for group, _ in done]
-            measurements.append([measured for _, measured in done])
+        measured: list[list[list[Measurement]]] = [[[] for _ in team] for team in self.teams]
+        for team, own in zip(self.teams, measured, strict=True):
+            for index, group in enumerate(team):
+                if future := futures.get(id(group)):
+                    team[index], own[index] = future.result()
         self.seconds += time.perf_counter() - started
-        for team, measured in zip(self.teams, measurements, strict=True):
-            if team[0].watch.rules.together and all(measured):
-                errors, settled = _pooled([last for *_, last in measured]), all(g.settled.all() for g in team)
+        for team, own in zip(self.teams, measured, strict=True):
+            if team[0].watch.rules.together and all(own):
+                errors, settled = _pooled([last for *_, last in own]), all(g.settled.all() for g in team)
                 for group in team:
                     group.judge(errors, np.full(len(group.members), settled), self.seconds)
-        return [measured for team in measurements for measured in team]
+        return [measurements for own in measured for measurements in own]
+
+    def inherit(self, stacks: Sequence[Stack], rows: Rows) -> None:
+        """Start the first groups from trained members. Their best weights can then be no worse than those."""
+        groups: Sequence[Group] = self.groups
+        for group, stack in zip(groups, stacks, strict=False):
+            group.inherit(stack)
+        self.note_now(rows)
 
     def take_log(self) -> list[str]:
         lines = [line for group in self.groups for line in group.log]

@@ -94,8 +94,7 @@ class Training:
             if (
                 self.settings.model == "mlp"
             ):  # a network that starts afresh may stall where the winner did not
-                self.stage.groups[0].inherit(winner.kept())
-                self.stage.note_now(self.material.rows)
+                self.stage.inherit([winner.kept()], self.material.rows)
         elif self.settings.ensemble.prune and not state.parent:
             state.best = self._best_stage()
             state.log.append(f"{len(stage.inputs)} inputs give a validation error of {stage.error:.4g}.")

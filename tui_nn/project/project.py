@@ -66,6 +66,8 @@ class Project:
         given = flags.get("data.path")
         path = seen_from(self.folder, Path(given).expanduser()) if given else self.chosen["data.path"]
         saved = self.chosen if from_run is None else self.run(from_run).chosen
+        if flags.get("data.outputs"):  # It names the targets anew.
+            saved = {key: value for key, value in saved.items() if key != "data.targets"}
         return merge(saved, flags, {"data.path": path})
 
     def save(self, chosen: Chosen) -> None:
@@ -136,6 +138,10 @@ class Project:
         sha256 = digest(data)
         if dataset is None or _version(data) != self._data_when_opened:
             dataset = prepare(read_table(data, settings.data), settings).without_cells()
+        if not (settings.data.targets or settings.data.outputs):
+            # The proposed target is kept, so that a new column in the table cannot change it.
+            chosen = chosen | {"data.targets": list(dataset.targets)}
+            settings = resolve(chosen)
         parent = self.run(from_run) if final or from_run is not None else None
         if parent and parent.origin["data_sha256"] != sha256:
             raise InputError(

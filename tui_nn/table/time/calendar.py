@@ -72,7 +72,7 @@ class Calendar:
                 return np.busday_offset(day, steps.astype(int), "backward") + (last - day)
         month = last.astype("datetime64[M]")
         months = month + steps.astype("timedelta64[M]")
-        ends = (months + 1).astype(last.dtype) - np.timedelta64(1, "D")
+        ends = (months + np.timedelta64(1, "M")).astype(last.dtype) - np.timedelta64(1, "D")
         return (
             ends if pd.DatetimeIndex(times).is_month_end.all() else np.minimum(months + (last - month), ends)
         )
