@@ -102,9 +102,7 @@ LEARNERS = (ours, sklearn, pooled_sklearn, stacked_torch)
 
 
 def side_by_side(frame, repeats):
-    print(
-        "| Members × hidden, batch, epochs | Ours | scikit-learn | in processes | torch | Our error over theirs |"
-    )
+    print("| Members × hidden, batch, epochs | Ours | scikit-learn | in processes | torch | Error ratios |")
     print("|---" * 6 + "|")
     for learner in LEARNERS:  # imports and worker processes are not timed
         learner(frame, CORES, [4], 64, 1)

@@ -64,6 +64,7 @@ def test_correction_mends_weak_members_and_reports_both_votes(learn):
 def test_auto_correction_is_used_only_where_it_helps(learn, plants):
     chosen = WEAK | {"ensemble.correction": "auto"}
     assert learn("height", chosen).combiner.memory
+    assert not learn("height", {"ensemble.correction": "auto"}).combiner.memory
     chance = plants.assign(height=np.random.default_rng(1).normal(size=len(plants)))
     assert not learn("height", chosen, chance).combiner.memory
 

@@ -74,7 +74,8 @@ def _errors(model: Model, values: pd.DataFrame) -> np.ndarray:
     """Each row's squared error, of the value or the probabilities, relative to each target's variance."""
     estimates, total = model.estimate(values), np.zeros(len(values))
     for target in model.encoder.targets:
-        actual, estimate = target.actual(values)[:, None], estimates[target.name]
+        actual: np.ndarray = target.actual(values)[:, None]
+        estimate = estimates[target.name]
         if isinstance(estimate, Numbers):
             predicted = estimate.predicted[:, None]
         else:

@@ -33,7 +33,7 @@ def overlaps(coded: np.ndarray, w: np.ndarray) -> np.ndarray:
     rising = np.sort(a)
     distinct = np.ones(a.shape, bool)
     distinct[:, 1:] = rising[:, 1:] > rising[:, :-1]
-    few = distinct.sum(axis=1) <= FEW_VALUES
+    few = np.less_equal(distinct.sum(axis=1), FEW_VALUES)
 
     feature, place = (distinct & few[:, None]).nonzero()
     value = rising[feature, place, None]

@@ -12,7 +12,6 @@ from tui_nn.settings import InputError
 from tui_nn.table import Source, Table
 
 MOST_ROWS = 50_000  # each prediction is compared with every remembered row
-CLEARLY = 0.98  # "auto" keeps a correction that brings the out-of-fold squared error under this share
 
 
 def memory_of(model: Model, x: np.ndarray, y: np.ndarray) -> Memory:
@@ -27,6 +26,12 @@ def corrections(model: Model, memory: Memory, x: np.ndarray, leave_out: np.ndarr
     return np.concatenate(
         model.in_blocks(lambda rows: memory.correction(model.outputs(x[rows]), leave_out[rows]), len(x))
     )
+
+
+def clearly_helps(before: np.ndarray, after: np.ndarray) -> bool:
+    """Whether the rows' errors fall by more than a standard error."""
+    gains = before - after
+    return bool(len(gains) > 2 and gains.mean() > gains.std(ddof=1) / len(gains) ** 0.5)
 
 
 def remember(model: Model, source: Source | Table) -> Model:

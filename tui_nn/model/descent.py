@@ -26,7 +26,8 @@ def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dat
     """Every labelled row as a training row, and the settings that then stand in for a validation sample."""
     _check_same(model, dataset, settings, lambda key: True, "refitted, or its scores would not hold")
     labelled = np.unique(np.concatenate([dataset.samples[name] for name in ("train", "validation", "test")]))
-    found = model.lineage.found | {"ensemble.prune": False}
+    correction = "on" if model.combiner.memory else "off"
+    found = model.lineage.found | {"ensemble.prune": False, "ensemble.correction": correction}
     if len(dataset.samples["validation"]) or model.members < folds(settings):
         # Rows held back would never be learnt. So hold none, and train for as long as served best before.
         found |= {f"stopping.{rule}": "off" for rule in RULES}

@@ -20,6 +20,7 @@ class Judge:
         rows = material.rows
         self.material, self.places, self.voters, self.mean = material, material.places[checked], voters, mean
         self.x, self.y, self.weights = rows.x[checked], rows.y[checked], rows.weights[checked]
+        self.unlearnt = ~rows.learned[:, checked].any(axis=0)
         self.values = material.dataset.outcomes(self.places)
         self.correction: np.ndarray | None = None
 
@@ -31,7 +32,7 @@ class Judge:
     def corrected(self, model: Model) -> tuple[Model, np.ndarray | None]:
         """The model with its memory, and each table row's own place in that memory, or −1."""
         wanted, material = model.settings.ensemble.correction, self.material
-        if wanted == "off" or (wanted == "auto" and not len(self.y)):
+        if wanted == "off" or (wanted == "auto" and not self.unlearnt.any()):
             return model, None
         count = len(material.dataset.samples["train"])
         kept = np.arange(0, count, -(-count // correction.MOST_ROWS))
@@ -39,11 +40,10 @@ class Judge:
         own_place = np.full(len(material.dataset.values), -1)
         own_place[material.places[kept]] = np.arange(len(kept))
         shift = correction.corrections(model, memory, self.x, own_place[self.places])
-        misses = self.y - self.mean
-        if (
-            wanted == "auto"
-            and np.square(misses - shift).sum() >= correction.CLEARLY * np.square(misses).sum()
-        ):
+        before, after = (
+            np.square(self.y - mean)[self.unlearnt].sum(axis=1) for mean in (self.mean, self.mean + shift)
+        )
+        if wanted == "auto" and not correction.clearly_helps(before, after):
             return model, None
         self.correction = shift
         return replace(model, combiner=replace(model.combiner, memory=memory)), own_place

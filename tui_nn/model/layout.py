@@ -11,12 +11,13 @@ from tui_nn.table import Dataset, Encoder
 
 def material_for(stage: str, dataset: Dataset, settings: Settings, parent: Model | None = None) -> Material:
     encoder = parent.encoder if parent else Encoder.fit(dataset, settings, logged_targets(dataset, settings))
-    holdback, seed = settings.ensemble.holdback, settings.seed
+    ensemble, seed = settings.ensemble, settings.seed
     if stage == "search":
-        material = Material.of(dataset, encoder, 1, holdback or search.HOLDBACK, seed)
+        ensemble = ensemble.model_copy(update={"holdback": ensemble.holdback or search.HOLDBACK})
+        material = Material.of(dataset, encoder, 1, ensemble, seed)
         return material.for_search(len(search.candidates(settings)), search.most_rows(settings), seed)
     members = teams.rosters(settings, len(dataset.samples["train"]))[-1].stop
-    return Material.of(dataset, encoder, members, holdback, seed)
+    return Material.of(dataset, encoder, members, ensemble, seed)
 
 
 def search_stage(settings: Settings, material: Material) -> Stage:

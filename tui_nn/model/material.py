@@ -7,7 +7,10 @@ import numpy as np
 from tui_nn.engine.rounds import stream
 from tui_nn.engine.rows import Rows
 from tui_nn.model.combiner import heads
+from tui_nn.settings import Ensemble
 from tui_nn.table import Dataset, Encoder, check_memory
+
+TRIAL_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,9 @@ class Material:
     rows: Rows
 
     @classmethod
-    def of(cls, dataset: Dataset, encoder: Encoder, members: int, holdback: float, seed: int) -> "Material":
+    def of(
+        cls, dataset: Dataset, encoder: Encoder, members: int, ensemble: Ensemble, seed: int
+    ) -> "Material":
         train, validation = dataset.samples["train"], dataset.samples["validation"]
         places = np.concatenate([train, validation])
         check_memory(members * (8 * len(places) + 2000), f"{members:,} members on {len(places):,} rows")
@@ -30,7 +35,11 @@ class Material:
             x = np.concatenate([x, encoder.encode(dataset.values.take(validation))])
             checked[:, len(train) :] = True
         else:
-            checked = dataset.held_back(train, members, holdback, seed)
+            checked = dataset.held_back(train, members, ensemble.holdback, seed)
+            if ensemble.correction == "auto":
+                # All the members find a row's neighbours, so a fair trial needs rows that none learnt.
+                trial = dataset.held_back(train, 1, TRIAL_SHARE, seed + 2)
+                checked |= trial & ~(checked | trial).all(axis=1, keepdims=True)
         y = encoder.encode_targets(dataset.outcomes(places))
         weights = np.ones(len(places)) if dataset.weights is None else dataset.weights[places]
         rows = Rows.of(x, y, weights, heads(encoder), encoder.continuous, ~checked, checked)

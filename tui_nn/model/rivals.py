@@ -32,7 +32,7 @@ def fit_rivals(material: Material, among: np.ndarray) -> dict[str, Rivals]:
     rows, known = material.rows, material.dataset.outcomes(material.places[among])
     rivals = {}
     for target, head in zip(material.encoder.targets, rows.heads, strict=True):
-        actual = target.actual(known)
+        actual: np.ndarray = target.actual(known)
         guess = np.bincount(actual).argmax() if head.classes else actual.mean()
         rivals[target.name] = Rivals(
             float(guess), Linear.fit(rows.x, rows.y[:, head.columns], head.classes, among)

@@ -24,7 +24,7 @@ def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
     return renamed(coded.indices.to_numpy(), [None if text.lower() in BLANKS else text for text in texts])
 
 
-def renamed(codes: Rows, names: Sequence[str | None]) -> pd.Categorical:
+def renamed(codes: np.ndarray, names: Sequence[str | None]) -> pd.Categorical:
     """The category whose code i is names[i]. Equal names join, and None is blank."""
     new_codes, levels = pd.factorize(np.array(names, object))
     return pd.Categorical.from_codes(np.append(new_codes, -1)[codes], pd.Index(levels, dtype="str"))

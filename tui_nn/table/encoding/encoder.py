@@ -171,7 +171,7 @@ def _inputs(
 
 def _encode(parts: Sequence[Input | Target], values: pd.DataFrame) -> Features:
     edges = np.cumsum([0, *(part.width for part in parts)])
-    out = np.empty((len(values), edges[-1]), np.float32)
+    out = np.empty((len(values), edges[-1]), np.float32, order="F")  # It is filled column by column.
     for part, start, end in zip(parts, edges, edges[1:], strict=False):
         part.encode(values, out[:, start:end])
     return out
@@ -179,7 +179,7 @@ def _encode(parts: Sequence[Input | Target], values: pd.DataFrame) -> Features:
 
 def _summary(targets: Sequence[Target], values: pd.DataFrame) -> Floats:
     """A few columns within 0..1 that stand for the targets: a number's rank, or the commonest classes."""
-    columns = []
+    columns: list[np.ndarray] = []
     for target in targets:
         if isinstance(target, NumberTarget):
             columns.append(values[target.name].rank(pct=True).to_numpy())

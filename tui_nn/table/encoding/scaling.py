@@ -26,6 +26,8 @@ class Scale:
         """`span` replaces the values' least and greatest."""
         low, high = span or (values.min(), values.max())
         values = values.clip(low, high) if clip else values
+        center: float
+        spread: float
         match method:
             case "standardized":
                 center, spread = values.mean(), values.std(ddof=len(values) > 1)

@@ -59,8 +59,8 @@ def read_weights(table: Table, name: str, cases: Cases) -> Floats:
     weights, _ = read_numbers(table.columns[name], table.decimal, name)
     if len(wrong := np.flatnonzero(cases.among("train", "validation") & ~(weights >= 0))):
         raise InputError(
-            f"The weight column {name!r} has {table.text(name, wrong[:1])[0]!r} on {table.place(wrong[0])}. "
-            "A weight must be a number from 0."
+            f"The weight column {name!r} has {table.text(name, wrong[:1])[0]!r} on "
+            f"{table.place(wrong.item(0))}. A weight must be a number from 0."
         )
     cases.exclude(cases.among("train", "validation") & (weights == 0), "a weight of 0")
     return np.where(weights > 0, weights, 0)

@@ -102,7 +102,7 @@ def _by_column(table: Table, split: Split) -> tuple[Mask, Mask, Mask]:
     named = np.array([*(_PARTS.get(word.lower(), np.nan) for word in words.categories), np.nan])[words.codes]
     if len(wrong := np.flatnonzero(unread & np.isnan(named))):
         raise InputError(
-            f"The partition column {split.column!r} has {words[wrong[0]]!r} on {table.place(wrong[0])}. "
+            f"The partition column {split.column!r} has {words[wrong[0]]!r} on {table.place(wrong.item(0))}. "
             "It takes numbers (>0 train, 0 validation, <0 test) or those words. "
             'For groups, set split.method to "group".'
         )
