@@ -20,8 +20,8 @@ NO_VALUE |= {".", "..", "-", "--", "–", "—", "inf", "+inf", "-inf", "infinit
 
 HUGE = 1e150
 """Past this a square overflows. Such values stand for infinity in the files that have them."""
-LONG = 200_000
-"""A column of this many rows is parsed on every core."""
+LONG = 125_000
+"""A longer column is parsed in parts, on every core."""
 
 _SPACE = r"[\s\x{a0}\x{2009}\x{202f}]"
 _ORNAMENT = rf"{_SPACE}*[%$¢£¥€₹₩₽₺₪₫₱₴₦]{_SPACE}*"
@@ -127,9 +127,10 @@ def _without(cells: Cells, dropped: Mask) -> Cells:
 
 
 def _finite(cells: Cells) -> Floats:
-    if len(cells) >= LONG and is_text(cells) and isinstance(cells, pa.ChunkedArray):
+    if len(cells) > LONG and is_text(cells):
         with ThreadPoolExecutor(pa.cpu_count()) as threads:
-            return np.concatenate(list(threads.map(_finite, cells.chunks)))
+            parts = (cells[start : start + LONG] for start in range(0, len(cells), LONG))
+            return np.concatenate(list(threads.map(_finite, parts)))
     values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     if np.fmax.reduce(values, initial=0) < HUGE and np.fmin.reduce(values, initial=0) > -HUGE:
         return values
