@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(page):
@@ -39,7 +39,7 @@ def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
 def test_links_lead_to_files():
     links = [
         page.parent / target
-        for page in [ROOT / "README.md", *PAGES]
+        for page in PAGES
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     ]
     assert links

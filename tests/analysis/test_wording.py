@@ -21,7 +21,7 @@ def test_figures(value, text):
             True,
             False,
             1.1,
-            "Better than guessing the mean, but no better than a linear model, beyond chance.",
+            "Better than guessing the mean, but no better than a linear model: its lead could be chance.",
         ),
         (True, None, None, "Better than guessing the mean."),
         (False, False, 2, "No better than guessing the mean."),

@@ -83,7 +83,7 @@ def verdict(scores: Scores) -> str:
 
     def no_better(rival: str, words: str) -> str:
         ahead = scores[key] < scores[f"{rival}_{key}"]
-        return f"no better than {words}{', beyond chance' * ahead}."
+        return f"no better than {words}{': its lead could be chance' * ahead}."
 
     match scores["beats_baseline"], scores["beats_linear"]:
         case None, _:

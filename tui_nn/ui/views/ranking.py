@@ -72,7 +72,7 @@ def threshold(sample: Sample, code: int, level: float) -> View:
         Fact("Precision", percent(precision[-1])),
         GAP,
         Fact("Cost of a miss", figure(cost_of(level), 3)),
-        aside("C makes that the class's cost in the next run."),
+        aside("On validation rows (s), C keeps that cost for the next run."),
     ]
     called = sample.classes.probabilities[:, code] >= level
     return View(
