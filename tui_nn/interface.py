@@ -126,7 +126,7 @@ def _prepared(
     data: Data, target: Target, settings: Choices, parent: Model | None = None
 ) -> tuple[Dataset, Settings]:
     targets = {} if target is None else {"data.targets": target}
-    inherited = values_of(parent.settings) if parent else {}
+    inherited = values_of(parent.settings) | {"cluster": ""} if parent else {}  # A file never picks one.
     resolved = resolve(merge(inherited, flatten(settings or {}), flatten(targets)))
     return prepare(read_table(_source(data), resolved.data), resolved), resolved
 

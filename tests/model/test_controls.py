@@ -3,6 +3,7 @@ from itertools import chain, repeat
 import numpy as np
 import pytest
 
+from tui_nn.engine.rounds import advance
 from tui_nn.model import Control, stage
 from tui_nn.settings import InputError
 
@@ -51,6 +52,15 @@ def test_jog_shakes_the_weights_and_revert_restores_the_best(steered):
     assert 0 < np.abs(weights(jogged) - weights(still)).mean() < 0.2 * weights(still).std()
     reverted = steered(Control("jog"), Control("revert"), Control("stop"))[0]
     assert np.array_equal(weights(reverted), still.stage.groups[0].saved["best"])
+
+
+def test_voters_revert_to_their_best_cycle(begin):
+    training = begin("kind", {"model": "sfam", "preset": "plain"})
+    (group,), rows = training.stage.groups, training.material.rows
+    first_cycle = advance(group, rows, group.steps_per_pass, 0)[0].kept().outputs(rows.x)
+    assert (advance(group, rows, group.steps_per_pass - 1, 0)[0].kept().outputs(rows.x) != first_cycle).any()
+    Control("revert").apply(training)
+    assert np.array_equal(group.kept().outputs(rows.x), first_cycle)
 
 
 @pytest.mark.parametrize(("action", "value"), [("rate", 0.2), ("momentum", 0.1)])

@@ -45,3 +45,10 @@ def test_a_final_model_learns_every_row_and_keeps_the_earlier_estimate(begin, ru
     assert len(training.material.rows.trained) == final.report["rows"]["train"] == 300
     assert final.report["targets"]["height"]["test"] is None
     assert final.report["estimate"]["height"] == earlier.report["targets"]["height"]["test"]
+
+
+def test_a_final_model_trains_for_as_long_as_the_search_did_too(learn):
+    earlier = learn("height", {"preset": "spss"})
+    final = learn("height", {"preset": "spss"}, final_of=earlier)
+    assert final.report["training"]["epochs"] > earlier.report["training"]["epochs"]
+    assert final.report["targets"]["height"]["train"]["rms"] < 1.5 * validation_rms(earlier)

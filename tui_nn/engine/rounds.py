@@ -71,8 +71,13 @@ class Group(ABC):
     def kept_epochs(self) -> np.ndarray:
         return self.watch.epochs
 
+    @abstractmethod
     def note(self, errors: np.ndarray) -> None:
-        self.watch.record(errors, self.epoch)
+        """Record the errors, and save the members for which they are new lows."""
+
+    @abstractmethod
+    def revert(self, members: np.ndarray) -> None:
+        """Take these members back to their lowest watched error."""
 
     def judge(self, errors: np.ndarray, settled: np.ndarray, seconds: float) -> None:
         self.note(errors)

@@ -32,6 +32,7 @@ class Panel:
 @dataclass(kw_only=True)
 class VoterGroup(Group):
     panel: Panel
+    best: Voters  # each voter at its lowest watched error
     shuffle: bool
     missed: np.ndarray  # [members]: rows of this cycle that were wrong when shown
     changed: np.ndarray  # [members]: rows of this cycle that changed a node
@@ -50,6 +51,7 @@ class VoterGroup(Group):
             else min(rows.most_learned, sfam.max_rows),
             settled=np.zeros(len(members), bool),
             panel=Panel(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
+            best=deepcopy(voters),
             shuffle=sfam.shuffle,
             missed=np.zeros(len(members), int),
             changed=np.zeros(len(members), int),
@@ -64,11 +66,24 @@ class VoterGroup(Group):
     def inherit(self, stack: Panel) -> None:
         self.panel = deepcopy(stack)
 
+    def note(self, errors: np.ndarray) -> None:
+        improved = self.watch.record(errors, self.epoch)[self.watch.rules.watched[-1]]
+        _copy(self.panel.voters, self.best, improved)
+
+    def revert(self, members: np.ndarray) -> None:
+        _copy(self.best, self.panel.voters, members)
+        self.changed[members] += 1  # so that the cycle in hand does not pass for convergence
+
     def nodes(self) -> np.ndarray:
         return self.panel.voters.nodes
 
     def ordered(self, sample: np.ndarray, member: int) -> np.ndarray:
         return super().ordered(sample, member) if self.shuffle or member else sample
+
+
+def _copy(source: Voters, to: Voters, members: np.ndarray) -> None:
+    for index in np.flatnonzero(members):
+        to.weights[index], to.labels[index] = source.weights[index].copy(), source.labels[index].copy()
 
 
 class Cycles:

@@ -31,7 +31,9 @@ class Control:
             training.reset()
         else:
             for group in training.stage.running:
-                if isinstance(group, NetworkGroup):
+                if self.action == "revert":
+                    group.revert(group.watch.active)
+                elif isinstance(group, NetworkGroup):
                     self._steer(group)
         words = self.action.replace("_", " ").capitalize()
         training.state.log.append(f"{words}." if self.value is None else f"{words} set to {self.value:g}.")
@@ -41,8 +43,6 @@ class Control:
         match self.action:
             case "jog":
                 group.jog()
-            case "revert":
-                group.revert(group.watch.active)
             case "rate":
                 group.recipe, group.caution = replace(group.recipe, rate=value), np.ones_like(group.caution)
             case "momentum":

@@ -32,8 +32,12 @@ def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dat
         # Rows held back would never be learnt. So hold none, and train for as long as served best before.
         found |= {f"stopping.{rule}": "off" for rule in RULES}
         found |= {"ensemble.holdback": 0, "stopping.watch": "auto", "stopping.keep": "last"}
-        found |= {"stopping.max_epochs": max(1, model.report["training"]["kept_epoch"])}
+        found |= {"stopping.max_epochs": max(1, epochs_learnt(model))}
     return dataset.with_samples(labelled, labelled[:0], labelled[:0]), found
+
+
+def epochs_learnt(model: Model) -> int:
+    return model.report["training"]["inherited_epochs"] + model.report["training"]["kept_epoch"]
 
 
 def carry_estimate(earlier: Model, final: Model) -> None:

@@ -28,6 +28,7 @@ class State:
     stage: Stage = field(default_factory=lambda: Stage("", [], [], []))
     best: Stage | None = None  # of the sets of inputs tried so far
     seconds: float = 0.0
+    inherited_epochs: int = 0  # that a parent, or a search's winner, had trained for
     ended: bool = False
     log: list[str] = field(default_factory=list)
 
@@ -80,6 +81,7 @@ class Training:
         name = "search" if search.candidates(self.settings) else "train"
         self.material = self._material(name, list(self.dataset.inputs))
         if state.parent:
+            state.inherited_epochs = descent.epochs_learnt(state.parent)
             state.stage = layout.child_stage(self.settings, self.material, state.parent)
         else:
             start = layout.search_stage if name == "search" else layout.fresh_stage
@@ -95,6 +97,7 @@ class Training:
                 self.settings.model == "mlp"
             ):  # a network that starts afresh may stall where the winner did not
                 self.stage.inherit([winner.kept()], self.material.rows)
+                state.inherited_epochs = int(winner.kept_epochs()[0])
         elif self.settings.ensemble.prune and not state.parent:
             state.best = self._best_stage()
             state.log.append(f"{len(stage.inputs)} inputs give a validation error of {stage.error:.4g}.")
@@ -119,7 +122,9 @@ class Training:
             elif stage is not self.stage:
                 material = self._material(stage.name, stage.inputs)
             model, results = conclude(stage, material, self.settings, self.state.found)
-        model.report["training"] |= {"seconds": self.state.seconds, "log": self.state.log}
+        model.report["training"] |= {
+            key: getattr(self.state, key) for key in ("seconds", "inherited_epochs", "log")
+        }
         if self.state.final_of:
             descent.carry_estimate(self.state.final_of, model)
         return model, results
