@@ -1,3 +1,4 @@
+import io
 import os
 import stat
 import zipfile
@@ -80,3 +81,9 @@ def test_a_private_file_stays_private_and_a_pipe_stays_a_pipe(saved, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with whole_file(tmp_path / "pipe") as partial:
         assert partial.is_fifo()
+
+
+def test_standard_output_is_utf8_in_any_locale(monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(written := io.BytesIO(), "ascii"))
+    write_table([pd.DataFrame({"name": ["Zoë"]})], None)
+    assert written.getvalue() == "name\nZoë\n".encode()

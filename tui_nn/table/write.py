@@ -29,7 +29,8 @@ def write_table(frames: Iterable[pd.DataFrame], path: Path | None) -> None:
     parts = map(_to_arrow, frames)
     if path is None:
         for text in _csv(parts, ","):
-            sys.stdout.write(_CONTROL.sub(lambda code: f"\\x{ord(code[0]):02x}", text))
+            # As UTF-8, like a file, whatever the locale.
+            sys.stdout.buffer.write(_CONTROL.sub(lambda code: f"\\x{ord(code[0]):02x}", text).encode())
         return
     suffix = path.suffix.lower()
     if suffix not in ("", ".csv", ".tsv", ".txt", ".gz", ".xlsx", *PARQUET):
