@@ -31,6 +31,7 @@ OPTIMIZERS: dict[str, type[Optimizer]] = {
 }
 GATHERED = 2**15  # input and target values per member that are fetched at a time
 DIVERGED = 1e4  # times the null model's error
+LARGEST_WEIGHT = 1e10
 
 
 def optimizer_for(name: str, batch: int | None) -> type[Optimizer]:
@@ -66,15 +67,19 @@ class NetworkLearner:
         raise NotImplementedError
 
     def measure(self) -> np.ndarray:
-        group = self.group
+        group, errors = self.group, self._errors()
+        sane = (errors[TRAINING] < DIVERGED * max(group.watch.null_error, 1)) & (
+            np.abs(group.weights).max(axis=1) < LARGEST_WEIGHT
+        )
+        if not sane.all():
+            errors[:, ~sane] = self.recover(~sane)[:, ~sane]
+        return errors
+
+    def recover(self, diverged: np.ndarray) -> np.ndarray:
+        """Take these members back, and return the errors after that."""
+        self.group.recover(diverged)
         errors = self._errors()
-        worst = errors[TRAINING] + np.abs(group.weights).max(axis=1) * 1e-6
-        diverged = ~(worst < DIVERGED * max(group.watch.null_error, 1))
-        if diverged.any():
-            group.recover(diverged)
-            self.__dict__.pop("here", None)
-            errors[:, diverged] = self._errors()[:, diverged]
-            errors[TRAINING, diverged] = self.training.error(group.weights)[diverged]
+        errors[TRAINING] = self.training.error(self.group.weights)
         return errors
 
     def _errors(self) -> np.ndarray:
@@ -86,9 +91,9 @@ class NetworkLearner:
 
 
 class FullBatch(NetworkLearner):
-    @cached_property
-    def here(self) -> Point:
-        return Point(*self.training.error_and_gradient(self.group.weights))
+    def __init__(self, group: "NetworkGroup", rows: Rows) -> None:
+        super().__init__(group, rows)
+        self.here = self._evaluated()
 
     def learn(self, steps: int) -> None:
         group, t = self.group, self.group.epoch + 1
@@ -98,10 +103,18 @@ class FullBatch(NetworkLearner):
             group.settled |= stuck
         else:
             self.optimizer.update(self.here.gradient, rate, t)
-            del self.here
+            self.here = self._evaluated()
 
     def training_error(self) -> np.ndarray:
         return self.here.error
+
+    def recover(self, diverged: np.ndarray) -> np.ndarray:
+        errors = super().recover(diverged)
+        self.here = self._evaluated()
+        return errors
+
+    def _evaluated(self) -> Point:
+        return Point(*self.training.error_and_gradient(self.group.weights))
 
 
 class MiniBatches(NetworkLearner):

@@ -10,7 +10,7 @@ from tui_nn.engine.mlp.shape import Shape
 from tui_nn.engine.mlp.units import UNITS
 from tui_nn.engine.rows import Rows
 
-UNITS_PER_BLOCK = 2**15  # one member's widest layer times the block's rows, to stay in the cache
+UNITS_PER_BLOCK = 2**15  # a block's rows times its widest layer, to stay in the cache; inputs just stream
 
 
 def gather(rows: Rows, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -35,7 +35,8 @@ def in_batches(rows: Rows, samples: np.ndarray, batch: int) -> np.ndarray:
 class Objective:
     def __init__(self, shape: Shape, rows: Rows, samples: np.ndarray) -> None:
         members, length = samples.shape
-        blocks = -(-length // max(128, UNITS_PER_BLOCK // max(shape.sizes)))
+        widest = max(*shape.sizes[1:], shape.sizes[0] - shape.features, shape.features // 16)
+        blocks = -(-length // max(128, UNITS_PER_BLOCK // widest))
         self.block = -(-length // blocks)
         self.shape = shape
         self.inputs, self.targets, weights = gather(rows, in_batches(rows, samples, self.block))
