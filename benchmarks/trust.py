@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.analysis.explain import Explainer
-from tui_nn.model import fit, taken
+from tui_nn.model import Training, fit, taken
 from tui_nn.settings import resolve
 from tui_nn.table import prepare, read_table
 
@@ -22,7 +22,7 @@ TABLES = {"abalone": "rings", "concrete": "strength_mpa", "california": "median_
 def trained(frame, target, seed):
     settings = resolve({"data.targets": [target], "seed": seed})
     table = read_table(frame, settings.data)
-    return *fit(prepare(table, settings), settings), table
+    return *fit(Training(prepare(table, settings), settings)), table
 
 
 def coverage(frame, target, splits):

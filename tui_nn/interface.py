@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tui_nn import model as models
-from tui_nn.model import Model, Progress, Training, coordinate, open_workers, score_table
+from tui_nn.model import Model, Progress, Training, fit, open_workers, score_table
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
 from tui_nn.table import Dataset, Source, Table, prepare, read_new, read_table
 
@@ -40,15 +40,11 @@ def train(
     """
     dataset, resolved = _prepared(data, target, settings, parent)
     dataset = dataset.without_cells()
-
-    def fit(training: Training) -> Model:
-        coordinate(training, workers, on_progress=on_progress)
-        return training.conclude()[0]
-
     with open_workers(jobs, resolved.cluster) as workers:
         if not final:
-            return fit(Training(dataset, resolved, parent))
-        return fit(Training(dataset, resolved, final_of=parent or fit(Training(dataset, resolved))))
+            return fit(Training(dataset, resolved, parent), workers, on_progress)[0]
+        earlier = parent or fit(Training(dataset, resolved), workers, on_progress)[0]
+        return fit(Training(dataset, resolved, final_of=earlier), workers, on_progress)[0]
 
 
 def load(path: File, run: int | None = None) -> Model:

@@ -12,7 +12,7 @@ from tui_nn.analysis.exhibits import exhibits
 from tui_nn.analysis.explain import Explainer
 from tui_nn.analysis.svg import Plot
 from tui_nn.analysis.wording import score_lines
-from tui_nn.model import fit
+from tui_nn.model import Training, fit
 from tui_nn.settings import InputError, resolve
 from tui_nn.table import prepare, read_table
 
@@ -27,7 +27,7 @@ def trained(targets, classes=(MARKUP, "plain"), **chosen):
     quick = {"preset": "plain", "mlp.hidden": [4], "stopping.max_epochs": 3, "data.targets": targets}
     settings = resolve(quick | chosen)
     table = read_table(frame, settings.data)
-    return *fit(prepare(table, settings), settings), table
+    return *fit(Training(prepare(table, settings), settings)), table
 
 
 class Page(HTMLParser):

@@ -7,7 +7,7 @@ import pytest
 from tui_nn.analysis import importance
 from tui_nn.analysis.explain import Explainer
 from tui_nn.analysis.shape import shape
-from tui_nn.model import fit, score_table
+from tui_nn.model import Training, fit, score_table
 from tui_nn.settings import InputError, resolve
 from tui_nn.table import prepare, read_table
 
@@ -33,7 +33,7 @@ def planted(rows=500):
 def explained(frame, chosen):
     settings = resolve({"data.targets": ["y"]} | chosen)
     table = read_table(frame, settings.data)
-    model, results = fit(prepare(table, settings), settings)
+    model, results = fit(Training(prepare(table, settings), settings))
     return Explainer(model, results, table), results
 
 

@@ -32,7 +32,9 @@ def monthly():
 def datasets(monkeypatch):
     """What each training was given."""
     given, fit = [], refit.fit
-    monkeypatch.setattr(refit, "fit", lambda dataset, *others: given.append(dataset) or fit(dataset, *others))
+    monkeypatch.setattr(
+        refit, "fit", lambda training, *rest: given.append(training.dataset) or fit(training, *rest)
+    )
     return given
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tui_nn.model import Model, Progress, Workers, fit
+from tui_nn.model import Model, Progress, Training, Workers, fit
 from tui_nn.settings import Settings, with_values
 from tui_nn.table import Dataset
 
@@ -30,7 +30,7 @@ class Refit:
         self.done = 0
 
     def fit(self, dataset: Dataset, settings: Settings) -> Model:
-        model, _ = fit(dataset, settings, self.workers, self._tell)
+        model, _ = fit(Training(dataset, settings), self.workers, self._tell)
         self.done += 1
         return model
 

@@ -113,7 +113,7 @@ def advance(group: Group, rows: Rows, steps: int, seconds: float) -> tuple[Group
     # A diverging member overflows; that is found and mended when it is measured.
     with np.errstate(all="ignore"):
         learner = group.learner(rows)
-        while steps and not all(group.watch.stopped_by):
+        while steps and group.watch.running:
             taken = min(steps, group.steps_per_pass - group.step)
             learner.learn(taken)
             steps -= taken

@@ -51,6 +51,10 @@ class Watch:
     def active(self) -> np.ndarray:
         return np.array([not cause for cause in self.stopped_by])
 
+    @property
+    def running(self) -> bool:
+        return not all(self.stopped_by)
+
     def record(self, errors: np.ndarray, epoch: int) -> np.ndarray:
         """Note the active members' errors. Returns where they are new lows, [2, members]."""
         active = self.active

@@ -69,10 +69,11 @@ class Combiner:
         final = plain = vote(outputs)
         if correction is not None:
             final = vote(outputs + correction)
-        # The mean output breaks a tie between votes.
-        support = chances if self.decision == "mean" else final.votes + 1e-6 * chances
-        predicted = decide(support, target.classes, self.costs)
-        if self.decision == "vote" and not self.costs:
+        if self.decision == "mean":
+            predicted = decide(chances, target.classes, self.costs)
+        elif self.costs:  # the mean output breaks a tie between votes
+            predicted = decide(final.votes + 1e-6 * chances, target.classes, self.costs)
+        else:
             predicted = final.mv
         return Classes(target.classes, chances, predicted, final, None if correction is None else plain)
 

@@ -10,8 +10,6 @@ from tui_nn.model.progress import Observer, Progress
 from tui_nn.model.results import Results
 from tui_nn.model.training import Training
 from tui_nn.model.workers import Workers, one_blas_thread, open_workers
-from tui_nn.settings import Settings
-from tui_nn.table import Dataset
 
 EVENT_SECONDS = 0.1
 CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 5.0, 0.04  # a large state is saved less often
@@ -59,12 +57,10 @@ def coordinate(
 
 
 def fit(
-    dataset: Dataset,
-    settings: Settings,
+    training: Training,
     workers: Workers | None = None,
     on_progress: Callable[[Progress], None] = lambda event: None,
 ) -> tuple[Model, Results]:
-    training = Training(dataset, settings)
-    with nullcontext(workers) if workers else open_workers(None, settings.cluster) as chosen:
+    with nullcontext(workers) if workers else open_workers(None, training.settings.cluster) as chosen:
         coordinate(training, chosen, on_progress=on_progress)
     return training.conclude()

@@ -6,9 +6,8 @@ import numpy as np
 
 from tui_nn.engine.stopping import RULES
 from tui_nn.model.model import Model
-from tui_nn.model.teams import folds
 from tui_nn.settings import Chosen, InputError, Settings, values_of, with_values
-from tui_nn.table import Dataset
+from tui_nn.table import Dataset, fold_count
 
 # These fix the networks' shape or the rows' samples. With another split, test rows would have been learnt.
 FIXED = (
@@ -28,7 +27,7 @@ def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dat
     labelled = np.unique(np.concatenate([dataset.samples[name] for name in ("train", "validation", "test")]))
     correction = "on" if model.combiner.memory else "off"
     found = model.lineage.found | {"ensemble.prune": False, "ensemble.correction": correction}
-    if len(dataset.samples["validation"]) or model.members < folds(settings):
+    if len(dataset.samples["validation"]) or model.members < fold_count(settings.ensemble.holdback):
         # Rows held back would never be learnt. So hold none, and train for as long as served best before.
         found |= {f"stopping.{rule}": "off" for rule in RULES}
         found |= {"ensemble.holdback": 0, "stopping.watch": "auto", "stopping.keep": "last"}

@@ -34,8 +34,7 @@ class Judge:
         wanted, material = model.settings.ensemble.correction, self.material
         if wanted == "off" or (wanted == "auto" and not self.unlearnt.any()):
             return model, None
-        count = len(material.dataset.samples["train"])
-        kept = np.arange(0, count, -(-count // correction.MOST_ROWS))
+        kept = np.arange(0, material.size, -(-material.size // correction.MOST_ROWS))
         memory = correction.memory_of(model, material.rows.x[kept], material.rows.y[kept])
         own_place = np.full(len(material.dataset.values), -1)
         own_place[material.places[kept]] = np.arange(len(kept))

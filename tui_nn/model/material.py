@@ -1,6 +1,6 @@
 """What one stage of training works on: the encoded rows, and which member learns from which."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,9 +17,7 @@ TRIAL_SHARE = 0.1
 class Material:
     dataset: Dataset
     encoder: Encoder
-    places: (
-        np.ndarray
-    )  # the table row behind each encoded row: the training sample, then the validation sample
+    places: np.ndarray  # the table row behind each encoded row: training rows, then validation rows
     rows: Rows
 
     @classmethod
@@ -30,8 +28,8 @@ class Material:
         places = np.concatenate([train, validation])
         check_memory(members * (8 * len(places) + 2000), f"{members:,} members on {len(places):,} rows")
         x = encoder.encode_training(dataset.values.take(train))
-        checked = np.zeros((members, len(places)), bool)
         if len(validation):
+            checked = np.zeros((members, len(places)), bool)
             x = np.concatenate([x, encoder.encode(dataset.values.take(validation))])
             checked[:, len(train) :] = True
         else:
@@ -57,7 +55,4 @@ class Material:
             if not (side & used).any(axis=1).all():  # too few rows for a draw to reach both sides
                 used[side.argmax(axis=1)] = True
         learned, checked = (np.tile(side & used, (candidates, 1)) for side in (rows.learned, rows.checked))
-        searched = Rows(
-            rows.inputs, rows.targets, rows.weights, rows.heads, rows.continuous, learned, checked
-        )
-        return Material(self.dataset, self.encoder, self.places, searched)
+        return replace(self, rows=replace(rows, learned=learned, checked=checked))

@@ -33,7 +33,7 @@ class Stage:
     @property
     def running(self) -> list[AnyGroup]:
         """The groups that have an active member. They are all at the same step."""
-        return [group for group in self.groups if not all(group.watch.stopped_by)]
+        return [group for group in self.groups if group.watch.running]
 
     @property
     def max_epochs(self) -> int | None:
@@ -89,7 +89,7 @@ class Stage:
     def note_now(self, rows: Rows) -> None:
         """Take the present weights into account, between two checks."""
         for team in self.teams:
-            running = [group for group in team if not all(group.watch.stopped_by)]
+            running = [group for group in team if group.watch.running]
             measured = [measure(group, group.learner(rows)) for group in running]
             for group, own in zip(running, measured, strict=True):
                 group.note(_pooled(measured) if group.watch.rules.together else own.errors)

@@ -4,7 +4,6 @@ The layout follows from the settings and the data, never from the cores, so neit
 """
 
 from itertools import accumulate
-from math import ceil
 
 import numpy as np
 
@@ -17,21 +16,15 @@ from tui_nn.model.material import Material
 from tui_nn.model.recipes import recipe_and_rules, styles
 from tui_nn.model.rules import rules_for
 from tui_nn.settings import Settings
-from tui_nn.table import check_memory
+from tui_nn.table import check_memory, fold_count
 
 AnyGroup = NetworkGroup | VoterGroup
 AUTO_CYCLES = 10
 
 
-def folds(settings: Settings) -> int:
-    """How many members it takes to hold back every row."""
-    holdback = settings.ensemble.holdback
-    return ceil(1 / holdback - 1e-9) if holdback else 0
-
-
 def rosters(settings: Settings, size: int) -> list[range]:
     """Each recipe's members, for so many training rows. A recipe is used only if it can have every fold."""
-    members, least = settings.ensemble.members, max(FEWEST_MEMBERS, folds(settings))
+    members, least = settings.ensemble.members, max(FEWEST_MEMBERS, fold_count(settings.ensemble.holdback))
     recipes = len(styles(settings.mlp, size)) if settings.model == "mlp" else 1
     if members == "auto":
         members = least * recipes

@@ -14,6 +14,7 @@ from tui_nn.table.new_rows import read_new, read_new_chunks
 from tui_nn.table.prepare import prepare
 from tui_nn.table.profile import Column, profile
 from tui_nn.table.read import Source, read_chunks, read_table
+from tui_nn.table.samples.dealer import fold_count
 from tui_nn.table.search import matching_rows, sort_keys
 from tui_nn.table.time.calendar import Calendar
 from tui_nn.table.time.drift import Level
@@ -44,6 +45,7 @@ __all__ = [
     "Target",
     "check_memory",
     "distinct_names",
+    "fold_count",
     "matching_rows",
     "prepare",
     "profile",

@@ -48,7 +48,7 @@ class Dealer:
         held = np.zeros((members, len(rows)), bool)
         if not share:
             return held
-        folds = math.ceil(1 / share - 1e-9)
+        folds = fold_count(share)
         for member in range(members):
             turn, fold = divmod(member, folds)
             if not fold:
@@ -56,6 +56,11 @@ class Dealer:
                 places = self.places(rows, np.random.default_rng([seed, turn, 1])) + 1e-10
             held[member] = _first((places - min(fold * share, 1 - share)) % 1, share)
         return held
+
+
+def fold_count(share: float) -> int:
+    """How many members it takes to hold back every row."""
+    return math.ceil(1 / share - 1e-9) if share else 0
 
 
 def _first(places: Floats, share: float) -> Mask:
