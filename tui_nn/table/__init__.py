@@ -13,6 +13,7 @@ from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
 from tui_nn.table.prepare import prepare
 from tui_nn.table.profile import Column, profile
+from tui_nn.table.progress import OnProgress, counted, stretch, unwatched
 from tui_nn.table.read import Source, read_chunks, read_table
 from tui_nn.table.samples.dealer import fold_count
 from tui_nn.table.search import matching_rows, sort_keys
@@ -37,6 +38,7 @@ __all__ = [
     "Level",
     "NumberInput",
     "NumberTarget",
+    "OnProgress",
     "Reading",
     "Scale",
     "Series",
@@ -44,6 +46,7 @@ __all__ = [
     "Table",
     "Target",
     "check_memory",
+    "counted",
     "distinct_names",
     "fold_count",
     "matching_rows",
@@ -55,6 +58,8 @@ __all__ = [
     "read_new_chunks",
     "read_table",
     "sort_keys",
+    "stretch",
+    "unwatched",
     "whole_file",
     "write_dates",
     "write_table",

@@ -1,0 +1,22 @@
+"""How long work tells the share of it that is done, from 0 to 1. The callback may raise to cancel it."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+OnProgress = Callable[[float], None]
+T = TypeVar("T")
+
+
+def unwatched(share: float) -> None:
+    pass
+
+
+def stretch(on_progress: OnProgress, start: float, end: float) -> OnProgress:
+    """The callback for a step that takes the work from `start` to `end`."""
+    return lambda share: on_progress(start + share * (end - start))
+
+
+def counted(items: Collection[T], on_progress: OnProgress) -> Iterator[T]:
+    for done, item in enumerate(items):
+        on_progress(done / len(items))
+        yield item
