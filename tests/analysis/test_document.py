@@ -9,9 +9,8 @@ import pytest
 
 from tui_nn.analysis.document import write_document
 from tui_nn.analysis.exhibits import exhibits
-from tui_nn.analysis.explain import Explainer
+from tui_nn.analysis.score_text import score_lines
 from tui_nn.analysis.svg import Plot
-from tui_nn.analysis.wording import score_lines
 from tui_nn.model import Training, fit
 from tui_nn.settings import InputError, resolve
 from tui_nn.table import prepare, read_table
@@ -45,14 +44,13 @@ class Page(HTMLParser):
 
 
 def test_the_page_is_complete_and_self_contained_and_keeps_text_as_text(tmp_path):
-    model, results, table = trained(["y", "kind"])
-    importance = Explainer(model, results, table).importance()
-    write_document(tmp_path / "report.html", model, results, "t\x1b[31m", importance)
+    model, results, _ = trained(["y", "kind"])
+    write_document(tmp_path / "report.html", model, results, "t\x1b[31m")
     page = Page((tmp_path / "report.html").read_text(encoding="utf-8"))
     assert not page.tags & {"i", "script", "link", "img"}
     assert not page.attributes & {"src", "href"}
     rms = dict(score_lines(results.report["targets"]["y"]["test"]))["Actual RMS"]
-    assert {"t\\x1b[31m", MARKUP, f"x{MARKUP}", rms, "Importance", "mlp.hidden", "[4]"} <= set(page.texts)
+    assert {"t\\x1b[31m", MARKUP, f"x{MARKUP}", rms, "mlp.hidden", "[4]"} <= set(page.texts)
     titles = {text.split(" of ")[0] for text in page.texts if "test rows" in text}
     assert {"Scatter", "Residuals", "ROC", "Precision and recall", "Gains", "Lift", "Calibration"} <= titles
 
@@ -90,6 +88,20 @@ def test_a_plot_of_very_many_rows_stays_small_and_keeps_its_outlier():
     svg = Plot("", "", "", {"line": (x, y)}, dots=(x, y)).svg()
     assert len(svg) < 20_000
     assert " 39h0" in svg and " 38.9L" in svg
+
+
+def test_a_document_tells_its_progress_and_cancelled_at_the_last_leaves_no_file(tmp_path):
+    shares = []
+
+    def cancel_at_the_last(share):
+        shares.append(share)
+        if share == 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_document(tmp_path / "report.html", *trained(["y", "kind"])[:2], "title", cancel_at_the_last)
+    assert len(shares) > 6 and shares == sorted(shares)
+    assert not list(tmp_path.iterdir())
 
 
 def test_another_ending_is_refused(tmp_path):

@@ -165,6 +165,23 @@ def test_sfam_s_csv_holds_each_node_s_box_and_its_model_file_predicts(tmp_path):
         export(model, tmp_path / "model.pkl")
 
 
+@pytest.mark.parametrize("name", ["model.onnx", "weights.csv"])
+def test_an_export_tells_its_progress_and_cancelled_at_any_step_leaves_the_old_file(name, tmp_path):
+    model, path, shares = trained("price", QUICK | {"preset": "plain"}), tmp_path / name, []
+    export(model, path, shares.append)
+    assert len(shares) > 2 and shares == sorted(shares) and shares[-1] == 1
+    path.write_text("old")
+    for last in shares:
+
+        def cancel(share, last=last):
+            if share >= last:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            export(model, path, cancel)
+        assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
 def test_no_test_row_leaves_a_trace_in_the_encoding_the_weights_or_the_intervals(tmp_path):
     def exported(frame):
         model = tui_nn.train(frame, "price", QUICK | {"split.method": "ordered", "data.keep": ["street"]})

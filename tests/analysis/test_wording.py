@@ -1,7 +1,9 @@
 import pytest
 
 import tui_nn
-from tui_nn.analysis.wording import MV95_NOTE, MV95_TOO_FEW, figure, report_text, verdict
+from tui_nn.analysis.report_text import report_text
+from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, verdict
+from tui_nn.analysis.wording import figure
 
 
 @pytest.mark.parametrize(

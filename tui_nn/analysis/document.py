@@ -3,26 +3,26 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from tui_nn.analysis.exhibits import exhibits
-from tui_nn.analysis.importance import Importance
+from tui_nn.analysis.exhibits import MOST_EXHIBITS, exhibits
+from tui_nn.analysis.report_text import data_section, target_sections, training_section
 from tui_nn.analysis.shape import shape
-from tui_nn.analysis.svg import Plot, bars
-from tui_nn.analysis.wording import (
-    Section,
-    data_section,
-    printable,
-    target_sections,
-    training_section,
-)
+from tui_nn.analysis.svg import Plot
+from tui_nn.analysis.wording import Section, printable
 from tui_nn.model import Model, Results
-from tui_nn.settings import CATALOGUE, InputError
-from tui_nn.table import CategoryInput, Input, NumberInput, whole_file
+from tui_nn.settings import CATALOGUE, InputError, Settings
+from tui_nn.table import (
+    CategoryInput,
+    Input,
+    NumberInput,
+    OnProgress,
+    unwatched,
+    whole_file,
+)
 
-MOST_BARS, MOST_INPUTS, MOST_LEVELS = 20, 200, 6
+MOST_INPUTS, MOST_LEVELS = 200, 6
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 860px;
   margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }
@@ -35,51 +35,49 @@ body > svg { max-width: 100%; margin-top: 1em; vertical-align: top }
 """
 
 
-@dataclass(frozen=True)
-class Picture:
-    title: str
-    svg: str
-
-
 def write_document(
-    path: Path, model: Model, results: Results, title: str, importance: Importance | None = None
+    path: Path,
+    model: Model,
+    results: Results,
+    title: str,
+    on_progress: OnProgress = unwatched,
 ) -> None:
     write = {".html": _html, ".htm": _html, ".md": _markdown}.get(path.suffix.lower())
     if not write:
         raise InputError(f"A report cannot be written as {path.name!r}. End the name in .html or .md.")
-    text = "\n".join(write(title, _parts(model, results, importance)))
+    text = "\n".join(write(title, _parts(model, results, on_progress)))
     with whole_file(path) as partial:
         partial.write_text(f"{text}\n", encoding="utf-8")
+        on_progress(1)
 
 
-def _parts(model: Model, results: Results, importance: Importance | None) -> Iterator[Section | Picture]:
+def _parts(model: Model, results: Results, on_progress: OnProgress) -> Iterator[Section | Plot]:
     """The answer first, then what it rests on."""
-    report = results.report
-    for target in report["targets"]:
+    report, in_time = results.report, bool(model.encoder.series or model.settings.data.order)
+    for done, target in enumerate(report["targets"]):
         yield from target_sections(report, target)
-        for part in exhibits(
-            results, target, in_time=bool(model.encoder.series or model.settings.data.order)
-        ):
-            yield Picture(part.title, part.svg()) if isinstance(part, Plot) else part
-    if importance:
-        yield Section("Importance", remarks=importance.section().remarks)
-        yield Picture("Importance", bars("Importance", dict(list(importance.shares.items())[:MOST_BARS])))
+        for shown, part in enumerate(exhibits(results, target, in_time)):
+            on_progress((done + shown / MOST_EXHIBITS) / len(report["targets"]))
+            yield part
     yield data_section(report)
-    inputs = [[part.name, part.kind, _values(part)] for part in model.encoder.inputs[:MOST_INPUTS]]
-    rest = len(model.encoder.inputs) - len(inputs)
-    yield Section(
-        "Inputs", [["input", "kind", "in the training rows"], *inputs], [f"And {rest:,} more."] * (rest > 0)
-    )
+    yield _inputs(model.encoder.inputs)
     yield Section("Training", remarks=[*training_section(report).remarks, *shape(model)])
-    values = {
-        setting: setting.value(model.settings)
+    yield _settings(model.settings)
+
+
+def _settings(settings: Settings) -> Section:
+    grid = [
+        [setting.key, setting.show(value)]
         for setting in CATALOGUE.values()
-        if setting.applies(model.settings)
-    }
-    settings = [
-        [setting.key, setting.show(value)] for setting, value in values.items() if value not in ("", [], {})
+        if setting.applies(settings) and (value := setting.value(settings)) not in ("", [], {})
     ]
-    yield Section("Settings", [["setting", "value"], *settings])
+    return Section("Settings", [["setting", "value"], *grid])
+
+
+def _inputs(inputs: tuple[Input, ...]) -> Section:
+    grid = [[part.name, part.kind, _values(part)] for part in inputs[:MOST_INPUTS]]
+    remarks = [f"And {len(inputs) - len(grid):,} more."] if len(inputs) > len(grid) else []
+    return Section("Inputs", [["input", "kind", "in the training rows"], *grid], remarks)
 
 
 def _values(part: Input) -> str:
@@ -92,7 +90,7 @@ def _values(part: Input) -> str:
     return ""
 
 
-def _html(title: str, parts: Iterator[Section | Picture]) -> Iterator[str]:
+def _html(title: str, parts: Iterator[Section | Plot]) -> Iterator[str]:
     def tag(name: str, *texts: str) -> str:
         return "".join(f"<{name}>{escape(printable(text))}</{name}>" for text in texts)
 
@@ -100,8 +98,8 @@ def _html(title: str, parts: Iterator[Section | Picture]) -> Iterator[str]:
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"{tag('title', title)}<style>{STYLE}</style></head><body>{tag('h1', title)}"
     for part in parts:
-        if isinstance(part, Picture):
-            yield part.svg
+        if isinstance(part, Plot):
+            yield part.svg()
             continue
         yield tag("h2", part.title)
         if part.grid:
@@ -112,7 +110,7 @@ def _html(title: str, parts: Iterator[Section | Picture]) -> Iterator[str]:
     yield "</body></html>"
 
 
-def _markdown(title: str, parts: Iterator[Section | Picture]) -> Iterator[str]:
+def _markdown(title: str, parts: Iterator[Section | Plot]) -> Iterator[str]:
     def plain(text: str) -> str:
         return re.sub(r"[\\`*\[\]|~$#]|\b_|_\b", r"\\\g<0>", escape(printable(text), quote=False))
 
@@ -122,8 +120,8 @@ def _markdown(title: str, parts: Iterator[Section | Picture]) -> Iterator[str]:
     yield f"# {plain(title)}"
     pictures = []  # They go last, so that the page reads well as plain text too.
     for part in parts:
-        if isinstance(part, Picture):
-            pictures.append(b64encode(part.svg.encode()).decode())
+        if isinstance(part, Plot):
+            pictures.append(b64encode(part.svg().encode()).decode())
             yield f"\n![{plain(part.title)}][plot-{len(pictures)}]"
             continue
         yield f"\n## {plain(part.title)}"

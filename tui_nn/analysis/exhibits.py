@@ -18,6 +18,7 @@ CURVES = (
     (scores.lift, "Lift", "share of rows, likeliest first", "times the class's share", (UNIT, np.ones(2))),
     (scores.calibration, "Calibration", "predicted probability", "actual share", (UNIT, UNIT)),
 )
+MOST_EXHIBITS = 1 + len(CURVES)
 
 
 def exhibits(results: Results, target: str, in_time: bool) -> Iterator[Section | Plot]:

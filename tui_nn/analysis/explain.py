@@ -1,6 +1,6 @@
 """Why a model predicts what it does, asked of the rows of one table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,15 @@ from tui_nn.analysis.importance import Importance, importance
 from tui_nn.analysis.rules import Rule, rules
 from tui_nn.model import Estimates, Model, Numbers, Results
 from tui_nn.settings import InputError, nearest
-from tui_nn.table import CategoryInput, Input, Reading, Table, write_dates
+from tui_nn.table import (
+    CategoryInput,
+    Input,
+    OnProgress,
+    Reading,
+    Table,
+    unwatched,
+    write_dates,
+)
 
 __all__ = ["Explainer", "Importance", "Response", "Rule"]
 
@@ -39,16 +47,16 @@ class Explainer:
                 "test": samples["unseen"],
             }
 
-    def importance(self, on_progress: Callable[[float], None] | None = None) -> Importance:
+    def importance(self, on_progress: OnProgress = unwatched) -> Importance:
         """On test rows, or else validation rows. Only a model that held none back is judged on its own."""
         sample = next((name for name in ("test", "validation") if len(self.samples[name]) > 1), "train")
         if len(self.samples[sample]) < 2:
             raise InputError("Importance shuffles values among rows, so it needs two labelled rows or more.")
-        return importance(
-            self.model, self.values, sample, self.samples[sample], on_progress or (lambda _: None)
-        )
+        return importance(self.model, self.values, sample, self.samples[sample], on_progress)
 
-    def response(self, column: str, target: str | None = None) -> Response:
+    def response(
+        self, column: str, target: str | None = None, on_progress: OnProgress = unwatched
+    ) -> Response:
         """The mean prediction over some rows, as one input is set to each value in turn."""
         targets = [each.name for each in self.model.encoder.targets]
         if (target := target or targets[0]) not in targets:
@@ -86,7 +94,7 @@ class Explainer:
         return self.model.estimate(self._changed(row, changes))
 
     def nearest(
-        self, row: int, changes: Changes | None = None, count: int = 5
+        self, row: int, changes: Changes | None = None, count: int = 5, on_progress: OnProgress = unwatched
     ) -> tuple[np.ndarray, np.ndarray]:
         """The other training rows that are nearest in the encoded inputs, and their distances."""
         encode, train = self.model.encoder.encode, self.samples["train"]
@@ -104,8 +112,8 @@ class Explainer:
         closest = np.argsort(distances, kind="stable")[:count]
         return others[closest], distances[closest]
 
-    def rules(self, member: int = 0) -> list[Rule]:
-        return rules(self.model, member, self.values.take(self.samples["train"]))
+    def rules(self, member: int = 0, on_progress: OnProgress = unwatched) -> list[Rule]:
+        return rules(self.model, member, self.values.take(self.samples["train"]), on_progress)
 
     def _input(self, name: str) -> Input:
         inputs = {part.name: part for part in self.model.encoder.inputs}

@@ -6,23 +6,25 @@ from pathlib import Path
 from tui_nn.analysis.weights import weight_frames
 from tui_nn.model import Model
 from tui_nn.settings import InputError
-from tui_nn.table import whole_file, write_table
+from tui_nn.table import OnProgress, unwatched, whole_file, write_table
 
 
-def export(model: Model, path: Path) -> None:
+def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> None:
+    """If `on_progress` raises, `path` is left as it was."""
     match path.suffix.lower():
         case ".tuinn":
             model.save(path)
         case ".csv":
-            write_table(weight_frames(model), path)
+            write_table(weight_frames(model, on_progress), path)
         case ".onnx":
             if not find_spec("onnx"):
                 raise InputError("Export to ONNX needs onnx. Install tui-nn with its onnx extra: '.[onnx]'.")
             from tui_nn.analysis.onnx import to_onnx
 
-            content = to_onnx(model).SerializeToString()
+            content = to_onnx(model, on_progress).SerializeToString()
             with whole_file(path) as partial:
                 partial.write_bytes(content)
+                on_progress(1)
         case _:
             raise InputError(
                 f"A model cannot be exported as {path.name!r}. End the name in .tuinn, .onnx or .csv."

@@ -14,7 +14,16 @@ from tui_nn.engine.sfam_group import Panel
 from tui_nn.model import Model
 from tui_nn.model.combiner import heads
 from tui_nn.settings import InputError
-from tui_nn.table import CategoryInput, ClassTarget, DateInput, Input, NumberInput
+from tui_nn.table import (
+    CategoryInput,
+    ClassTarget,
+    DateInput,
+    Input,
+    NumberInput,
+    OnProgress,
+    counted,
+    stretch,
+)
 
 MOST_LEVELS = 3
 
@@ -26,7 +35,7 @@ class Rule:
     conditions: list[str]  # An input that may take any value has none.
 
 
-def rules(model: Model, member: int, values: pd.DataFrame) -> list[Rule]:
+def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgress) -> list[Rule]:
     """One voter's rules, those with most of these rows first. An MLP has none."""
     voters = [
         (stack, index) for stack in model.stacks if isinstance(stack, Panel) for index in range(len(stack))
@@ -37,16 +46,19 @@ def rules(model: Model, member: int, values: pd.DataFrame) -> list[Rule]:
         raise InputError(f"There is no voter {member}. Choose one from 0 to {len(voters) - 1}.")
     panel, index = voters[member]
     low, high, labels = panel.voters.boxes(index)
+    inside = _rows_inside(
+        model.encoder.encode(values), panel.voters.weights[index], stretch(on_progress, 0, 0.5)
+    )
     ends = np.cumsum([part.width for part in model.encoder.inputs])[:-1]
     parts = zip(model.encoder.inputs, np.split(low, ends, 1), np.split(high, ends, 1), strict=True)
-    conditions = zip(
-        *(map(partial(_condition, part), lows, highs) for part, lows, highs in parts), strict=True
-    )
-    inside = _rows_inside(model.encoder.encode(values), panel.voters.weights[index])
+    columns = [map(partial(_condition, part), lows, highs) for part, lows, highs in parts]
     found = [
-        Rule(label, rows, [text for text in texts if text])
-        for label, rows, texts in zip(
-            node_classes(model, panel, labels), inside.tolist(), conditions, strict=True
+        Rule(label, rows, [*filter(None, texts)])
+        for label, rows, *texts in zip(
+            node_classes(model, panel, labels),
+            counted(inside.tolist(), stretch(on_progress, 0.5, 1)),
+            *columns,
+            strict=True,
         )
     ]
     return sorted(found, key=lambda rule: -rule.rows)
@@ -62,10 +74,10 @@ def node_classes(model: Model, panel: Panel, labels: np.ndarray) -> Iterator[str
     return map(", ".join, zip(*columns, strict=True))
 
 
-def _rows_inside(x: np.ndarray, w: np.ndarray) -> np.ndarray:
+def _rows_inside(x: np.ndarray, w: np.ndarray, on_progress: OnProgress) -> np.ndarray:
     """A box holds a row when |I ∧ w| = |w|."""
     inside, sizes = np.zeros(w.shape[1], int), w.sum(axis=0)
-    for start in range(0, len(x), BLOCK_ROWS):
+    for start in counted(range(0, len(x), BLOCK_ROWS), on_progress):
         inside += (overlaps(complement_code(x[start : start + BLOCK_ROWS]), w) == sizes).sum(axis=0)
     return inside
 

@@ -15,7 +15,6 @@ LEFT, RIGHT, TOP, BOTTOM = 68, 400, 32, 276
 INKS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#333333")
 DASHES = ("none", "7 3", "2 2", "9 3 2 3", "4 4", "12 3")
 BAND = "#f0e442"
-MOST_LETTERS = 24
 
 Points = tuple[np.ndarray, np.ndarray]
 
@@ -65,18 +64,6 @@ class Plot:
         for index, name in enumerate(self.lines):
             x, y = LEFT + index % 2 * 175, HEIGHT + 8 + index // 2 * 16
             yield _line(f"M{x} {y - 4}h24", index) + _text(x + 30, y, _short(name, 20), "start")
-
-
-def bars(title: str, shares: Mapping[str, float]) -> str:
-    parts, greatest = [], max(shares.values())
-    for index, (name, share) in enumerate(shares.items()):
-        y, length = TOP + 20 * index, 190 * share / greatest
-        parts += [
-            _text(170, y + 12, _short(name, MOST_LETTERS), "end"),
-            f'<rect x="176" y="{y}" width="{length:.1f}" height="15" fill="{INKS[0]}"/>',
-            _text(181 + length, y + 12, f"{share:.1%}", "start"),
-        ]
-    return _picture(title, parts, TOP + 20 * len(shares) + 8)
 
 
 @dataclass(frozen=True)

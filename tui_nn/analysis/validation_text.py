@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tui_nn.analysis.wording import Section, figure, percent, score_lines, section_text
+from tui_nn.analysis.score_text import RIVALS, score_lines
+from tui_nn.analysis.wording import Section, figure, percent, section_text
 
 FORECASTS = {"rms": "Model", "naive_rms": "Naive", "seasonal_naive_rms": "Seasonal naive"}
 MOST_STEPS_SHOWN = 12
@@ -33,20 +34,14 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
         ["", "mean", "std. dev.", "least", "greatest"],
         *([line[0][0], *(text for _, text in line)] for line in lines),
     ]
-    key, rivals = ("rms", "a linear model") if target["kind"] == "number" else ("error", "a logistic model")
-    wins = {
-        rival: sum(fold[key] < fold[f"{rival}_{key}"] for fold in target["folds"])
-        for rival in ("baseline", "linear")
-    }
-    count = len(target["folds"])
-    return Section(
-        name,
-        grid,
-        [
-            f"Better than the trivial guess in {wins['baseline']} of {count} folds, "
-            f"and than {rivals} in {wins['linear']}."
-        ],
-    )
+    key, folds = "rms" if target["kind"] == "number" else "error", target["folds"]
+    guess, linear = RIVALS[key]
+
+    def wins(rival: str) -> int:
+        return sum(fold[key] < fold[f"{rival}_{key}"] for fold in folds)
+
+    remark = f"Better than {guess} in {wins('baseline')} of {len(folds)} folds"
+    return Section(name, grid, [f"{remark}, and than {linear} in {wins('linear')}."])
 
 
 def _backtest(name: str, target: dict[str, Any], season: int) -> Section:

@@ -1,6 +1,8 @@
 """A model's weights as one long table, for people and spreadsheets."""
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,35 +11,66 @@ from tui_nn.analysis.rules import node_classes
 from tui_nn.engine.mlp.networks import Networks
 from tui_nn.engine.sfam_group import Panel
 from tui_nn.model import Model
-from tui_nn.table import CategoryInput, Encoder, Input, NumberInput, NumberTarget
+from tui_nn.table import (
+    CategoryInput,
+    Encoder,
+    Input,
+    NumberInput,
+    NumberTarget,
+    OnProgress,
+)
+
+BLOCK_WEIGHTS = 100_000
 
 
-def weight_frames(model: Model) -> Iterator[pd.DataFrame]:
+class Layer(NamedTuple):
+    name: str
+    to: Sequence[str]
+    sources: Sequence[str]
+    weights: np.ndarray  # [to, sources]
+
+
+def weight_frames(model: Model, on_progress: OnProgress) -> Iterator[pd.DataFrame]:
     """Parts of a table with the columns member, layer, to, from and weight."""
-    features = [name for part in model.encoder.inputs for name in _feature_names(part)]
-    for part in (*model.encoder.inputs, *model.encoder.targets):
-        if isinstance(part, NumberInput | NumberTarget):
-            scale = np.array([[part.scale.center, part.scale.spread]])
-            yield _long(0, "scaling", [part.name], ["(center)", "(spread)"], scale)
+    layers = list(_layers(model))
+    done, total = 0, sum(layer.weights.size for _, layer in layers)
+    for member, (name, to, sources, weights) in layers:
+        step = BLOCK_WEIGHTS // len(sources) + 1
+        for start in range(0, len(to), step):
+            units, block = to[start : start + step], weights[start : start + step]
+            names = {"to": np.repeat(units, len(sources)), "from": np.tile(sources, len(units))}
+            yield pd.DataFrame({"member": member, "layer": name, **names, "weight": block.ravel()})
+            done += block.size
+            on_progress(done / total)
+
+
+def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
+    """Each with its member's number. The scaling belongs to no member, and has 0."""
+    encoder = model.encoder
+    scaled = [
+        part for part in (*encoder.inputs, *encoder.targets) if isinstance(part, NumberInput | NumberTarget)
+    ]
+    scales = np.array([[part.scale.center, part.scale.spread] for part in scaled])
+    yield 0, Layer("scaling", [part.name for part in scaled], ["(center)", "(spread)"], scales)
+    features = [name for part in encoder.inputs for name in _feature_names(part)]
     members = ((stack, index) for stack in model.stacks for index in range(len(stack)))
-    for number, (stack, index) in enumerate(members, 1):
-        yield _long(number, "ensemble", ["(mean)"], ["(member)"], model.combiner.weights[number - 1 : number])
+    for number, ((stack, index), share) in enumerate(zip(members, model.combiner.weights, strict=True), 1):
+        yield number, Layer("ensemble", ["(mean)"], ["(member)"], np.array([[share]]))
         if isinstance(stack, Panel):
-            low, high, labels = stack.voters.boxes(index)
-            nodes = [
-                f"node {node}: {name}" for node, name in enumerate(node_classes(model, stack, labels), 1)
-            ]
-            yield from (
-                _long(number, "low", nodes, features, low),
-                _long(number, "high", nodes, features, high),
-            )
+            layers = _voter(model, stack, index, features)
         else:
-            yield from _network(number, stack, index, features, _output_names(model.encoder))
+            layers = _network(stack, index, features, _output_names(encoder))
+        yield from zip(repeat(number), layers)
 
 
-def _network(
-    number: int, stack: Networks, index: int, features: list[str], outputs: list[str]
-) -> Iterator[pd.DataFrame]:
+def _voter(model: Model, panel: Panel, index: int, features: list[str]) -> Iterator[Layer]:
+    low, high, labels = panel.voters.boxes(index)
+    nodes = [f"node {node}: {name}" for node, name in enumerate(node_classes(model, panel, labels), 1)]
+    yield Layer("low", nodes, features, low)
+    yield Layer("high", nodes, features, high)
+
+
+def _network(stack: Networks, index: int, features: list[str], outputs: list[str]) -> Iterator[Layer]:
     shape, weights = stack.shape, stack.weights[index : index + 1]
     waves = [
         f"{features[place]} ({shape.embedding} {wave + 1})"
@@ -46,20 +79,13 @@ def _network(
     ]
     if waves:
         both = np.column_stack([part.ravel() for part in shape.scale_and_shift(weights)])
-        yield _long(number, "embedding", waves, ["(scale)", "(shift)"], both)
+        yield Layer("embedding", waves, ["(scale)", "(shift)"], both)
     below = [*waves, *features]
     for depth, layer in enumerate(shape.layers(weights), 1):
         hidden = depth <= len(shape.hidden)
         units = [f"unit {depth}.{unit + 1}" for unit in range(layer.shape[1])] if hidden else outputs
-        yield _long(number, f"hidden {depth}" if hidden else "output", units, [*below, "(bias)"], layer)
+        yield Layer(f"hidden {depth}" if hidden else "output", units, [*below, "(bias)"], layer[0])
         below = units
-
-
-def _long(
-    member: int, layer: str, to: Sequence[str], sources: Sequence[str], weights: np.ndarray
-) -> pd.DataFrame:
-    names = {"to": np.repeat(to, len(sources)), "from": np.tile(sources, len(to))}
-    return pd.DataFrame({"member": member, "layer": layer, **names, "weight": weights.ravel()})
 
 
 def _feature_names(part: Input) -> list[str]:

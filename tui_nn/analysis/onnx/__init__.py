@@ -8,6 +8,7 @@ from tui_nn.analysis.onnx.graph import Graph
 from tui_nn.analysis.onnx.members import outputs
 from tui_nn.model import Model
 from tui_nn.settings import InputError
+from tui_nn.table import OnProgress, counted, stretch
 
 OPSETS = {"": 18, "ai.onnx.ml": 3}
 IR_VERSION = 8
@@ -15,13 +16,12 @@ MOST_BYTES = 2**31 - 2**20  # Protocol buffers end at 2 GB.
 INSTEAD = "or export a .tuinn file"
 
 
-def to_onnx(model: Model) -> ModelProto:
+def to_onnx(model: Model, on_progress: OnProgress) -> ModelProto:
     _refuse_what_it_cannot_carry(model)
     graph = Graph([part.name for part in model.encoder.inputs])
-    x = encode(graph, model.encoder)
-    combine(
-        graph, model, x, graph.op("Concat", *(outputs(graph, stack, x) for stack in model.stacks), axis=0)
-    )
+    x = encode(graph, model.encoder, stretch(on_progress, 0, 0.5))
+    stacks = [outputs(graph, stack, x) for stack in counted(model.stacks, stretch(on_progress, 0.5, 1))]
+    combine(graph, model, x, graph.op("Concat", *stacks, axis=0))
     if graph.size > MOST_BYTES:
         raise InputError(
             f"An ONNX file holds 2 GB, and this model is larger. Lower ensemble.members, {INSTEAD}."

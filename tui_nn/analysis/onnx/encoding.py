@@ -8,17 +8,17 @@ import pyarrow as pa
 
 from tui_nn.analysis.onnx.graph import DOUBLE, FLOAT, STRING, Graph, Tensor
 from tui_nn.settings import InputError
-from tui_nn.table import BLANKS, CategoryInput, Encoder, NumberInput, Reading
+from tui_nn.table import BLANKS, CategoryInput, Encoder, NumberInput, OnProgress, Reading, counted
 
 MOST_CODES = 10_000
 
 
-def encode(graph: Graph, encoder: Encoder) -> Tensor:
+def encode(graph: Graph, encoder: Encoder, on_progress: OnProgress) -> Tensor:
     readings = {reading.name: reading for reading in encoder.readings}
     features = []
-    for part in encoder.inputs:
+    for part in counted(encoder.inputs, on_progress):
         if isinstance(part, CategoryInput):
-            features.append(_category(graph, part, readings[part.name]))
+            features += _category(graph, part, readings[part.name])
         elif isinstance(part, NumberInput):
             features += _number(graph, part, readings[part.name])
     return graph.op("Concat", *features, axis=1)
@@ -60,7 +60,7 @@ def _as_typed(graph: Graph, single: Tensor) -> Tensor:
     return op("Where", op("Equal", graph.cast(decimal, FLOAT), single), decimal, plain)
 
 
-def _category(graph: Graph, part: CategoryInput, reading: Reading) -> Tensor:
+def _category(graph: Graph, part: CategoryInput, reading: Reading) -> list[Tensor]:
     """The graph holds a list of spellings, each with the level that the model's own reading gives it."""
     spellings = _spellings(part, reading)
     levels = part.codes(pd.DataFrame({part.name: reading.parse(pa.chunked_array([spellings])).values}))
@@ -72,12 +72,8 @@ def _category(graph: Graph, part: CategoryInput, reading: Reading) -> Tensor:
         values_int64s=levels.tolist(),
         default_int64=len(part.levels),
     )
-    features = graph.op("Gather", part.indicators, graph.op("Min", level, len(part.indicators) - 1))
-    return (
-        graph.op("Concat", features, graph.op("Gather", part.means, level), axis=1)
-        if part.means.size
-        else features
-    )
+    indicators = graph.op("Gather", part.indicators, graph.op("Min", level, len(part.indicators) - 1))
+    return [indicators, graph.op("Gather", part.means, level)] if part.means.size else [indicators]
 
 
 def _spellings(part: CategoryInput, reading: Reading) -> list[str]:
