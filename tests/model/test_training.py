@@ -154,3 +154,20 @@ def test_a_long_tailed_target_is_logged_and_predicted_in_its_own_units(learn, pl
 def test_refusals(begin, targets, chosen, words):
     with pytest.raises(InputError, match=words):
         begin(targets, chosen)
+
+
+@pytest.mark.parametrize("chosen", [{}, {"preset": "asnn", "ensemble.members": 6, "stopping.max_epochs": 5}])
+def test_scoring_tells_its_progress_and_can_be_cancelled_and_repeated(begin, run, chosen):
+    training, shares = begin("height", chosen), []
+    whole = run(training)[0].report
+
+    def cancel_halfway(share):
+        if share > 0.5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        training.conclude(cancel_halfway)
+    assert training.conclude(shares.append)[0].report == whole
+    assert shares == sorted(shares)
+    assert shares[0] == 0
+    assert 0.9 < shares[-1] <= 1

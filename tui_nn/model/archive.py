@@ -11,7 +11,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 import numpy as np
 
 from tui_nn.settings import InputError, Settings, resolve, values_of
-from tui_nn.table import whole_file
+from tui_nn.table import OnProgress, counted, unwatched, whole_file
 
 FORMAT = 1
 DOCUMENT = "contents.json"
@@ -20,15 +20,16 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, Valu
 T = TypeVar("T")
 
 
-def save(root: object, path: Path) -> None:
+def save(root: object, path: Path, on_progress: OnProgress = unwatched) -> None:
     arrays: list[np.ndarray] = []
     document = json.dumps({"format": FORMAT, "root": _packed(root, arrays)}, allow_nan=False)
     with whole_file(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         # A bare ZipInfo has a fixed date, so that equal contents give equal bytes.
         archive.writestr(zipfile.ZipInfo(DOCUMENT), document)
-        for index, array in enumerate(arrays):
+        for index, array in enumerate(counted(arrays, on_progress)):
             with archive.open(zipfile.ZipInfo(f"{index}.npy"), "w", force_zip64=True) as file:
                 np.lib.format.write_array(file, array, allow_pickle=False)
+        on_progress(1)
 
 
 def load(kind: type[T], path: Path, what: str) -> T:

@@ -18,36 +18,46 @@ from tui_nn.model.results import Results
 from tui_nn.model.rivals import fit_rivals
 from tui_nn.model.stage import Stage
 from tui_nn.settings import Chosen, Settings, with_values
+from tui_nn.table import OnProgress, stretch
 
 
-def conclude(stage: Stage, material: Material, settings: Settings, found: Chosen) -> tuple[Model, Results]:
+def conclude(
+    stage: Stage, material: Material, settings: Settings, found: Chosen, on_progress: OnProgress
+) -> tuple[Model, Results]:
     rows, dataset = material.rows, material.dataset
-    stage, shares, held = _selected(stage, rows, may_drop=settings.ensemble.members == "auto")
+    may_drop = settings.ensemble.members == "auto"
+    stage, shares, held = _selected(stage, rows, may_drop, stretch(on_progress, 0, 0.2))
     checked = np.flatnonzero(held.covered)
     judge = Judge(material, checked, held.voters[:, checked], held.mean[checked])
 
     model = _assembled(stage, material, settings, found, shares)
-    model, own_place = judge.corrected(model)
+    model, own_place = judge.corrected(model, stretch(on_progress, 0.2, 0.3))
     model = judge.with_intervals(judge.calibrated(model))
 
-    results = Results.of(model, dataset.values, dataset.samples, own_place)
+    results = Results.of(model, dataset.values, dataset.samples, stretch(on_progress, 0.3, 0.8), own_place)
     results.order = dataset.order
     if len(checked) and not len(dataset.samples["validation"]):
         results.held_back, results.held_back_rows = judge.estimates(model), material.places[checked]
     if settings.model == "sfam":
         trained = rows.trained
         results.conflicts = material.places[trained[conflicts(rows.x[trained], rows.labels[trained])]]
-    model.report.update(report(model, results, stage, material))
+    model.report.update(report(model, results, stage, material, stretch(on_progress, 0.8, 1)))
     results.report = model.report
     return model, results
 
 
-def _selected(stage: Stage, rows: Rows, may_drop: bool) -> tuple[Stage, np.ndarray, HeldBack]:
+def _selected(
+    stage: Stage, rows: Rows, may_drop: bool, on_progress: OnProgress
+) -> tuple[Stage, np.ndarray, HeldBack]:
     """The recipes that earn a share of the mean, their shares, and their out-of-fold predictions."""
-    held = [HeldBack.of(team, rows) for team in stage.teams]
+    count = len(stage.teams)
+    held = [
+        HeldBack.of(team, rows, stretch(on_progress, index / count, (index + 1) / count))
+        for index, team in enumerate(stage.teams)
+    ]
     checked = np.flatnonzero(np.all([team.covered for team in held], axis=0))
-    shares = np.full(len(held), 1 / len(held))
-    if len(checked) and len(held) > 1:
+    shares = np.full(count, 1 / count)
+    if len(checked) and count > 1:
         shares = recipe_shares(
             [team.mean[checked] for team in held], rows.y[checked], rows.weights[checked], may_drop
         )

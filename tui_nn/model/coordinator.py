@@ -61,6 +61,6 @@ def fit(
     workers: Workers | None = None,
     on_progress: Callable[[Progress], None] = lambda event: None,
 ) -> tuple[Model, Results]:
-    with nullcontext(workers) if workers else open_workers(None, training.settings.cluster) as chosen:
+    with nullcontext(workers) if workers else open_workers() as chosen:
         coordinate(training, chosen, on_progress=on_progress)
     return training.conclude()

@@ -9,23 +9,26 @@ from tui_nn.engine.associative import Memory
 from tui_nn.model.model import Model
 from tui_nn.model.scoring import labelled
 from tui_nn.settings import InputError
-from tui_nn.table import Source, Table
+from tui_nn.table import OnProgress, Source, Table, unwatched
 
 MOST_ROWS = 50_000  # each prediction is compared with every remembered row
 
 
-def memory_of(model: Model, x: np.ndarray, y: np.ndarray) -> Memory:
+def memory_of(model: Model, x: np.ndarray, y: np.ndarray, on_progress: OnProgress) -> Memory:
     ensemble = model.settings.ensemble
     k, sigma = ensemble.neighbours, ensemble.sigma
-    outputs = _outputs(model, x)
+    outputs = _outputs(model, x, on_progress)
     residuals = y - model.combiner.mean(outputs)
     return Memory.fit(outputs, residuals, None if k == "auto" else k, None if sigma == "auto" else sigma)
 
 
-def corrections(model: Model, memory: Memory, x: np.ndarray, leave_out: np.ndarray) -> np.ndarray:
-    return np.concatenate(
-        model.in_blocks(lambda rows: memory.correction(model.outputs(x[rows]), leave_out[rows]), len(x))
-    )
+def corrections(
+    model: Model, memory: Memory, x: np.ndarray, leave_out: np.ndarray, on_progress: OnProgress
+) -> np.ndarray:
+    def block(rows: slice) -> np.ndarray:
+        return memory.correction(model.outputs(x[rows]), leave_out[rows])
+
+    return np.concatenate(model.in_blocks(block, len(x), on_progress))
 
 
 def clearly_helps(before: np.ndarray, after: np.ndarray) -> bool:
@@ -34,7 +37,7 @@ def clearly_helps(before: np.ndarray, after: np.ndarray) -> bool:
     return bool(len(gains) > 2 and gains.mean() > gains.std(ddof=1) / len(gains) ** 0.5)
 
 
-def remember(model: Model, source: Source | Table) -> Model:
+def remember(model: Model, source: Source | Table, on_progress: OnProgress = unwatched) -> Model:
     """A model that also corrects by these labelled rows. No weight changes."""
     memory = model.combiner.memory
     if not memory:
@@ -42,7 +45,7 @@ def remember(model: Model, source: Source | Table) -> Model:
     values = model.read(source)
     values = values[labelled(model, values)]
     _refuse_new_classes(model, values)
-    outputs = _outputs(model, model.encoder.encode(values))
+    outputs = _outputs(model, model.encoder.encode(values), on_progress)
     memory = memory.remember(outputs, model.encoder.encode_targets(values) - model.combiner.mean(outputs))
     # Where no correction helped the training rows, the new ones should still count.
     memory = replace(memory, k=memory.k or 1)
@@ -52,8 +55,8 @@ def remember(model: Model, source: Source | Table) -> Model:
     return replace(model, combiner=combiner, fingerprint=fingerprint, report=report)
 
 
-def _outputs(model: Model, x: np.ndarray) -> np.ndarray:
-    return np.concatenate(model.in_blocks(lambda rows: model.outputs(x[rows]), len(x)), axis=1)
+def _outputs(model: Model, x: np.ndarray, on_progress: OnProgress) -> np.ndarray:
+    return np.concatenate(model.in_blocks(lambda rows: model.outputs(x[rows]), len(x), on_progress), axis=1)
 
 
 def _refuse_new_classes(model: Model, values: pd.DataFrame) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from tui_nn.engine.rows import Rows
 from tui_nn.model.teams import AnyGroup
+from tui_nn.table import OnProgress, counted
 
 
 @dataclass(frozen=True)
@@ -15,19 +16,19 @@ class HeldBack:
     voters: np.ndarray  # [voters, rows, outputs]: the outputs of as many members as every covered row has
 
     @classmethod
-    def of(cls, team: list[AnyGroup], rows: Rows) -> "HeldBack":
-        holders = rows.checked[[member for group in team for member in group.members]].sum(axis=0)
+    def of(cls, team: list[AnyGroup], rows: Rows, on_progress: OnProgress) -> "HeldBack":
+        members = {member: (group, index) for group in team for index, member in enumerate(group.members)}
+        holders = rows.checked[list(members)].sum(axis=0)
         depth = holders[holders > 0].min(initial=holders.max())
         total = np.zeros(rows.y.shape, np.float32)
         voters, seen = np.zeros((depth, *total.shape), np.float32), np.zeros(len(total), int)
-        for group in team:
-            for index, member in enumerate(group.members):
-                held = np.flatnonzero(rows.checked[member])
-                outputs = group.kept().member_outputs(index, rows.x[held])
-                total[held] += outputs
-                room = seen[held] < depth
-                voters[seen[held[room]], held[room]] = outputs[room]
-                seen[held] += 1
+        for member, (group, index) in counted(members.items(), on_progress):
+            held = np.flatnonzero(rows.checked[member])
+            outputs = group.kept().member_outputs(index, rows.x[held])
+            total[held] += outputs
+            room = seen[held] < depth
+            voters[seen[held[room]], held[room]] = outputs[room]
+            seen[held] += 1
         return cls(holders > 0, total / np.maximum(holders, 1).astype(np.float32)[:, None], voters)
 
     @classmethod

@@ -10,7 +10,7 @@ from tui_nn.model.estimates import Estimates
 from tui_nn.model.intervals import Intervals
 from tui_nn.model.material import Material
 from tui_nn.model.model import Model
-from tui_nn.table import NumberTarget
+from tui_nn.table import NumberTarget, OnProgress, stretch
 
 
 class Judge:
@@ -29,16 +29,19 @@ class Judge:
             model.encoder, self.values, self.x, self.voters, self.mean, self.correction
         )
 
-    def corrected(self, model: Model) -> tuple[Model, np.ndarray | None]:
+    def corrected(self, model: Model, on_progress: OnProgress) -> tuple[Model, np.ndarray | None]:
         """The model with its memory, and each table row's own place in that memory, or −1."""
         wanted, material = model.settings.ensemble.correction, self.material
         if wanted == "off" or (wanted == "auto" and not self.unlearnt.any()):
             return model, None
         kept = np.arange(0, material.size, -(-material.size // correction.MOST_ROWS))
-        memory = correction.memory_of(model, material.rows.x[kept], material.rows.y[kept])
+        x, y = material.rows.x[kept], material.rows.y[kept]
+        memory = correction.memory_of(model, x, y, stretch(on_progress, 0, 0.2))
         own_place = np.full(len(material.dataset.values), -1)
         own_place[material.places[kept]] = np.arange(len(kept))
-        shift = correction.corrections(model, memory, self.x, own_place[self.places])
+        shift = correction.corrections(
+            model, memory, self.x, own_place[self.places], stretch(on_progress, 0.2, 1)
+        )
         before, after = (
             np.square(self.y - mean)[self.unlearnt].sum(axis=1) for mean in (self.mean, self.mean + shift)
         )

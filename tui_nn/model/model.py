@@ -17,7 +17,7 @@ from tui_nn.model.estimates import Estimates, joined
 from tui_nn.model.rivals import Rivals
 from tui_nn.model.workers import Threads, cores, one_blas_thread
 from tui_nn.settings import Chosen, Settings
-from tui_nn.table import Encoder, Source, Table, read_new
+from tui_nn.table import Encoder, OnProgress, Source, Table, counted, read_new, unwatched
 
 BLOCK_OUTPUTS, MOST_BLOCK_ROWS = 2**22, 2**13  # bound the memory that a prediction takes
 
@@ -48,8 +48,8 @@ class Model:
     def load(cls, path: str | PathLike[str]) -> "Model":
         return archive.load(cls, Path(path), "model")
 
-    def save(self, path: str | PathLike[str]) -> None:
-        archive.save(self, Path(path))
+    def save(self, path: str | PathLike[str], on_progress: OnProgress = unwatched) -> None:
+        archive.save(self, Path(path), on_progress)
 
     def __repr__(self) -> str:
         targets = ", ".join(target.name for target in self.encoder.targets)
@@ -59,12 +59,12 @@ class Model:
     def members(self) -> int:
         return sum(map(len, self.stacks))
 
-    def predict(self, source: Source | Table) -> pd.DataFrame:
+    def predict(self, source: Source | Table, on_progress: OnProgress = unwatched) -> pd.DataFrame:
         """The prediction columns, on the frame's index if it is given a frame."""
         values = self.read(source)
         columns = {
             f"{target}_{name}": column
-            for target, estimate in self.estimate(values).items()
+            for target, estimate in self.estimate(values, on_progress=on_progress).items()
             for name, column in estimate.columns().items()
         }
         index = source.index if isinstance(source, pd.DataFrame) else None
@@ -74,7 +74,9 @@ class Model:
         table = source if isinstance(source, Table) else read_new(source, self.encoder, self.settings.data)
         return self.encoder.read(table)
 
-    def estimate(self, values: pd.DataFrame, leave_out: np.ndarray | None = None) -> Estimates:
+    def estimate(
+        self, values: pd.DataFrame, leave_out: np.ndarray | None = None, on_progress: OnProgress = unwatched
+    ) -> Estimates:
         """`leave_out` gives, for each row, its own place in the associative memory, or −1."""
 
         def block(rows: slice) -> Estimates:
@@ -87,9 +89,9 @@ class Model:
                 self.encoder, part, x, outputs, self.combiner.mean(outputs), correction
             )
 
-        return joined(self.in_blocks(block, len(values)))
+        return joined(self.in_blocks(block, len(values), on_progress))
 
-    def linear(self, values: pd.DataFrame) -> dict[str, np.ndarray]:
+    def linear(self, values: pd.DataFrame, on_progress: OnProgress) -> dict[str, np.ndarray]:
         """What each target's linear rival predicts."""
 
         def block(rows: slice) -> dict[str, np.ndarray]:
@@ -97,15 +99,18 @@ class Model:
             x = self.encoder.encode(part)
             return {each.name: self.rivals[each.name].predict(each, x, part) for each in self.encoder.targets}
 
-        return joined(self.in_blocks(block, len(values)))
+        return joined(self.in_blocks(block, len(values), on_progress))
 
     def outputs(self, x: np.ndarray) -> np.ndarray:
         """[rows, features] to [members, rows, outputs]."""
         return np.concatenate([stack.outputs(x) for stack in self.stacks])
 
-    def in_blocks(self, function: Callable[[slice], T], count: int) -> list[T]:
+    def in_blocks(
+        self, function: Callable[[slice], T], count: int, on_progress: OnProgress = unwatched
+    ) -> list[T]:
         width = self.members * sum(target.width for target in self.encoder.targets)
         size = int(np.clip(BLOCK_OUTPUTS // width // 256 * 256, 256, MOST_BLOCK_ROWS))
         blocks = [slice(start, start + size) for start in range(0, count or 1, size)]
         with one_blas_thread(), Threads(cores()) as threads:
-            return list((threads.map if len(blocks) > 1 else map)(function, blocks))
+            done = (threads.map if len(blocks) > 1 else map)(function, blocks)
+            return [next(done) for _ in counted(blocks, on_progress)]

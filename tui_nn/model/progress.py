@@ -6,7 +6,8 @@ from math import isfinite
 import numpy as np
 
 from tui_nn.engine.mlp.group import NetworkGroup
-from tui_nn.engine.rounds import Measurement
+from tui_nn.engine.mlp.learners import OPTIMIZERS
+from tui_nn.engine.rounds import Group, Measurement
 from tui_nn.model.training import Training
 from tui_nn.table import NumberTarget
 
@@ -49,23 +50,16 @@ class Observer:
         """One round's measurements for each group. A group that has stopped holds its last errors."""
         groups, longest = self.training.stage.groups, max(measurements, key=len)
         shown = range(len(longest) - 1, -1, -(len(longest) // MOST_POINTS + 1))[::-1]
-        if not shown:
-            return
-        lines = [
-            [own[index] if index < len(own) else Measurement(0, g.watch.errors, g.nodes()) for index in shown]
-            for own, g in zip(measurements, groups, strict=True)
-        ]
-        errors = self._shown(np.concatenate([[each.errors for each in line] for line in lines], axis=2))
-        watched = errors[:, groups[0].watch.rules.watched[-1]]
-        nodes = np.hstack(
-            [np.array([each.nodes for each in line], float).reshape(len(shown), -1) for line in lines]
-        )
-        figures = np.column_stack(
-            [errors.mean(axis=2), watched.min(axis=1), watched.max(axis=1), nodes.mean(axis=1)]
-        )
-        self.points += [
-            [longest[i].epoch, *map(_plain, row)] for i, row in zip(shown, figures.tolist(), strict=True)
-        ]
+        for index in shown:
+            now = [
+                own[index] if index < len(own) else _standing(g)
+                for own, g in zip(measurements, groups, strict=True)
+            ]
+            errors = self._shown(np.hstack([each.errors for each in now]))
+            watched = errors[groups[0].watch.rules.watched[-1]]
+            nodes = np.hstack([np.nan if each.nodes is None else each.nodes for each in now])
+            figures = [*errors.mean(axis=1), watched.min(), watched.max(), nodes.mean()]
+            self.points.append([longest[index].epoch, *map(_plain, figures)])
 
     def event(self) -> Progress:
         training, stage = self.training, self.training.stage
@@ -78,10 +72,7 @@ class Observer:
         members = sum(len(group.members) for group in stage.groups)
         lowest = np.concatenate([group.watch.lowest[watched] for group in stage.groups])
         lowest_at = np.concatenate([group.watch.lowest_at[watched] for group in stage.groups])
-        best_error, recipe = (
-            _plain(self._shown(lowest).mean()),
-            lead.recipe if isinstance(lead, NetworkGroup) else None,
-        )
+        best_error, steered = _plain(self._shown(lowest).mean()), _steered(lead)
         log, points, self.points = training.state.log, self.points, []
         said, self.said = self.said, len(log)
         return Progress(
@@ -99,8 +90,8 @@ class Observer:
             members=members,
             active=sum(int(group.watch.active.sum()) for group in stage.groups),
             rules=self._nearness(),
-            rate=recipe.rate if recipe else None,
-            momentum=recipe.momentum if recipe else None,
+            rate=steered.get("rate"),
+            momentum=steered.get("momentum"),
             verify_rate=rules.every,
             log=log[said:],
         )
@@ -130,6 +121,16 @@ class Observer:
         if set(first.recipe.shape.output_units) == {"softmax"}:
             return "cross-entropy"
         return "RMS" if self._scale() else "error"
+
+
+def _standing(group: Group) -> Measurement:
+    return Measurement(group.epoch, group.watch.errors, group.nodes())
+
+
+def _steered(group: Group) -> dict[str, float]:
+    if not isinstance(group, NetworkGroup):
+        return {}
+    return {name: getattr(group.recipe, name) for name in OPTIMIZERS[group.recipe.optimizer].USES}
 
 
 def _plain(value: float) -> float | None:

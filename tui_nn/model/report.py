@@ -13,13 +13,18 @@ from tui_nn.model.results import Results
 from tui_nn.model.rivals import linear_out_of_fold
 from tui_nn.model.scoring import scores, target_reports
 from tui_nn.model.stage import Stage
+from tui_nn.table import OnProgress, counted, stretch
 
 WEIGHT_SETS = {"S1": "best", "S2": "S2", "S3": "S3"}
 
 
-def report(model: Model, results: Results, stage: Stage, material: Material) -> dict[str, Any]:
-    dataset, targets = material.dataset, target_reports(model, results, material.dataset.values)
-    for parts in (_out_of_fold(model, results, material), _weight_sets(model, stage, material)):
+def report(
+    model: Model, results: Results, stage: Stage, material: Material, on_progress: OnProgress
+) -> dict[str, Any]:
+    dataset = material.dataset
+    targets = target_reports(model, results, dataset.values, stretch(on_progress, 0, 0.4))
+    validation = _out_of_fold(model, results, material, stretch(on_progress, 0.4, 0.8))
+    for parts in (validation, _weight_sets(model, stage, material, stretch(on_progress, 0.8, 1))):
         for name, part in parts.items():
             targets[name] |= part
     warnings = list(dataset.warnings)
@@ -56,11 +61,13 @@ def _training(model: Model, stage: Stage) -> dict[str, Any]:
     }
 
 
-def _out_of_fold(model: Model, results: Results, material: Material) -> dict[str, dict[str, Any]]:
+def _out_of_fold(
+    model: Model, results: Results, material: Material, on_progress: OnProgress
+) -> dict[str, dict[str, Any]]:
     """With no validation sample, the rows that members held back give the validation scores."""
     if not results.held_back:
         return {}
-    rows, linear = results.held_back_rows, linear_out_of_fold(material)
+    rows, linear = results.held_back_rows, linear_out_of_fold(material, on_progress)
     among = np.isin(results.samples["train"], rows)
     return {
         name: {"validation": scores(model, target, results.actual[name][rows], estimate, linear[name][among])}
@@ -68,7 +75,9 @@ def _out_of_fold(model: Model, results: Results, material: Material) -> dict[str
     }
 
 
-def _weight_sets(model: Model, stage: Stage, material: Material) -> dict[str, dict[str, Any]]:
+def _weight_sets(
+    model: Model, stage: Stage, material: Material, on_progress: OnProgress
+) -> dict[str, dict[str, Any]]:
     """Test scores of ASNN's three sets of weights, uncorrected, where training has kept them."""
     groups = [group for group in stage.groups if isinstance(group, NetworkGroup) and "S2" in group.saved]
     dataset, targets = material.dataset, model.encoder.targets
@@ -77,7 +86,7 @@ def _weight_sets(model: Model, stage: Stage, material: Material) -> dict[str, di
     values = dataset.values.take(dataset.samples["test"])
     plain = replace(model, combiner=replace(model.combiner, memory=None))
     sets: dict[str, dict[str, Any]] = {target.name: {} for target in targets}
-    for name, saved in WEIGHT_SETS.items():
+    for name, saved in counted(WEIGHT_SETS.items(), on_progress):
         estimates = replace(plain, stacks=[group.kept(saved) for group in groups]).estimate(values)
         for target in targets:
             sets[target.name][name] = scores(model, target, target.actual(values), estimates[target.name])

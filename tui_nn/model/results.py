@@ -10,6 +10,7 @@ import pandas as pd
 from tui_nn.model import archive
 from tui_nn.model.estimates import Estimates
 from tui_nn.model.model import Model
+from tui_nn.table import OnProgress
 
 
 @dataclass
@@ -21,9 +22,8 @@ class Results:
     # Out-of-fold estimates, for the training rows that some member held back.
     held_back: Estimates | None = None
     held_back_rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))
-    conflicts: np.ndarray = field(
-        default_factory=lambda: np.empty(0, int)
-    )  # SFAM: equal rows of unequal class
+    # SFAM's equal rows of unequal class.
+    conflicts: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     report: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -32,10 +32,11 @@ class Results:
         model: Model,
         values: pd.DataFrame,
         samples: dict[str, np.ndarray],
+        on_progress: OnProgress,
         leave_out: np.ndarray | None = None,
     ) -> "Results":
         actual = {target.name: target.actual(values) for target in model.encoder.targets}
-        return cls(samples, actual, model.estimate(values, leave_out), np.arange(len(values)))
+        return cls(samples, actual, model.estimate(values, leave_out, on_progress), np.arange(len(values)))
 
     @classmethod
     def load(cls, path: Path) -> "Results":

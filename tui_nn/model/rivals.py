@@ -7,7 +7,7 @@ import pandas as pd
 
 from tui_nn.model.material import Material
 from tui_nn.scores import Linear
-from tui_nn.table import NumberTarget, Target
+from tui_nn.table import NumberTarget, OnProgress, Target, counted
 
 FOLDS = 5
 
@@ -40,14 +40,14 @@ def fit_rivals(material: Material, among: np.ndarray) -> dict[str, Rivals]:
     return rivals
 
 
-def linear_out_of_fold(material: Material) -> dict[str, np.ndarray]:
+def linear_out_of_fold(material: Material, on_progress: OnProgress) -> dict[str, np.ndarray]:
     """For every training row, what a linear model that did not learn from it predicts."""
     dataset, train = material.dataset, material.dataset.samples["train"]
     predicted = {
         name: np.zeros(len(train), float if kind == "number" else int)
         for name, kind in dataset.targets.items()
     }
-    for held in dataset.held_back(train, FOLDS, 1 / FOLDS, 0):
+    for held in counted(dataset.held_back(train, FOLDS, 1 / FOLDS, 0), on_progress):
         rivals, values = fit_rivals(material, np.flatnonzero(~held)), dataset.outcomes(train[held])
         for target in material.encoder.targets:
             predicted[target.name][held] = rivals[target.name].predict(target, material.rows.x[held], values)

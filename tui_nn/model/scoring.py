@@ -11,7 +11,7 @@ from tui_nn.model.model import Model
 from tui_nn.model.results import Results
 from tui_nn.scores import class_scores, number_scores
 from tui_nn.settings import InputError
-from tui_nn.table import NumberTarget, Source, Table, Target
+from tui_nn.table import NumberTarget, OnProgress, Source, Table, Target, stretch, unwatched
 
 Scores = dict[str, Any]
 
@@ -44,9 +44,11 @@ def scores(
     return found
 
 
-def target_reports(model: Model, results: Results, values: pd.DataFrame) -> dict[str, dict[str, Any]]:
+def target_reports(
+    model: Model, results: Results, values: pd.DataFrame, on_progress: OnProgress
+) -> dict[str, dict[str, Any]]:
     """Each target's kind, and its scores on each labelled sample."""
-    linear, reports = model.linear(values), {}
+    linear, reports = model.linear(values, on_progress), {}
     for target in model.encoder.targets:
         name, actual = target.name, results.actual[target.name]
         reports[name] = {
@@ -76,7 +78,7 @@ def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:
     return known
 
 
-def score_table(model: Model, source: Source | Table) -> Results:
+def score_table(model: Model, source: Source | Table, on_progress: OnProgress = unwatched) -> Results:
     """Another labelled table, as the test sample. If it repeats training rows, the rest are "unseen"."""
     values = model.read(source)
     known = labelled(model, values)
@@ -88,12 +90,13 @@ def score_table(model: Model, source: Source | Table) -> Results:
             f"{seen.sum():,} of the {known.sum():,} labelled rows are also training rows, which flatters the "
             'test scores. The "unseen" sample leaves them out.'
         )
-    results = Results.of(model, values, {name: np.flatnonzero(mask) for name, mask in masks.items()})
+    samples = {name: np.flatnonzero(mask) for name, mask in masks.items()}
+    results = Results.of(model, values, samples, stretch(on_progress, 0, 0.8))
     results.report = {key: value for key, value in model.report.items() if key != "estimate"} | {
         "rows": {name: len(rows) for name, rows in results.samples.items()} | {"excluded": 0},
         "excluded": {},
         "warnings": warnings,
         "notes": [],
-        "targets": target_reports(model, results, values),
+        "targets": target_reports(model, results, values, stretch(on_progress, 0.8, 1)),
     }
     return results

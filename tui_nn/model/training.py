@@ -15,7 +15,7 @@ from tui_nn.model.stage import Stage
 from tui_nn.model.teams import AnyGroup
 from tui_nn.model.workers import one_blas_thread
 from tui_nn.settings import Chosen, Settings, with_values
-from tui_nn.table import Dataset
+from tui_nn.table import Dataset, OnProgress, unwatched
 
 
 @dataclass
@@ -93,9 +93,8 @@ class Training:
         if stage.name == "search":
             winner = self._settle_search()
             self._train(stage.inputs)
-            if (
-                self.settings.model == "mlp"
-            ):  # a network that starts afresh may stall where the winner did not
+            # A network that starts afresh may stall where the winner did not.
+            if self.settings.model == "mlp":
                 self.stage.inherit([winner.kept()], self.material.rows)
                 state.inherited_epochs = int(winner.kept_epochs()[0])
         elif self.settings.ensemble.prune and not state.parent:
@@ -114,14 +113,14 @@ class Training:
             group.watch.stop(group.watch.active, "user")
         self.state.ended = True
 
-    def conclude(self) -> tuple[Model, Results]:
+    def conclude(self, on_progress: OnProgress = unwatched) -> tuple[Model, Results]:
         with one_blas_thread():
             stage, material = self._best_stage(), self.material
             if stage.name == "search":
                 stage = Stage("train", stage.inputs, [0], [[self._settle_search()]])
             elif stage is not self.stage:
                 material = self._material(stage.name, stage.inputs)
-            model, results = conclude(stage, material, self.settings, self.state.found)
+            model, results = conclude(stage, material, self.settings, self.state.found, on_progress)
         model.report["training"] |= {
             key: getattr(self.state, key) for key in ("seconds", "inherited_epochs", "log")
         }

@@ -22,6 +22,9 @@ class Threads(ThreadPoolExecutor):
     def share(self, data: Any) -> Any:
         return data
 
+    def __exit__(self, *_: object) -> None:
+        self.shutdown(cancel_futures=True)  # so that cancelled work ends at once
+
 
 @contextmanager
 def open_workers(jobs: int | None = None, cluster: str = "") -> Iterator[Workers]:

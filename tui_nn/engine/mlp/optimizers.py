@@ -15,6 +15,7 @@ class Optimizer:
     RATE: ClassVar[float]
     MEMORY: ClassVar[dict[str, float]]
     MINI_BATCHES: ClassVar[bool] = False
+    USES: ClassVar[tuple[str, ...]] = ("rate", "momentum")  # of the recipe's values that a user can steer
 
     def __init__(self, recipe: Recipe, weights: np.ndarray, memory: Memory) -> None:
         self.recipe, self.weights, self.memory = recipe, weights, memory
@@ -147,6 +148,7 @@ class RProp(Optimizer):
 
     RATE = 1e-4
     MEMORY: ClassVar = {"gain": 1, "sign": 0}
+    USES = ("rate",)
     UP, DOWN, LEAST, MOST = 1.2, 0.5, 1e-6, 1.0
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
@@ -164,6 +166,7 @@ class QuickProp(Optimizer):
 
     RATE = 0.55
     MEMORY: ClassVar = {"step": 0, "gradient": 0}
+    USES = ("rate",)
     DECAY, GROWTH = 1e-4, 1.75
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:

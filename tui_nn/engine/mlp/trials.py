@@ -73,7 +73,8 @@ class BatchMomentum(Trying):
 class ScaledConjugateGradient(Trying):
     """Møller 1993, in his symbols: direction p, with mu = −p·g and delta the damped curvature along it."""
 
-    RATE = 1.0  # not used: the step follows from the curvature
+    RATE = 1.0
+    USES = ()  # the step follows from the curvature
     MEMORY: ClassVar = {"p": 0}
     SCALARS: ClassVar = {"lambda": 5e-7}
     SIGMA = 5e-5
@@ -111,6 +112,7 @@ class LevenbergMarquardt(Trying):
     """Solves (JᵀJ + damping · I) step = −gradient. The rate is the first damping."""
 
     RATE = 0.01
+    USES = ("rate",)
     MEMORY: ClassVar = {}
     SCALARS: ClassVar = {"gain": 1}
     MOST_WEIGHTS = 1500
