@@ -20,7 +20,8 @@ import pandas as pd
 import tui_nn
 from tui_nn.project import predict_file
 from tui_nn.settings import resolve
-from tui_nn.table import Reading, prepare, read_table, write_table
+from tui_nn.table import prepare, read_table, write_table
+from tui_nn.table.columns.kinds import guess_all
 
 EPOCHS = 2
 
@@ -49,17 +50,17 @@ def seconds(function):
     return time.perf_counter() - start
 
 
-def numbers(table):
-    """What pandas does too, beyond cutting the file into cells."""
-    names = [name for name in table.names if name not in ("colour", "region")]
-    return [Reading(name, "number").read(table, name) for name in names]
+def values(path, settings):
+    """Every column's kind found and its values parsed, as training does it."""
+    table = read_table(path, settings.data)
+    return list(guess_all(table, table.names, settings.data, np.arange(len(table))))
 
 
 def reading(path):
     settings = resolve({"data.targets": "y"})
     tasks = (
         lambda: pd.read_csv(path),
-        lambda: numbers(read_table(path, settings.data)),
+        lambda: values(path, settings),
         lambda: prepare(read_table(path, settings.data), settings),
     )
     return np.min([[seconds(task) for task in tasks] for _ in range(3)], axis=0)
@@ -101,8 +102,8 @@ def main():
         print(f"{options.rows:,} rows by 20 columns, {large.stat().st_size / 1e6:.0f} MB of CSV")
         pandas, cells, prepared = apart(reading, large)
         show("pandas.read_csv", pandas, "s", "")
-        show("Reading cells and numbers", cells, "s", f"{cells / pandas:.2f} of pandas (goal: 1.5)")
-        show("With values, split and guards", prepared, "s", f"{prepared / pandas:.2f} of pandas")
+        show("Reading cells, kinds and values", cells, "s", f"{cells / pandas:.2f} of pandas (goal: 1.5)")
+        show("With the split and the guards", prepared, "s", f"{prepared / pandas:.2f} of pandas")
         (tenth, _), (whole, peak) = (apart(training, path, model) for path in (small, large))
         show("Training's peak memory", peak, "GB", "(goal: 1.2)")
         show("An epoch", whole, "s", f"{whole / tenth:.1f} times that of a tenth of the rows (goal: 12)")

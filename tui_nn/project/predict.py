@@ -1,7 +1,7 @@
 """Predict a file, a part at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import pandas as pd
 from tui_nn.model import Model
 from tui_nn.project.files import check_output
 from tui_nn.settings import Chosen
-from tui_nn.table import distinct_names, read_new_chunks, write_table
+from tui_nn.table import OnProgress, distinct_names, read_new_chunks, unwatched, write_table
 
 
 @dataclass
@@ -23,27 +23,50 @@ def predict_file(
     model: Model,
     source: Path,
     output: Path | None,
-    on_rows: Callable[[int], None] = lambda rows: None,
+    on_progress: OnProgress = unwatched,
     chosen: Chosen | None = None,
 ) -> Predicted:
-    """Write the rows of `source` with their predictions.
-
-    `on_rows` may raise to cancel. `chosen` are settings for reading this file, such as data.sheet.
-    """
+    """Write the rows of `source` with their predictions. `chosen` are settings for reading this file."""
     if output:
         check_output(output, source)
-    counts = Predicted()
+    counts, gauge = Predicted(), _Gauge(on_progress)
 
     def frames() -> Iterator[pd.DataFrame]:
-        for table in read_new_chunks(source, model.encoder, model.settings.data, chosen):
-            predictions = model.predict(table)
+        for table in read_new_chunks(source, model.encoder, model.settings.data, chosen, gauge.read):
+            gauge.begin(len(table))
+            predictions = model.predict(table, gauge.predicted)
             for columns, rows in predictions["unfamiliar"].value_counts().items():
                 counts.unfamiliar.update(dict.fromkeys(filter(None, str(columns).split("; ")), rows))
             counts.rows += len(table)
-            on_rows(counts.rows)
             # A file that was predicted before keeps its old columns, under new names.
             names = distinct_names([*predictions.columns, *table.names])[predictions.shape[1] :]
             yield pd.concat([table.frame().set_axis(names, axis=1), predictions], axis=1)
 
-    write_table(frames(), output)
+    write_table(frames(), output, gauge.written)
     return counts
+
+
+class _Gauge:
+    """Each part has its share of the file: half for predicting it, and half for writing it."""
+
+    def __init__(self, on_progress: OnProgress) -> None:
+        self.on_progress = on_progress
+        self.share_read = self.start = self.end = 0.0
+        self.rows = range(0)
+
+    def read(self, share: float) -> None:
+        self.share_read = share
+        self.on_progress(self.end)
+
+    def begin(self, rows: int) -> None:
+        self.start, self.end = self.end, self.share_read
+        self.rows = range(self.rows.stop, self.rows.stop + rows)
+
+    def predicted(self, share: float) -> None:
+        self._tell(share / 2)
+
+    def written(self, rows: int) -> None:
+        self._tell(0.5 + (rows - self.rows.start) / len(self.rows) / 2)
+
+    def _tell(self, share: float) -> None:
+        self.on_progress(self.start + share * (self.end - self.start))

@@ -1,6 +1,6 @@
 """Tables: reading, writing, column kinds, splitting, encoding and lags."""
 
-from tui_nn.table.cells import Kind, Table, distinct_names
+from tui_nn.table.cells import Kind, Table, distinct_names, printable
 from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.columns.numbers import BLANKS
 from tui_nn.table.columns.reading import Reading, read_columns
@@ -51,6 +51,7 @@ __all__ = [
     "fold_count",
     "matching_rows",
     "prepare",
+    "printable",
     "profile",
     "read_chunks",
     "read_columns",

@@ -1,5 +1,6 @@
 """A table's cells as they were found, and what its file declares about them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -47,12 +48,19 @@ class Table:
         return sum(cells.get_total_buffer_size() for cells in self.columns.values())
 
     def take(self, rows: Rows) -> "Table":
-        columns = {name: taken(cells, rows) for name, cells in self.columns.items()}
+        columns = by_name(_taken(pa.table(self.columns), rows))
         return replace(self, columns=columns, lines=None if self.lines is None else self.lines[rows])
 
+    def only(self, names: Iterable[str]) -> "Table":
+        return replace(self, columns={name: self.columns[name] for name in names})
+
     def text(self, name: str, rows: Rows | slice) -> list[str]:
-        cells = self.columns[name]
-        return as_text(cells[rows] if isinstance(rows, slice) else taken(cells, rows)).to_pylist()
+        cells = (
+            self.columns[name][rows]
+            if isinstance(rows, slice)
+            else self.only([name]).take(rows).columns[name]
+        )
+        return as_text(cells).to_pylist()
 
     def frame(self) -> pd.DataFrame:
         """Every cell as it was found, for writing back."""
@@ -83,22 +91,23 @@ def join(parts: Sequence[Table]) -> Table:
     """The parts of one file as one table, without copying their cells."""
     whole = pa.concat_tables(pa.table(part.columns) for part in parts)
     lines = [part.lines for part in parts if part.lines is not None]
-    columns = dict(zip(whole.column_names, whole.columns, strict=True))
-    return replace(parts[0], columns=columns, lines=np.concatenate(lines) if lines else None)
+    return replace(parts[0], columns=by_name(whole), lines=np.concatenate(lines) if lines else None)
 
 
-def taken(cells: Cells, rows: Rows) -> Cells:
+def by_name(columns: pa.Table) -> dict[str, Cells]:
+    return dict(zip(columns.column_names, columns.columns, strict=True))
+
+
+def _taken(columns: pa.Table, rows: Rows) -> pa.Table:
     """Arrow's own `take` would first join all the chunks of a text column."""
-    rows = np.asarray(rows, np.intp)
-    if cells.num_chunks == 1:
-        return cells.take(rows)
+    rows, batches = np.asarray(rows, np.intp), columns.to_batches()
+    if len(batches) <= 1:
+        return columns.take(rows) if batches else columns
     order = np.argsort(rows, kind="stable")
-    edges = np.cumsum([0, *map(len, cells.chunks)])
-    parts = zip(
-        cells.chunks, np.split(rows[order], rows[order].searchsorted(edges[1:-1])), edges, strict=False
-    )
-    found = [chunk.take(part - start) for chunk, part, start in parts if len(part)]
-    return pa.chunked_array(found, cells.type).take(np.argsort(order))
+    edges = np.cumsum([0, *map(len, batches)])
+    parts = zip(batches, np.split(rows[order], rows[order].searchsorted(edges[1:-1])), edges, strict=False)
+    found = [batch.take(part - start) for batch, part, start in parts if len(part)]
+    return pa.Table.from_batches(found, columns.schema).take(np.argsort(order))
 
 
 def is_text(cells: Cells) -> bool:
@@ -109,9 +118,19 @@ def as_text(cells: Cells) -> Cells:
     return cells.cast(pa.string()).fill_null("")
 
 
+def spelt(value: object) -> str:
+    """A value as it would be typed: 7 for 7.0."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def tidy(text: str) -> str:
     """Text with one spelling of each accent and no stray spaces."""
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def printable(text: str, but: str = "") -> str:
+    """A user's text with its control characters spelt out, but for those given."""
+    return re.sub(rf"[^ -~\xa0-\U0010ffff{but}]", lambda found: repr(found[0])[1:-1], text)
 
 
 def name_key(name: str) -> str:

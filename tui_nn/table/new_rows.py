@@ -3,20 +3,37 @@
 from collections.abc import Iterator
 
 from tui_nn.settings import Chosen, Data, resolve
-from tui_nn.table.cells import Table, join
+from tui_nn.table.cells import Table
 from tui_nn.table.encoding.encoder import Encoder
-from tui_nn.table.read import Source, read_chunks
+from tui_nn.table.progress import OnProgress, unwatched
+from tui_nn.table.read import Source, read_chunks, read_table
 
 
-def read_new(source: Source, encoder: Encoder, trained: Data, chosen: Chosen | None = None) -> Table:
+def read_new(
+    source: Source,
+    encoder: Encoder,
+    trained: Data,
+    chosen: Chosen | None = None,
+    on_progress: OnProgress = unwatched,
+) -> Table:
     """`trained` are the model's settings; `chosen` are the user's for this file, such as data.sheet."""
-    return join(list(read_new_chunks(source, encoder, trained, chosen)))
+    return read_table(source, *_how(encoder, trained, chosen), on_progress)
 
 
 def read_new_chunks(
-    source: Source, encoder: Encoder, trained: Data, chosen: Chosen | None = None
+    source: Source,
+    encoder: Encoder,
+    trained: Data,
+    chosen: Chosen | None = None,
+    on_progress: OnProgress = unwatched,
 ) -> Iterator[Table]:
+    """A series comes whole, because its rows are one another's lags."""
+    if encoder.series:
+        return iter([read_new(source, encoder, trained, chosen, on_progress)])
+    return read_chunks(source, *_how(encoder, trained, chosen), on_progress)
+
+
+def _how(encoder: Encoder, trained: Data, chosen: Chosen | None) -> tuple[Data, list[str]]:
     # The encoding alone cannot be told from the file. The encoder keeps the decimal mark and date order.
     data = resolve({"data.encoding": trained.encoding} | (chosen or {})).data
-    parts = read_chunks(source, data, [reading.name for reading in encoder.readings])
-    return iter([join(list(parts))]) if encoder.series else parts
+    return data, [reading.name for reading in encoder.readings]

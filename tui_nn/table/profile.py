@@ -15,7 +15,9 @@ from tui_nn.table.dataset import Dataset
 from tui_nn.table.guards.leaks import SAMPLE, power
 from tui_nn.table.guards.useless import useless
 from tui_nn.table.prepare import draft
+from tui_nn.table.progress import OnProgress, counted, stretch, unwatched
 from tui_nn.table.roles import reserved, with_table_names
+from tui_nn.table.threads import by_column
 
 Role = Literal["input", "target", "label", "weight", "time", "split", "ignored"]
 BINS = 8
@@ -38,12 +40,16 @@ class Column:
     power: float | None = None  # How well it predicts the first target alone, on training rows.
 
 
-def profile(table: Table, settings: Settings, dataset: Dataset | None = None) -> list[Column]:
+def profile(
+    table: Table, settings: Settings, dataset: Dataset | None = None, on_progress: OnProgress = unwatched
+) -> list[Column]:
     """Every column, even where `prepare` would refuse. Its `dataset` saves reading them again."""
+    start = 0 if dataset else 0.5
     with suppress(InputError):
         settings = with_table_names(table, settings)
-        dataset = dataset or draft(table, settings)
-    return [_column(table, name, settings, dataset) for name in table.names]
+        dataset = dataset or draft(table, settings, None, stretch(on_progress, 0, start))
+    names = counted(table.names, stretch(on_progress, start, 1))
+    return list(by_column(lambda name: _column(table, name, settings, dataset), names, len(table)))
 
 
 def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None) -> Column:

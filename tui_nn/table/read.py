@@ -6,10 +6,11 @@ import io
 import sys
 import zlib
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import pandas as pd
 import pyarrow as pa
@@ -21,6 +22,7 @@ from tui_nn.table.formats.decimal import with_decimal
 from tui_nn.table.formats.delimited import read_delimited
 from tui_nn.table.formats.typed import PARQUET, from_frame, parquet_bytes, read_parquet
 from tui_nn.table.limits import check_memory
+from tui_nn.table.progress import OnProgress, unwatched
 
 Source = Path | str | pd.DataFrame
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -28,7 +30,9 @@ ROOM_TO_WORK = 3
 """A table is read only if the memory would hold it this many times: as cells, as values and as features."""
 
 
-def read_table(source: Source, data: Data, expected: Collection[str] = ()) -> Table:
+def read_table(
+    source: Source, data: Data, expected: Collection[str] = (), on_progress: OnProgress = unwatched
+) -> Table:
     """The whole table. "-" is standard input, and `expected` are column names that a model looks for."""
     if not isinstance(source, pd.DataFrame):
         path = Path(source).expanduser()
@@ -37,21 +41,23 @@ def read_table(source: Source, data: Data, expected: Collection[str] = ()) -> Ta
                 size = parquet_bytes(path) if path.suffix.lower() in PARQUET else path.stat().st_size
                 check_memory(ROOM_TO_WORK * size, path.name)
     parts, size = [], 0
-    for part in read_chunks(source, data, expected):
+    for part in read_chunks(source, data, expected, on_progress):
         parts.append(part)
         size += part.size
         check_memory(ROOM_TO_WORK * size, "The part of the table read so far")
     return join(parts)
 
 
-def read_chunks(source: Source, data: Data, expected: Collection[str] = ()) -> Iterator[Table]:
+def read_chunks(
+    source: Source, data: Data, expected: Collection[str] = (), on_progress: OnProgress = unwatched
+) -> Iterator[Table]:
     """The table in parts of bounded size, where its format allows."""
     empty = True
     parts: Iterable[Table]
     if isinstance(source, pd.DataFrame):
         parts = [with_decimal(from_frame(source), data, point_is_usual=True, for_model=bool(expected))]
     else:
-        parts = _read_file(source, data, expected)
+        parts = _read_file(Path(source).expanduser(), data, expected, on_progress)
     for part in parts:
         if part.columns and len(part):
             empty = False
@@ -60,36 +66,46 @@ def read_chunks(source: Source, data: Data, expected: Collection[str] = ()) -> I
         raise InputError("The table has no rows. It needs a row of values for each case.")
 
 
-def _read_file(source: Path | str, data: Data, expected: Collection[str]) -> Iterator[Table]:
-    path = Path(source).expanduser()
+def _read_file(path: Path, data: Data, expected: Collection[str], on_progress: OnProgress) -> Iterator[Table]:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    with _worded_faults(path, data):
-        if str(path) != "-":
-            path.stat()
+    with _worded_faults(path, data), _opened(path) as file:
         if suffix in PARQUET:
-            yield from read_parquet(path)
+            yield from read_parquet(path, on_progress)
         elif suffix in WORKBOOKS:
             from tui_nn.table.formats.workbook import read_workbook
 
-            yield from read_workbook(path, data, expected)
+            yield from read_workbook(path, data, expected, on_progress)
         elif suffix in (".sav", ".zsav"):
             from tui_nn.table.formats.spss import read_spss
 
-            yield read_spss(path)
+            yield read_spss(path, on_progress)
         else:
-            with _open_text(path, data.encoding) as text:
-                yield from read_arff(text) if suffix == ".arff" else read_delimited(text, data, expected)
+            share_read = partial(_share_read, file, path)
+            with _as_text(file, path, data.encoding) as text:
+                if suffix == ".arff":
+                    for part in read_arff(text):
+                        on_progress(share_read())
+                        yield part
+                else:
+                    yield from read_delimited(text, data, expected, share_read, on_progress)
 
 
-def _open_text(path: Path, encoding: str) -> TextIO:
+def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
+
+
+def _share_read(file: BinaryIO, path: Path) -> float:
+    """0 for a pipe, whose size is not known."""
+    return file.tell() / max(path.stat().st_size, file.tell()) if path.is_file() and file.seekable() else 0
+
+
+def _as_text(file: BinaryIO, path: Path, encoding: str) -> TextIO:
     try:
         encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-        if str(path) == "-":
-            return io.TextIOWrapper(sys.stdin.buffer, encoding)
         return (
-            gzip.open(path, "rt", encoding=encoding)
+            gzip.open(file, "rt", encoding=encoding)
             if path.suffix.lower() == ".gz"
-            else path.open(encoding=encoding)
+            else io.TextIOWrapper(file, encoding)
         )
     except LookupError:
         raise InputError(f"data.encoding: there is no encoding {encoding!r}. Try cp1252 or utf-16.") from None

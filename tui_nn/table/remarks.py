@@ -7,6 +7,7 @@ import pandas as pd
 
 from tui_nn.table.cells import Table
 from tui_nn.table.columns.kinds import Guess
+from tui_nn.table.columns.levels import level_counts
 from tui_nn.table.columns.numbers import NO_VALUE
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.guards.duplicates import row_hashes
@@ -65,10 +66,7 @@ def sample_warnings(dataset: Dataset) -> Iterator[str]:
 
 def _class_warnings(name: str, values: pd.Categorical, dataset: Dataset) -> Iterator[str]:
     train, test = (
-        pd.Series(
-            np.bincount(values.codes[dataset.samples[sample]], minlength=len(values.categories)),
-            values.categories,
-        )
+        pd.Series(level_counts(values[dataset.samples[sample]])[1:], values.categories)
         for sample in ("train", "test")
     )
     counts = train[train > 0]

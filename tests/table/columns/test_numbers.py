@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 
 from tui_nn.settings import InputError
-from tui_nn.table.columns.numbers import LONG, read_numbers
+from tui_nn.table.columns.numbers import read_numbers
 
 
 def numbers(texts, decimal="."):
@@ -53,11 +53,6 @@ def test_other_text_is_not_taken_for_a_number(text):
     values, unread = numbers([text, "7"])
     assert np.isnan(values[0])
     assert unread.tolist() == [True, False]
-
-
-def test_a_long_column_is_parsed_in_order():
-    cells = pa.chunked_array([pa.array(part).cast(pa.string()) for part in np.split(np.arange(LONG), 4)])
-    assert (read_numbers(cells, ".", "x")[0] == np.arange(LONG)).all()
 
 
 def test_a_comma_that_could_be_either_mark_is_refused(prepared):

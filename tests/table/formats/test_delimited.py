@@ -8,7 +8,7 @@ import pytest
 from tui_nn.settings import Data, InputError
 from tui_nn.table import read_chunks
 from tui_nn.table.columns.numbers import read_numbers
-from tui_nn.table.formats import delimited
+from tui_nn.table.formats import delimited, records
 
 CLEAN = "size,town,y\n1.5,Oslo,10\n2.25,Bern,20\n3.0,Rome,30\n"
 FORMS = {
@@ -132,6 +132,7 @@ def test_a_missing_file_offers_the_nearest(read, saved):
 
 def test_blocks_keep_cells_and_line_numbers_whole(read, saved, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK", 200)
+    monkeypatch.setattr(records, "PART_CELLS", 60)
     notes = [f"two\nlines, {row}" if row % 7 == 0 else f"{row}" for row in range(300)]
     path = saved("n,note\n" + "".join(f'{row},"{note}"\n' for row, note in enumerate(notes)))
     assert max(map(len, read_chunks(path, Data()))) < 40

@@ -1,5 +1,6 @@
 """Guess whether a column holds numbers, categories or dates."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,11 +8,12 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from tui_nn.settings import Data, InputError
-from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text, taken
+from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text, spelt
 from tui_nn.table.columns.dates import date_order, read_dates
 from tui_nn.table.columns.levels import respell, respellings, settle_levels
 from tui_nn.table.columns.numbers import no_value, read_numbers, shared_unit
 from tui_nn.table.columns.reading import Parsed, Reading
+from tui_nn.table.threads import by_column
 
 SAMPLE = 2000
 FEW_VALUES = 10
@@ -25,22 +27,33 @@ class Guess:
     merged: dict[str, str]  # Spellings, and the level that each is read as.
 
 
-def guess(table: Table, name: str, data: Data, rows: Rows, *, classes: bool | None = None) -> Guess:
-    """Read a column as the user or the file says, or else as its cells in `rows` suggest.
+def guess_all(
+    table: Table, names: list[str], data: Data, rows: Rows, classes: bool | None = None
+) -> Iterator[Guess]:
+    """Read columns as the user or the file says, or else as their cells in `rows` suggest.
 
-    `classes` is given for a target, and tells whether the model can only classify.
+    `classes` is given for targets, and tells whether the model can only classify.
     """
+    sample = table.only(names).take(spread(rows, SAMPLE)).columns
+    return by_column(lambda name: _guess(table, name, sample[name], data, rows, classes), names, len(table))
+
+
+def guess(table: Table, name: str, data: Data, rows: Rows, *, classes: bool | None = None) -> Guess:
+    (column,) = guess_all(table, [name], data, rows, classes)
+    return column
+
+
+def _guess(table: Table, name: str, sample: Cells, data: Data, rows: Rows, classes: bool | None) -> Guess:
     cells = table.columns[name]
     codes = data.missing_codes.get(name, table.missing_codes.get(name, []))
     reading = Reading(
         name,
         "number",
         table.decimal,
-        missing_codes=[str(code).removesuffix(".0") for code in codes],
+        missing_codes=list(map(spelt, codes)),
         codes_are_levels=data.user_missing == "include",
         value_labels=table.value_labels.get(name, {}),
     )
-    sample = taken(cells, spread(rows, SAMPLE))
     kind, reason = _told(table, name, data) or _suggested(reading, sample)
     if kind == "number" and is_text(cells) and (unit := shared_unit(sample[:50].to_pylist())):
         reading, reason = replace(reading, unit=unit), f"numbers in {unit}"

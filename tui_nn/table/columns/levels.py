@@ -27,7 +27,9 @@ def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
 def renamed(codes: np.ndarray, names: Sequence[str | None]) -> pd.Categorical:
     """The category whose code i is names[i]. Equal names join, and None is blank."""
     new_codes, levels = pd.factorize(np.array(names, object))
-    return pd.Categorical.from_codes(np.append(new_codes, -1)[codes], pd.Index(levels, dtype="str"))
+    return pd.Categorical.from_codes(
+        np.append(new_codes, -1).astype(np.int32).take(codes), pd.Index(levels, dtype="str"), validate=False
+    )
 
 
 def level_key(text: str) -> str:
@@ -40,9 +42,14 @@ def level_key(text: str) -> str:
     )
 
 
+def level_counts(values: pd.Categorical) -> Rows:
+    """The number of blanks, then of each category."""
+    return np.bincount(np.add(values.codes, 1, dtype=np.intp), minlength=len(values.categories) + 1)
+
+
 def settle_levels(values: pd.Categorical, rows: Rows) -> list[str]:
     """The levels among these rows, commonest first, each in its commonest spelling."""
-    counts = np.bincount(values.codes[rows].astype(np.intp) + 1, minlength=len(values.categories) + 1)[1:]
+    counts = level_counts(values[rows])[1:]
     commonest: dict[str, int] = {}
     levels = []
     for count, text in sorted(zip((-counts).tolist(), values.categories.tolist(), strict=True)):

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -20,8 +19,6 @@ NO_VALUE |= {".", "..", "-", "--", "–", "—", "inf", "+inf", "-inf", "infinit
 
 HUGE = 1e150
 """Past this a square overflows. Such values stand for infinity in the files that have them."""
-LONG = 125_000
-"""A longer column is parsed in parts, on every core."""
 
 _SPACE = r"[\s\x{a0}\x{2009}\x{202f}]"
 _ORNAMENT = rf"{_SPACE}*[%$¢£¥€₹₩₽₺₪₫₱₴₦]{_SPACE}*"
@@ -53,13 +50,12 @@ def read_numbers(cells: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
     if decimal == ",":
         plain = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
     unread = np.zeros(len(cells), bool)
-    blank = np.asarray(pc.binary_length(cells)) == 0
     with suppress(pa.ArrowInvalid):
         # Arrow is slow to fail on a long column, so its head is tried first.
-        _finite(_without(plain[:100], blank[:100]))
-        return _finite(_without(plain, blank)), unread
+        _finite(_without_blanks(plain[:100]))
+        return _finite(_without_blanks(plain)), unread
     other = ~np.asarray(pc.match_substring_regex(plain, _PLAIN))
-    values = _finite(_without(plain, other)).copy()
+    values = _finite(pc.if_else(other, None, plain)).copy()
     coded = pc.dictionary_encode(cells.filter(other)).combine_chunks()
     codes = coded.indices.to_numpy()
     values[other], unread[other] = (part[codes] for part in _read_distinct(coded.dictionary, decimal, name))
@@ -122,15 +118,12 @@ def _commoner(point: Mask, comma: Mask) -> str:
     return "." if lead > 0 else "," if lead < 0 else ""
 
 
-def _without(cells: Cells, dropped: Mask) -> Cells:
-    return pc.if_else(dropped, None, cells) if dropped.any() else cells
+def _without_blanks(cells: Cells) -> Cells:
+    lengths = pc.binary_length(cells)
+    return cells if pc.min(lengths).as_py() else pc.if_else(lengths.cast(pa.bool_()), cells, None)
 
 
 def _finite(cells: Cells) -> Floats:
-    if len(cells) > LONG and is_text(cells):
-        with ThreadPoolExecutor(pa.cpu_count()) as threads:
-            parts = (cells[start : start + LONG] for start in range(0, len(cells), LONG))
-            return np.concatenate(list(threads.map(_finite, parts)))
     values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     if np.fmax.reduce(values, initial=0) < HUGE and np.fmin.reduce(values, initial=0) > -HUGE:
         return values

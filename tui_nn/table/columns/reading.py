@@ -13,6 +13,7 @@ from tui_nn.table.cells import Cells, Kind, Mask, Table, is_text, tidy
 from tui_nn.table.columns.dates import date_order, read_dates
 from tui_nn.table.columns.levels import level_key, read_levels, respell, respellings
 from tui_nn.table.columns.numbers import read_numbers, without_unit
+from tui_nn.table.threads import by_column
 
 _NUMBER = r"\s*([+-]?(?:inf|\d+(?:\.\d+)?(?:e[+-]?\d+)?))\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.{_NUMBER})?")
@@ -112,8 +113,6 @@ def read_columns(table: Table, readings: Sequence[Reading], optional: Collection
         raise InputError(
             f"The model needs a column that is absent: {', '.join(map(repr, absent[:10]))}{more}. {cure}"
         )
-    return {
-        reading.name: reading.read(table, found[reading.name])
-        for reading in readings
-        if reading.name in found
-    }
+    present = [reading for reading in readings if reading.name in found]
+    parsed = by_column(lambda reading: reading.read(table, found[reading.name]), present, len(table))
+    return {reading.name: column for reading, column in zip(present, parsed, strict=True)}

@@ -8,10 +8,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
 from tui_nn.settings import Scaling, Settings
-from tui_nn.table.cells import Floats, Mask, Table
+from tui_nn.table.cells import Floats, Mask, Rows, Table
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
 from tui_nn.table.columns.reading import Reading, doubt, read_columns
 from tui_nn.table.dataset import Dataset
@@ -27,6 +29,7 @@ from tui_nn.table.encoding.targets import ClassTarget, NumberTarget
 from tui_nn.table.guards.duplicates import Hashes, row_hashes
 from tui_nn.table.limits import check_memory
 from tui_nn.table.roles import with_table_names
+from tui_nn.table.threads import by_column
 from tui_nn.table.time.drift import Level
 from tui_nn.table.time.series import Series
 
@@ -109,13 +112,19 @@ class Encoder:
     def encode_targets(self, values: pd.DataFrame) -> Features:
         return _encode(self.targets, values)
 
-    def unfamiliar(self, values: pd.DataFrame) -> NDArray[np.object_]:
+    def unfamiliar(self, values: pd.DataFrame) -> ExtensionArray:
         """For each row, the columns whose value lies outside what training saw, joined by "; "."""
-        names = np.full(len(values), "", object)
-        for part in self.inputs:
-            rows = part.unfamiliar(values) | np.asarray(values.get(doubt(part.name), False), bool)
-            names[rows] = [f"{before}; {part.name}" if before else part.name for before in names[rows]]
-        return names
+
+        def rows_of(part: Input) -> Rows:
+            rows, doubted = part.unfamiliar(values), doubt(part.name)
+            return np.flatnonzero(rows | values[doubted].to_numpy(bool) if doubted in values else rows)
+
+        found = list(by_column(rows_of, self.inputs, len(values)))
+        rows: Rows = np.concatenate(found)
+        inputs = np.repeat(np.arange(len(found)), list(map(len, found)))
+        names = pa.array([part.name for part in self.inputs]).take(inputs[rows.argsort(kind="stable")])
+        starts = np.bincount(rows + 1, minlength=len(values) + 1).cumsum()
+        return pd.array(pc.binary_join(pa.LargeListArray.from_arrays(starts, names), "; "), "str")
 
     def fingerprint(self, values: pd.DataFrame) -> Hashes:
         """Enough to recognise these labelled rows again with `seen`."""

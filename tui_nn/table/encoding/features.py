@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tui_nn.settings import Scaling
 from tui_nn.table.cells import Floats, Kind, Mask, Rows
-from tui_nn.table.columns.levels import level_codes
+from tui_nn.table.columns.levels import level_codes, level_counts
 from tui_nn.table.encoding.scaling import Scale
 from tui_nn.table.time.drift import Level
 
@@ -54,8 +54,9 @@ class NumberInput:
 
     def unfamiliar(self, values: pd.DataFrame) -> Mask:
         numbers, margin = self.numbers(values), FAR * (self.high - self.low)
-        outside = (numbers < self.low - margin) | (numbers > self.high + margin)
-        return outside if self.flag else outside | np.isnan(numbers)
+        low, high = self.low - margin, self.high + margin
+        # A blank fails every comparison, and is familiar only if training had blanks.
+        return (numbers < low) | (numbers > high) if self.flag else ~((numbers >= low) & (numbers <= high))
 
     def numbers(self, values: pd.DataFrame) -> Floats:
         return values[self.name].to_numpy(np.float64)
@@ -95,8 +96,7 @@ class CategoryInput:
     def fit(cls, name: str, column: "pd.Series[Any]", targets: Callable[[], Floats]) -> Self:
         """`targets()` is [rows, k], within 0..1."""
         values = pd.Categorical(column)
-        counts = np.bincount(values.codes.astype(np.intp) + 1, minlength=len(values.categories) + 1)
-        ranked = sorted(zip((-counts).tolist(), ["", *values.categories.tolist()], strict=True))
+        ranked = sorted(zip((-level_counts(values)).tolist(), ["", *values.categories.tolist()], strict=True))
         levels = [level for count, level in ranked if count]
         if len(levels) <= ONE_HOT_LEVELS:
             return cls(name, levels, np.empty((len(levels) + 1, 0), np.float32))

@@ -47,5 +47,7 @@ class Scale:
         return cls(center, spread, *ends, smooth=method == "robust")
 
     def apply(self, values: Floats) -> Floats:
-        z = ((values - self.center) / self.spread).clip(self.least, self.most)
+        z = values - self.center
+        z /= self.spread
+        z.clip(self.least, self.most, out=z)
         return z / np.sqrt(1 + (z / 3) ** 2) if self.smooth else z

@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import TextIO
 
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Kind, Table, distinct_names
-from tui_nn.table.formats.layout import from_records
+from tui_nn.table.formats.records import in_parts
 from tui_nn.table.limits import check_columns
 
 _QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
 _CELL = re.compile(rf"\s*({_QUOTED}|[^,]*)\s*,")
 _ENTRY = re.compile(rf"(\d{{1,9}})\s+({_QUOTED}|[^,}}]*)")
-PART_CELLS = 1 << 18
 
 
 def read_arff(text: TextIO) -> Iterator[Table]:
@@ -42,8 +40,7 @@ def read_arff(text: TextIO) -> Iterator[Table]:
     # What a sparse row leaves out is 0, or the first of the declared levels.
     absent = [_cells(declared[1:].rpartition("}")[0])[0] if declared[0] == "{" else "0" for declared in types]
     records = ((number, _sparse(line, absent) if line[0] == "{" else _cells(line)) for number, line in lines)
-    while part := list(islice(records, PART_CELLS // max(1, len(names)))):
-        yield replace(from_records(part, names), kinds=kinds)
+    return (replace(part, kinds=kinds) for part in in_parts(records, names))
 
 
 def _cells(line: str) -> list[str]:

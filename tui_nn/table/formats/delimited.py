@@ -1,7 +1,7 @@
 """CSV and its kin, read a block of lines at a time."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from typing import TextIO
@@ -12,33 +12,52 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from tui_nn.settings import Data
-from tui_nn.table.cells import Table
+from tui_nn.table.cells import Table, by_name
 from tui_nn.table.formats.decimal import with_decimal
 from tui_nn.table.formats.dialect import find_dialect, split_records
-from tui_nn.table.formats.layout import HEAD, Layout, filled_width, from_records
+from tui_nn.table.formats.layout import HEAD
+from tui_nn.table.formats.records import Record, filled_width, in_parts
+from tui_nn.table.progress import OnProgress
+from tui_nn.table.threads import ahead
 
 BLOCK = 1 << 22
+Tried = Iterator[tuple[str, pa.Table | None]]
+"""Blocks of lines, each with its cells if Arrow could read it."""
 
 
-def read_delimited(text: TextIO, data: Data, expected: Collection[str]) -> Iterator[Table]:
-    block = _next_block(text)
-    lines = _lines(block)
-    head = list(islice(lines, HEAD + (data.header if isinstance(data.header, int) else 0)))
+def read_delimited(
+    text: TextIO,
+    data: Data,
+    expected: Collection[str],
+    share_read: Callable[[], float],
+    on_progress: OnProgress,
+) -> Iterator[Table]:
+    first = _next_block(text, BLOCK)
+    head = list(islice(_lines(first), HEAD + (data.header if isinstance(data.header, int) else 0)))
     separator, layout, table = find_dialect(head, data, expected)
-    line = layout.first_line
-    block = block[sum(map(len, islice(_lines(block), line - 1))) :]
-    while block:
-        part, line = _quickly(block, separator, layout, line) or _carefully(
-            block, text, separator, layout, line
-        )
+    first = first[sum(map(len, islice(_lines(first), layout.first_line - 1))) :]
+    # Each column of each block has a fixed cost, so a wide table takes larger blocks.
+    size = BLOCK * min(1 + len(layout.names) // 400, 4)
+    blocks = chain([first], iter(lambda: _next_block(text, size), ""))
+
+    def tried() -> Tried:
+        # Blocks are read before their turn, so each carries the share of the file that it ends.
+        read = ((block, share_read()) for block in blocks)
+        for block, share, cells in ahead(
+            lambda pair: (*pair, _by_arrow(pair[0], separator, layout.names)), read
+        ):
+            on_progress(share)
+            yield block, cells
+
+    for part in _parts(tried(), separator, layout.names, layout.first_line):
         if not table.columns:
             table = with_decimal(replace(table, columns=part.columns), data, separator == ",", bool(expected))
         yield replace(table, columns=part.columns, lines=part.lines)
-        block = _next_block(text)
 
 
-def _next_block(text: TextIO) -> str:
-    block = text.read(BLOCK) + text.readline(16 * BLOCK)
+def _next_block(text: TextIO, size: int) -> str:
+    block = text.read(size)
+    block += text.readline(16 * BLOCK)
     return block if block.endswith("\n") or not block else block + "\n"
 
 
@@ -46,21 +65,46 @@ def _lines(block: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(".*\n", block))
 
 
-def _quickly(block: str, separator: str, layout: Layout, line: int) -> tuple[Table, int] | None:
-    """Arrow's reader, for a block in which every line is one whole row."""
-    if separator == " " or ('"' in block and f'{separator} "' in block):
+def _parts(tried: Tried, separator: str, names: list[str], line: int) -> Iterator[Table]:
+    """Where Arrow failed, Python's reader takes over, which knows each row's line."""
+
+    def lines_from(first: str) -> Iterator[str]:
+        nonlocal line
+        for block in chain([first], (block for block, _ in tried)):
+            line += block.count("\n")
+            yield from _lines(block)
+
+    def records_from(block: str) -> Iterator[Record]:
+        """A cell may run on into the next block, so these end only where a row and a block end together."""
+        for start, cells, after in split_records(lines_from(block), separator, line):
+            if filled_width(cells):
+                yield start, cells
+            if after == line:
+                return
+
+    for block, cells in tried:
+        if cells is None:
+            yield from in_parts(records_from(block), names)
+        else:
+            yield _without_empty_rows(cells, line)
+            line += len(cells)
+
+
+def _by_arrow(block: str, separator: str, names: list[str]) -> pa.Table | None:
+    """None unless every line is one whole row."""
+    quoted = '"' in block
+    if separator == " " or (quoted and f'{separator} "' in block):
         return None
-    names, encoded = layout.names, block.encode()
-    trailing = encoded.count(separator.encode(), 0, end := encoded.index(b"\n")) == len(names)
-    spare = [""] if trailing and encoded[end - 1 : end] == separator.encode() else []
+    encoded, first = block.encode(), block[: block.index("\n")]
+    spare = [""] if first.count(separator) == len(names) and first.endswith(separator) else []
     try:
         cells = pyarrow.csv.read_csv(
             pa.BufferReader(encoded),
             pyarrow.csv.ReadOptions(
-                column_names=names + spare, block_size=min(max(BLOCK // 4, 1000 * end), len(encoded) + 1)
+                column_names=names + spare, use_threads=False, block_size=len(encoded) + 1
             ),
             pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values='"' in block, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names + spare, pa.string()), check_utf8=False
@@ -68,28 +112,19 @@ def _quickly(block: str, separator: str, layout: Layout, line: int) -> tuple[Tab
         )
     except pa.ArrowInvalid:
         return None
-    if len(cells) != encoded.count(b"\n") or cells.columns[-1][-1].as_py().endswith("\n"):
+    if quoted and (len(cells) != block.count("\n") or cells.columns[-1][-1].as_py().endswith("\n")):
         return None
     if spare and pc.any(pc.not_equal(cells[""], "")).as_py():
         return None
-    filled = np.zeros(len(cells), bool)
+    return cells.drop_columns(spare)
+
+
+def _without_empty_rows(cells: pa.Table, line: int) -> Table:
+    empty = np.ones(len(cells), bool)
     for column in cells.columns:
-        filled |= np.asarray(pc.not_equal(pc.utf8_trim_whitespace(column), ""))
-        if filled.all():
+        empty &= np.asarray(pc.utf8_is_space(column)) | (np.asarray(pc.binary_length(column)) == 0)
+        if not empty.any():
             break
     else:
-        cells = cells.filter(filled)
-    columns = dict(zip(names, cells.columns, strict=False))
-    return Table(columns, lines=line + np.flatnonzero(filled)), line + len(filled)
-
-
-def _carefully(block: str, text: TextIO, separator: str, layout: Layout, line: int) -> tuple[Table, int]:
-    """Python's reader, which knows each row's line and reads on past the block to the end of a cell."""
-    end = after = line + block.count("\n")
-    records = []
-    for start, cells, after in split_records(chain(_lines(block), text), separator, line):
-        if filled_width(cells):
-            records.append((start, cells))
-        if after >= end:
-            break
-    return from_records(records, layout.names), after
+        cells = cells.filter(~empty)
+    return Table(by_name(cells), lines=line + np.flatnonzero(~empty))

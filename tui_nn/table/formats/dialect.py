@@ -10,7 +10,8 @@ from itertools import chain
 from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Table
 from tui_nn.table.columns.numbers import looks_numeric
-from tui_nn.table.formats.layout import HEAD, Layout, Record, filled_width, find_layout
+from tui_nn.table.formats.layout import HEAD, Layout, find_layout
+from tui_nn.table.formats.records import Record, filled_width
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 csv.field_size_limit(1 << 24)

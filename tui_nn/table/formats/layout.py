@@ -6,17 +6,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-import pyarrow as pa
-
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Table, distinct_names, name_key
+from tui_nn.table.cells import distinct_names, name_key
 from tui_nn.table.columns.numbers import NO_VALUE, looks_numeric
+from tui_nn.table.formats.records import Record, filled_width
 from tui_nn.table.limits import check_columns
 
 HEAD = 200
-Record = tuple[int, list[str]]
-"""A row's first line, from 1, and its cells."""
 
 
 @dataclass(frozen=True)
@@ -54,25 +50,6 @@ def find_layout(records: Sequence[Record], header: str | bool | int, expected: C
         notes.append(f"Line {records[start][0]} holds units or descriptions, and is skipped (data.header).")
         start += 1
     return Layout(distinct_names(first[:width] if named else [""] * width), records[start][0], notes)
-
-
-def from_records(records: Iterable[Record], names: list[str]) -> Table:
-    lines, rows = [], []
-    for line, cells in records:
-        if len(cells) < len(names) or filled_width(cells) > len(names):
-            raise InputError(
-                f"Line {line} has {len(cells)} cells, but the table has {len(names)} columns. "
-                "Mend that line, or set data.separator or data.header."
-            )
-        lines.append(line)
-        rows.append(cells[: len(names)])
-    columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    arrays = (pa.chunked_array([pa.array(cells, pa.string())]) for cells in columns)
-    return Table(dict(zip(names, arrays, strict=True)), lines=np.array(lines, np.intp))
-
-
-def filled_width(cells: Sequence[str]) -> int:
-    return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
 
 
 def _with_names(records: Sequence[Record], expected: Collection[str]) -> int:

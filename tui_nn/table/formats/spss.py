@@ -5,28 +5,29 @@ from datetime import time
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyreadstat
 
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Kind, Table, tidy
+from tui_nn.table.cells import Kind, Table, spelt, tidy
 from tui_nn.table.formats.typed import from_frame
 from tui_nn.table.limits import check_columns, check_memory
+from tui_nn.table.progress import OnProgress
 
 BYTES_PER_CELL = 50
+PART_CELLS = 1 << 21
 
 
-def read_spss(path: Path) -> Table:
+def read_spss(path: Path, on_progress: OnProgress) -> Table:
     try:
-        _, meta = pyreadstat.read_sav(path, metadataonly=True)
-        check_columns(meta.number_columns)
-        check_memory(BYTES_PER_CELL * meta.number_columns * (meta.number_rows or 0), path.name)
-        frame, meta = pyreadstat.read_sav(path, user_missing=True)
+        frame, meta = _load(path, on_progress)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, OverflowError) as error:
         raise InputError(
             f"{path.name} is not a readable SPSS file ({error}). Save it again, or as CSV."
         ) from None
     kinds: dict[str, Kind] = {}
-    for name, column in frame.items():
+    for name in frame.columns:
+        column = frame[name]
         measure, labels = meta.variable_measure[name], meta.variable_value_labels.get(name, {})
         if column.dtype == object:
             frame[name] = column.map(_seconds)
@@ -43,11 +44,23 @@ def read_spss(path: Path) -> Table:
         kinds=kinds,
         missing_codes={name: list(map(_code, spans)) for name, spans in meta.missing_ranges.items()},
         value_labels={
-            name: {_text(value): tidy(label) or _text(value) for value, label in labels.items()}
+            name: {spelt(value): tidy(label) or spelt(value) for value, label in labels.items()}
             for name, labels in meta.variable_value_labels.items()
         },
         descriptions={name: label for name, label in meta.column_names_to_labels.items() if label},
     )
+
+
+def _load(path: Path, on_progress: OnProgress) -> tuple[pd.DataFrame, Any]:
+    empty, meta = pyreadstat.read_sav(path, metadataonly=True, user_missing=True)
+    check_columns(meta.number_columns)
+    check_memory(BYTES_PER_CELL * meta.number_columns * (meta.number_rows or 0), path.name)
+    size = PART_CELLS // (meta.number_columns or 1)
+    parts = []
+    for part, _ in pyreadstat.read_file_in_chunks(pyreadstat.read_sav, path, size, user_missing=True):
+        parts.append(part)
+        on_progress(min(1, size * len(parts) / meta.number_rows) if meta.number_rows else 0)
+    return pd.concat(parts or [empty], ignore_index=True), meta
 
 
 def _seconds(value: Any) -> Any:
@@ -56,9 +69,5 @@ def _seconds(value: Any) -> Any:
 
 
 def _code(span: dict[str, float | str]) -> str:
-    low, high = _text(span["lo"]), _text(span["hi"])
+    low, high = spelt(span["lo"]), spelt(span["hi"])
     return low if low == high else f"{low}..{high}"
-
-
-def _text(value: float | str) -> str:
-    return value if isinstance(value, str) else repr(value).removesuffix(".0")

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from tui_nn.table.cells import Cells, Kind, Table, distinct_names
 from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.limits import check_columns
+from tui_nn.table.progress import OnProgress
 
 PARQUET = (".parquet", ".pq")
 BATCH_CELLS = 1 << 19
@@ -17,7 +18,7 @@ BATCH_CELLS = 1 << 19
 
 def from_frame(frame: pd.DataFrame) -> Table:
     check_columns(frame.shape[1])
-    return from_arrow(
+    return _from_arrow(
         [str(name) for name in frame.columns], [to_arrow(column) for _, column in frame.items()]
     )
 
@@ -30,18 +31,21 @@ def parquet_bytes(path: Path) -> int:
     return 8 * shape.num_rows * shape.num_columns
 
 
-def read_parquet(path: Path) -> Iterator[Table]:
+def read_parquet(path: Path, on_progress: OnProgress) -> Iterator[Table]:
     from pyarrow.parquet import ParquetFile
 
     with ParquetFile(path, buffer_size=1 << 16, pre_buffer=False) as file:
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         check_columns(len(names))
+        rows = 0
         for batch in file.iter_batches(max(1000, BATCH_CELLS // max(1, len(names))), use_threads=False):
             batch = batch.select([place for place, name in enumerate(batch.column_names) if name in names])
-            yield from_arrow(names, batch.columns)
+            rows += len(batch)
+            on_progress(rows / file.metadata.num_rows)
+            yield _from_arrow(names, batch.columns)
 
 
-def from_arrow(header: list[str], columns: list[Cells]) -> Table:
+def _from_arrow(header: list[str], columns: list[Cells]) -> Table:
     typed = dict(zip(distinct_names(header), columns, strict=True))
     kinds: dict[str, Kind] = {name: "category" for name in typed if pa.types.is_dictionary(typed[name].type)}
     return Table({name: _numbers_or_text(cells) for name, cells in typed.items()}, kinds=kinds)
@@ -49,7 +53,8 @@ def from_arrow(header: list[str], columns: list[Cells]) -> Table:
 
 def to_arrow(column: "pd.Series[str]") -> Cells:
     try:
-        return pa.array(column, from_pandas=True)
+        # Arrow is slow to look for blanks among floats.
+        return pa.array(column, from_pandas=column.dtype.kind != "f" or column.hasnans)
     except (pa.ArrowException, OverflowError):  # Mixed types.
         return pa.array(column.astype("str"), from_pandas=True)
 

@@ -12,19 +12,24 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tui_nn.settings import Data, InputError, nearest
-from tui_nn.table.cells import Table
-from tui_nn.table.formats.layout import HEAD, Record, count_named, filled_width, find_layout, from_records
+from tui_nn.table.cells import Table, spelt
+from tui_nn.table.formats.layout import HEAD, count_named, find_layout
+from tui_nn.table.formats.records import Record, filled_width, in_parts
 from tui_nn.table.limits import check_memory
+from tui_nn.table.progress import OnProgress, counted, stretch
 
 BYTES_PER_CELL = 40
-PART_CELLS = 1 << 18
+LOADING = 0.3
+"""About this share of the time goes to loading the sheets, each in one call of the library."""
 
 
-def read_workbook(path: Path, data: Data, expected: Collection[str]) -> Iterator[Table]:
+def read_workbook(
+    path: Path, data: Data, expected: Collection[str], on_progress: OnProgress
+) -> Iterator[Table]:
     try:
         _check_size(path)
         with CalamineWorkbook.from_path(path) as book:
-            sheet, notes = _choose_sheet(book, data.sheet, expected)
+            sheet, notes = _choose_sheet(book, data.sheet, expected, stretch(on_progress, 0, LOADING))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path.name} is not a readable workbook ({error}). Save it again, or as CSV."
@@ -33,8 +38,10 @@ def read_workbook(path: Path, data: Data, expected: Collection[str]) -> Iterator
     head = list(islice(records, HEAD))
     layout = find_layout(head, data.header, expected)
     rows = (record for record in chain(head, records) if record[0] >= layout.first_line)
-    while part := list(islice(rows, PART_CELLS // len(layout.names))):
-        yield replace(from_records(part, layout.names), notes=notes + layout.notes)
+    for part in in_parts(rows, layout.names):
+        assert part.lines is not None
+        stretch(on_progress, LOADING, 1)(part.lines[-1] / (sheet.total_height + 1))
+        yield replace(part, notes=notes + layout.notes)
 
 
 def _check_size(path: Path) -> None:
@@ -52,7 +59,7 @@ def _check_size(path: Path) -> None:
 
 
 def _choose_sheet(
-    book: CalamineWorkbook, chosen: int | str, expected: Collection[str]
+    book: CalamineWorkbook, chosen: int | str, expected: Collection[str], on_progress: OnProgress
 ) -> tuple[CalamineSheet, list[str]]:
     names = book.sheet_names
     if chosen:
@@ -66,7 +73,7 @@ def _choose_sheet(
     shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     sheets = [
         book.get_sheet_by_name(info.name, load_merged_cells=False)
-        for info in book.sheets_metadata
+        for info in counted(book.sheets_metadata, on_progress)
         if (info.typ, info.visible) == shown
     ]
     sheets = [sheet for sheet in sheets if sheet.height]
@@ -94,6 +101,4 @@ def _records(sheet: CalamineSheet) -> Iterator[Record]:
 
 
 def _text(cell: Any) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
-    return str(cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell)
+    return spelt(cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from tui_nn.table.cells import Floats, Rows
 from tui_nn.table.columns.kinds import spread
+from tui_nn.table.progress import OnProgress, counted
 
 SAMPLE = 5000
 FEWEST_ROWS = 12
@@ -17,7 +18,12 @@ SUSPICIOUS_POWER = 0.97
 
 
 def leaks(
-    inputs: Mapping[str, Any], target: str, actual: Any, rows: Rows, kept: Collection[str]
+    inputs: Mapping[str, Any],
+    target: str,
+    actual: Any,
+    rows: Rows,
+    kept: Collection[str],
+    on_progress: OnProgress,
 ) -> tuple[dict[str, str], list[str]]:
     """The inputs to set aside, with reasons, and warnings about those that are kept or merely suspicious."""
     if len(rows) < FEWEST_ROWS:
@@ -25,7 +31,7 @@ def leaks(
     sample = spread(rows, SAMPLE)
     y = actual[sample]
     found, warnings, numbers = {}, [], {}
-    for name, values in inputs.items():
+    for name, values in counted(inputs.items(), on_progress):
         x = values[sample]
         # A lone input that follows the target in other units is a curve to fit.
         rescaled = len(inputs) > 1

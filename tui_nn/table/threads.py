@@ -1,0 +1,31 @@
+"""Share work among the cores. Arrow and numpy let go of the interpreter while they do it."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import pyarrow as pa
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+MOST_THREADS = 8
+LONG = 50_000
+"""On shorter columns, threads would mostly wait for the interpreter."""
+
+
+def ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """As `map`, on threads. Few items are taken before their turn, so memory stays bounded."""
+    count = min(pa.cpu_count(), MOST_THREADS)
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(count) as threads:
+        for item in items:
+            pending.append(threads.submit(function, item))
+            if len(pending) > 2 * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def by_column(function: Callable[[Item], Result], columns: Iterable[Item], rows: int) -> Iterator[Result]:
+    return ahead(function, columns) if rows > LONG else map(function, columns)
