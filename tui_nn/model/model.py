@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from tui_nn.engine.mlp.networks import Networks
+from tui_nn.engine.mlp.networks import BLOCK, Networks
 from tui_nn.engine.sfam_group import Panel
 from tui_nn.model import archive
 from tui_nn.model.combiner import Combiner
@@ -19,7 +19,8 @@ from tui_nn.model.workers import Threads, cores, one_blas_thread
 from tui_nn.settings import Chosen, Settings
 from tui_nn.table import Encoder, OnProgress, Source, Table, counted, read_new, unwatched
 
-BLOCK_OUTPUTS, MOST_BLOCK_ROWS = 2**22, 2**13  # bound the memory that a prediction takes
+BLOCK_VALUES = 2**22  # bounds the memory and the time that a block of rows takes
+FEW_ROWS = 4096  # not worth a second thread
 
 T = TypeVar("T")
 
@@ -108,9 +109,15 @@ class Model:
     def in_blocks(
         self, function: Callable[[slice], T], count: int, on_progress: OnProgress = unwatched
     ) -> list[T]:
-        width = self.members * sum(target.width for target in self.encoder.targets)
-        size = int(np.clip(BLOCK_OUTPUTS // width // 256 * 256, 256, MOST_BLOCK_ROWS))
+        size = self._block_rows(count)
         blocks = [slice(start, start + size) for start in range(0, count or 1, size)]
         with one_blas_thread(), Threads(cores()) as threads:
             done = (threads.map if len(blocks) > 1 else map)(function, blocks)
             return [next(done) for _ in counted(blocks, on_progress)]
+
+    def _block_rows(self, count: int) -> int:
+        """Large, since a block costs pandas time for each column; yet several, to share out and to count."""
+        outputs = self.members * sum(target.width for target in self.encoder.targets)
+        remembered = len(self.combiner.memory.residuals) if self.combiner.memory else 0
+        fitting = BLOCK_VALUES // (len(self.encoder.continuous) + outputs + remembered // 16)
+        return (min(fitting, max(count // 8, FEW_ROWS)) // BLOCK + 1) * BLOCK

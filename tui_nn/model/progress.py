@@ -97,12 +97,15 @@ class Observer:
         )
 
     def _nearness(self) -> dict[str, float]:
-        """The mean over the members that are still active."""
+        """The mean over the active members; at the end, the nearest member's."""
         stage = self.training.stage
         groups = stage.running or stage.groups
         counted = np.concatenate([group.watch.active | (not stage.running) for group in groups])
         shares = [group.watch.nearness() for group in groups]
-        return {key: float(np.concatenate([own[key] for own in shares])[counted].mean()) for key in shares[0]}
+        summary = np.mean if stage.running else np.max
+        return {
+            key: float(summary(np.concatenate([own[key] for own in shares])[counted])) for key in shares[0]
+        }
 
     def _scale(self) -> float | None:
         """The unit of a lone number target, in which the error can be shown as an RMS."""

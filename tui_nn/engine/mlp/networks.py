@@ -10,6 +10,8 @@ from tui_nn.engine.mlp.shape import Shape
 # Rows go through in blocks of one size, so that a row's bits do not depend on the others that come with it.
 # OpenBLAS sums a block's first and last eight rows in another order, so those places stay empty.
 BLOCK, MARGIN = 256, 8
+USED = slice(MARGIN, MARGIN + BLOCK)
+SIGNALS = 2**18  # enough work for one call, and still near the cache
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,20 @@ class Networks:
 
     def outputs(self, x: np.ndarray) -> np.ndarray:
         """[rows, features] to [members, rows, outputs]."""
-        propagation = Propagation(self.shape, self.weights, BLOCK + 2 * MARGIN)
-        inputs = np.ones((1, self.shape.features + 1, BLOCK + 2 * MARGIN), np.float32)
-        block = np.empty((len(self), self.shape.sizes[-1], BLOCK + 2 * MARGIN), np.float32)
-        outputs = np.empty((len(self), len(x), self.shape.sizes[-1]), np.float32)
+        shape, width = self.shape, BLOCK + 2 * MARGIN
+        # A lone network takes several blocks in a call, as a stack of copies of itself.
+        copies = min(len(x) // BLOCK, SIGNALS // (width * sum(shape.sizes))) if len(self) == 1 else 1
+        copies = max(copies, 1)
+        propagation, step = Propagation(shape, self.weights.repeat(copies, axis=0), width), copies * BLOCK
+        inputs = np.ones((copies, shape.features + 1, width), np.float32)
+        blocks = np.empty((len(self) * copies, shape.sizes[-1], width), np.float32)
+        outputs = np.empty((len(self), len(x) + step, shape.sizes[-1]), np.float32)
         with np.errstate(over="ignore"):  # a saturated sigmoid overflows to the right answer
-            for start in range(0, len(x), BLOCK):
-                part = x[start : start + BLOCK]
-                used = slice(MARGIN, MARGIN + len(part))
-                inputs[0, :-1, used] = part.T
-                propagation.forward(inputs, block)
-                outputs[:, start : start + BLOCK] = block.mT[:, used]
-        return outputs
+            for start in range(0, len(x), step):
+                part = x[start : start + step]
+                if len(part) < step:
+                    part = np.pad(part, ((0, step - len(part)), (0, 0)))
+                inputs[:, :-1, USED] = part.reshape(copies, BLOCK, -1).mT
+                propagation.forward(inputs, blocks)
+                outputs[:, start : start + step] = blocks.mT[:, USED].reshape(len(self), step, -1)
+        return outputs[:, : len(x)]
