@@ -10,6 +10,8 @@ import pytest
         (lambda f: f[["a", "b", "colour"]].rename(columns={"b": "house_value"}), "house_value"),
         (lambda f: f[["a", "colour", "b"]].rename(columns={"colour": "Class"}), "Class"),
         (lambda f: f[["a", "b"]].assign(id=range(200), note="none"), "b"),
+        (lambda f: f[["a", "b"]].assign(notes=f.colour.where(f.a > 1)), "b"),
+        (lambda f: f[["a", "b"]].assign(label=f.colour.where(f.a > 1)), "label"),
     ],
 )
 def test_the_proposed_target(prepared, frame, build, target):

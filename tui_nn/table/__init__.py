@@ -5,16 +5,16 @@ from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.columns.numbers import BLANKS
 from tui_nn.table.columns.reading import Reading, read_columns
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.encoding.encoder import Encoder, Input, Target
-from tui_nn.table.encoding.features import CategoryInput, DateInput, LagInput, NumberInput
+from tui_nn.table.encoding.encoder import Encoder
+from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, LagInput, NumberInput
 from tui_nn.table.encoding.scaling import Scale
-from tui_nn.table.encoding.targets import ClassTarget, NumberTarget
+from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
 from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
 from tui_nn.table.prepare import prepare
 from tui_nn.table.profile import Column, profile
 from tui_nn.table.progress import OnProgress, counted, stretch, unwatched
-from tui_nn.table.read import Source, read_chunks, read_table
+from tui_nn.table.read import Source, read_table
 from tui_nn.table.samples.dealer import fold_count
 from tui_nn.table.search import matching_rows, sort_keys
 from tui_nn.table.time.calendar import Calendar
@@ -53,7 +53,6 @@ __all__ = [
     "prepare",
     "printable",
     "profile",
-    "read_chunks",
     "read_columns",
     "read_new",
     "read_new_chunks",

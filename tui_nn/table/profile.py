@@ -90,6 +90,10 @@ def _power(values: Any, dataset: Dataset, rows: Rows) -> float:
     return power(values[rows], dataset.values[next(iter(dataset.targets))].values[rows])
 
 
+def _figure(number: float) -> str:
+    return f"{number:.0f}" if 1e5 <= abs(number) < 1e12 else f"{number:.6g}"
+
+
 def _described(column: Column, values: Any) -> Column:
     known = values[~pd.isna(values)]
     if not len(known):
@@ -108,4 +112,6 @@ def _described(column: Column, values: Any) -> Column:
         return replace(
             column, summary=" to ".join(write_dates(ends.astype("datetime64[D]"))), histogram=histogram
         )
-    return replace(column, span=(low, high), summary=f"{low:.6g} to {high:.6g}", histogram=histogram)
+    return replace(
+        column, span=(low, high), summary=f"{_figure(low)} to {_figure(high)}", histogram=histogram
+    )

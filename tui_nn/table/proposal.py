@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,11 @@ def propose_target(table: Table, settings: Settings) -> tuple[str, str]:
     return best, "it " + " and ".join(reasons[:2])
 
 
+def _is_remarks(name: str, values: "pd.Series[Any]") -> bool:
+    """Text in a few rows only, under a name that does not suggest an outcome."""
+    return values.isna().mean() > 0.5 and not (_PLAIN_NAME.fullmatch(name) or _OUTCOME_WORD.search(name))
+
+
 def _sorts(table: Table, settings: Settings) -> dict[str, str]:
     """What sort of values each column holds that could be a target."""
     taken = {*reserved(settings), settings.data.order}
@@ -62,6 +68,7 @@ def _sorts(table: Table, settings: Settings) -> dict[str, str]:
                 kind == "date"
                 or useless(name, values.values, every)
                 or len(column.reading.levels) > MAX_CLASSES
+                or (kind == "category" and _is_remarks(name, values))
             ):
                 continue
             whole = kind == "number" and not (values.dropna() % 1).any()

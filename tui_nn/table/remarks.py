@@ -57,11 +57,20 @@ def sample_warnings(dataset: Dataset) -> Iterator[str]:
     for name, kind in dataset.targets.items():
         if kind == "category":
             yield from _class_warnings(name, pd.Categorical(dataset.values[name]), dataset)
-    for name, kind in dataset.inputs.items():
-        if kind == "date" and dataset.time is None and not dataset.dealer.in_order:
-            dates = dataset.values[name]
-            if dates.is_unique and (dates.is_monotonic_increasing or dates.is_monotonic_decreasing):
-                yield f"The rows follow {name!r}. To test on later dates or forecast, set data.order to it."
+    if dataset.time is None and not dataset.dealer.in_order:
+        yield from _date_warnings(dataset)
+
+
+def _date_warnings(dataset: Dataset) -> Iterator[str]:
+    for name in (name for name, kind in dataset.inputs.items() if kind == "date"):
+        dates, cure = (
+            dataset.values[name],
+            "To test on later dates or forecast, set data.order to it (role time).",
+        )
+        if len(dataset.inputs) == 1:
+            yield f"{name!r} is the only input, so scores are for filling gaps, not for the future. {cure}"
+        elif dates.is_unique and (dates.is_monotonic_increasing or dates.is_monotonic_decreasing):
+            yield f"The rows follow {name!r}. {cure}"
 
 
 def _class_warnings(name: str, values: pd.Categorical, dataset: Dataset) -> Iterator[str]:

@@ -21,7 +21,7 @@ def ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
     with ThreadPoolExecutor(count) as threads:
         for item in items:
             pending.append(threads.submit(function, item))
-            if len(pending) > 2 * count:
+            if len(pending) > count:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -72,6 +72,7 @@ def _write_parquet(parts: Iterator[pa.Table], path: Path) -> None:
     from pyarrow.parquet import ParquetWriter
 
     first = next(parts)
-    with ParquetWriter(path, first.schema) as writer:
+    # Most columns have too many different values for a dictionary, which is slow to give up.
+    with ParquetWriter(path, first.schema, use_dictionary=False) as writer:
         for part in chain([first], parts):
             writer.write_table(part.cast(first.schema))

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
@@ -48,11 +49,22 @@ def test_a_sign_of_no_value_is_missing(prepared, frame, text):
     assert not dataset.warnings
 
 
-@pytest.mark.parametrize("text", ["12..5", "<0.1", "1,2,3", "2-3", "0x1F", "%"])
+@pytest.mark.parametrize("text", ["12..5", "<0.1", "1,2,3", "2-3", "0x1F", "%", "5²", "５²"])
 def test_other_text_is_not_taken_for_a_number(text):
     values, unread = numbers([text, "7"])
     assert np.isnan(values[0])
     assert unread.tolist() == [True, False]
+
+
+def test_full_width_digits_are_digits(prepared, frame):
+    wide = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
+    days = pd.Series(pd.date_range("2024-01-01", periods=200))
+    typed = frame.assign(day=days, code=[f"{row % 5:03}" for row in range(200)]).astype("str")
+    dataset = prepared(typed.map(lambda text: text.translate(wide)))
+    assert dataset.values["a"].tolist() == frame.a.tolist()
+    assert dataset.values["day"].tolist() == days.tolist()
+    assert dataset.inputs["code"] == "category"
+    assert numbers(["￥１，２００", "１２％", "-３.５"])[0].tolist() == [1200, 12, -3.5]
 
 
 def test_a_comma_that_could_be_either_mark_is_refused(prepared):

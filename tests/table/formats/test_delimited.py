@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from tui_nn.settings import Data, InputError
-from tui_nn.table import read_chunks
 from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.formats import delimited, records
+from tui_nn.table.read import read_chunks
 
 CLEAN = "size,town,y\n1.5,Oslo,10\n2.25,Bern,20\n3.0,Rome,30\n"
 FORMS = {
@@ -139,4 +139,5 @@ def test_blocks_keep_cells_and_line_numbers_whole(read, saved, monkeypatch):
     table = read(path)
     assert table.text("note", slice(None)) == notes
     assert table.text("note", [299, 0, 150]) == [notes[299], notes[0], notes[150]]
+    assert table.take([]).frame().shape == (0, 2)
     assert table.place(299) == f"line {len(path.read_text().splitlines())}"

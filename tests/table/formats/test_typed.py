@@ -1,8 +1,8 @@
 import pandas as pd
 
 from tui_nn.settings import Data
-from tui_nn.table import read_chunks
 from tui_nn.table.formats import typed
+from tui_nn.table.read import read_chunks
 
 
 def test_a_frame_and_its_parquet_file_keep_their_types(prepared, frame, tmp_path):

@@ -2,6 +2,7 @@ import zipfile
 from datetime import date
 
 import pytest
+import xlwt
 from xlsxwriter import Workbook
 
 from tui_nn.settings import Data, InputError
@@ -36,6 +37,24 @@ def test_a_sheet_is_chosen_by_name_by_number_or_by_the_models_columns(read, book
         read(book, sheet="Dta")
     with pytest.raises(InputError, match="empty"):
         read(book, sheet="Empty")
+
+
+def test_xls(read, tmp_path):
+    book = xlwt.Workbook()
+    book.add_sheet("Empty")
+    sheet = book.add_sheet("Data")
+    for line, row in enumerate([["Prices"], [], ["code", "y", "day"], ["007", 1.5], ["Köln", 2]]):
+        for place, cell in enumerate(row):
+            sheet.write(line, place, cell)
+    sheet.write(3, 2, date(2024, 2, 29), xlwt.easyxf(num_format_str="dd/mm/yy"))
+    book.save(tmp_path / "book.xls")
+    table = read(tmp_path / "book.xls")
+    assert table.frame().to_dict("list") == {
+        "code": ["007", "Köln"],
+        "y": ["1.5", "2"],
+        "day": ["2024-02-29", ""],
+    }
+    assert table.place(0) == "line 4"
 
 
 def test_ods(read, tmp_path):

@@ -81,3 +81,11 @@ def test_a_strong_imbalance_is_named(prepared, frame):
     assert (
         "imbalanced: 'fraud' has 8 " in prepared(frame.assign(y=["fraud"] * 10 + ["fine"] * 190)).warnings[0]
     )
+
+
+def test_a_random_split_of_dated_rows_is_named(prepared, frame):
+    dated = frame.assign(day=pd.date_range("2024-01-01", periods=200))
+    assert "The rows follow 'day'" in prepared(dated).warnings[-1]
+    shuffled = dated[["day", "y"]].sample(frac=1, random_state=0)
+    assert "not for the future" in prepared(shuffled).warnings[-1]
+    assert not prepared(shuffled, order="day").warnings

@@ -101,4 +101,4 @@ def test_the_calendar_goes_on(frequency, coming):
     times = pd.date_range(end="2024-03-01", periods=20, freq=frequency, unit="us").to_numpy()
     calendar = Calendar.fit(np.delete(times, 5))
     assert write_dates(calendar.after(times, 2)) == coming
-    assert calendar.periods(times).tolist() == list(range(20))
+    assert calendar.periods(times).tolist() == list(range(len(times)))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Cells, Mask, as_text
-from tui_nn.table.columns.numbers import no_value
+from tui_nn.table.columns.numbers import narrow, no_value
 
 Dates = NDArray[np.datetime64]
 UNIT = "datetime64[us]"
@@ -36,7 +36,7 @@ _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 def read_dates(cells: Cells, order: str) -> tuple[Dates, Mask]:
     """The cells' dates, NaT where there is none, and which cells hold some other text."""
     coded = pc.dictionary_encode(as_text(cells)).combine_chunks()
-    texts = pc.utf8_trim_whitespace(coded.dictionary)
+    texts = pc.utf8_trim_whitespace(narrow(coded.dictionary))
     dates = np.full(len(texts), "NaT", UNIT)
     unread = ~no_value(texts)
     for form in _FORMS:
@@ -54,7 +54,7 @@ def read_dates(cells: Cells, order: str) -> tuple[Dates, Mask]:
 
 def date_order(cells: Cells, name: str, otherwise: str) -> str:
     """How to read 01/02/2024 in this column: by its other cells, else as `otherwise` says."""
-    texts = pc.utf8_trim_whitespace(pc.unique(as_text(cells)))
+    texts = pc.utf8_trim_whitespace(narrow(pc.unique(as_text(cells))))
     found, parts = _parts(texts, _EITHER)
     first, second = parts["day"], parts["month"]
     lead = int((first > 12).sum()) - int((second > 12).sum())

@@ -11,7 +11,7 @@ from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text, spelt
 from tui_nn.table.columns.dates import date_order, read_dates
 from tui_nn.table.columns.levels import respell, respellings, settle_levels
-from tui_nn.table.columns.numbers import no_value, read_numbers, shared_unit
+from tui_nn.table.columns.numbers import narrow, no_value, read_numbers, shared_unit
 from tui_nn.table.columns.reading import Parsed, Reading
 from tui_nn.table.threads import by_column
 
@@ -101,7 +101,7 @@ def _told(table: Table, name: str, data: Data) -> tuple[Kind, str] | None:
 def _suggested(reading: Reading, cells: Cells) -> tuple[Kind, str]:
     if not is_text(cells):
         return "number", "numbers"
-    cells = cells.filter(~reading.coded(cells))
+    cells = narrow(cells.filter(~reading.coded(cells)))
     values, unread = read_numbers(cells, reading.decimal or ".", reading.name)
     numbers = values[~np.isnan(values)]
     if not len(numbers) and not unread.any():

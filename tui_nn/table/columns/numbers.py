@@ -26,6 +26,7 @@ _GAP = rf"({_SPACE}|['’])"
 _PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _POINT = r"^[+-]?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][+-]?\d+)?$"
 _COMMA = r"^[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][+-]?\d+)?$"
+_FULL_WIDTH = r"^[ -~]*[\x{3000}！-～￠-￦][ -~−\x{3000}！-～￠-￦]*$"
 _WITH_UNIT = re.compile(r"\s*[+-]?[\d.,]*\d\s*((?:[^\W\d_]|[°℃])(?:[^\W\d_]|/){0,9})\s*")
 _LOOKS_NUMERIC = re.compile(r"[-+−(\s$€£¥]*[.,]?\d[\d.,'’\s]*([eE][+-]?\d+)?[-\s%$€£¥)]*")
 
@@ -58,7 +59,9 @@ def read_numbers(cells: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
     values = _finite(pc.if_else(other, None, plain)).copy()
     coded = pc.dictionary_encode(cells.filter(other)).combine_chunks()
     codes = coded.indices.to_numpy()
-    values[other], unread[other] = (part[codes] for part in _read_distinct(coded.dictionary, decimal, name))
+    values[other], unread[other] = (
+        part[codes] for part in _read_distinct(narrow(coded.dictionary), decimal, name)
+    )
     return values, unread
 
 
@@ -73,6 +76,12 @@ def without_unit(cells: Cells, unit: str) -> Cells:
     if not unit or not is_text(cells):
         return cells
     return pc.replace_substring_regex(cells, rf"(\d){_SPACE}*\Q{unit}\E\s*$", r"\1")
+
+
+def narrow(texts: Cells) -> Cells:
+    """Full-width digits and signs as ASCII. Other text is left alone, or 5² would become 52."""
+    wide = pc.match_substring_regex(texts, _FULL_WIDTH)
+    return pc.if_else(wide, pc.utf8_normalize(texts, "NFKC"), texts) if pc.any(wide).as_py() else texts
 
 
 def no_value(texts: Cells) -> Mask:

@@ -1,8 +1,7 @@
 """The one description of how values become features and outputs, fitted on training rows only."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Self
 
 import numpy as np
@@ -12,30 +11,20 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
-from tui_nn.settings import Scaling, Settings
-from tui_nn.table.cells import Floats, Mask, Rows, Table
+from tui_nn.settings import Settings
+from tui_nn.table.cells import Mask, Rows, Table
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
 from tui_nn.table.columns.reading import Reading, doubt, read_columns
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.encoding.features import (
-    CategoryInput,
-    DateInput,
-    Features,
-    LagInput,
-    NumberInput,
-    level_means,
-)
-from tui_nn.table.encoding.targets import ClassTarget, NumberTarget
+from tui_nn.table.encoding.features import CategoryInput, Features, Input, level_means
+from tui_nn.table.encoding.fitting import fit_parts, summarise
+from tui_nn.table.encoding.targets import Target
 from tui_nn.table.guards.duplicates import Hashes, row_hashes
 from tui_nn.table.limits import check_memory
 from tui_nn.table.roles import with_table_names
 from tui_nn.table.threads import by_column
-from tui_nn.table.time.drift import Level
 from tui_nn.table.time.series import Series
 
-Input = NumberInput | LagInput | CategoryInput | DateInput
-Target = NumberTarget | ClassTarget
-MEAN_FEATURES = 8
 FOLDS = 10
 
 
@@ -53,17 +42,8 @@ class Encoder:
         """`logged` names the number targets that are learnt as logarithms."""
         # Arrow holds on to the memory of cells that were let go, and training needs it.
         pa.default_memory_pool().release_unused()
-        settings = with_table_names(dataset.table, settings)
+        inputs, targets = fit_parts(dataset, with_table_names(dataset.table, settings), logged)
         rows, series = dataset.samples["train"], dataset.series
-        known = dataset.outcomes(rows)
-        levels = _levels(dataset, settings, known, logged)
-        targets = tuple(
-            NumberTarget.fit(name, known, settings, name in logged, levels.get(name))
-            if kind == "number"
-            else ClassTarget.fit(name, known)
-            for name, kind in dataset.targets.items()
-        )
-        inputs = tuple(_inputs(dataset, settings, known, targets, levels))
         width = sum(part.width for part in (*inputs, *targets))
         count = len(dataset.values)
         check_memory(dataset.table.size + 12 * count * width, f"{count:,} rows of {width:,} encoded values")
@@ -98,7 +78,7 @@ class Encoder:
     def encode_training(self, values: pd.DataFrame) -> Features:
         """As `encode`, for the rows it was fitted on, but with no row's own target in its level's means."""
         features, end = self.encode(values), 0
-        summary = _summary(self.targets, values) if len(self.folds) else np.empty((0, 0))
+        summary = summarise(self.targets, values) if len(self.folds) else np.empty((0, 0))
         for part in self.inputs:
             end += part.width
             if isinstance(part, CategoryInput) and part.means.size:
@@ -137,63 +117,9 @@ class Encoder:
         return row_hashes(values, [part.name for part in (*self.inputs, *self.targets)])
 
 
-def _levels(
-    dataset: Dataset, settings: Settings, known: pd.DataFrame, logged: Collection[str]
-) -> dict[str, Level]:
-    """The level of each number target that is learnt relative to one."""
-    if not dataset.series:
-        return {}
-    times = dataset.dealer.units[dataset.samples["train"]].astype(np.float64)
-    levels = {}
-    for name in (name for name, kind in dataset.targets.items() if kind == "number"):
-        transform = "log" if name in logged else settings.data.target_transform
-        if level := Level.fit(dataset.series, name, known, times, transform):
-            levels[name] = level
-    return levels
-
-
-def _inputs(
-    dataset: Dataset,
-    settings: Settings,
-    known: pd.DataFrame,
-    targets: Sequence[Target],
-    levels: dict[str, Level],
-) -> Iterator[Input]:
-    rows, scaling = dataset.samples["train"], settings.scaling
-    if settings.model == "sfam":
-        scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
-    summary = cache(lambda: _summary(targets, known))
-    relative = {lag: level for level in levels.values() for lag in level.lags}
-    for name, kind in dataset.inputs.items():
-        column = dataset.values[name]
-        if name in relative:
-            yield LagInput.fit_relative(name, known, relative[name], scaling)
-        elif kind == "number":
-            yield NumberInput.fit(name, column.to_numpy()[rows], scaling)
-        elif kind == "category":
-            yield CategoryInput.fit(name, column.take(rows), summary)
-        else:
-            # A series' trend is in its lags. As an input, time would only leave its training range.
-            in_lags = dataset.series is not None and name == dataset.series.name
-            yield DateInput.fit(name, column.take(rows), scaling, trend=not in_lags)
-
-
 def _encode(parts: Sequence[Input | Target], values: pd.DataFrame) -> Features:
     edges = np.cumsum([0, *(part.width for part in parts)])
     out = np.empty((len(values), edges[-1]), np.float32, order="F")  # It is filled column by column.
     for part, start, end in zip(parts, edges, edges[1:], strict=False):
         part.encode(values, out[:, start:end])
     return out
-
-
-def _summary(targets: Sequence[Target], values: pd.DataFrame) -> Floats:
-    """A few columns within 0..1 that stand for the targets: a number's rank, or the commonest classes."""
-    columns: list[np.ndarray] = []
-    for target in targets:
-        if isinstance(target, NumberTarget):
-            columns.append(values[target.name].rank(pct=True).to_numpy())
-        else:
-            codes = target.actual(values)
-            commonest = np.argsort(-np.bincount(codes), kind="stable")[: max(1, target.width - 1)]
-            columns.extend(codes == code for code in commonest[:MEAN_FEATURES])
-    return np.stack(columns[:MEAN_FEATURES], axis=1).astype(np.float64)

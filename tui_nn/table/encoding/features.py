@@ -184,5 +184,8 @@ class DateInput:
         return self.trend.unfamiliar(pd.DataFrame({self.name: days})) if self.trend else np.isnan(days)
 
 
+Input = NumberInput | LagInput | CategoryInput | DateInput
+
+
 def _days(column: "pd.Series[Any]") -> Floats:
     return (column.to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")

@@ -94,3 +94,6 @@ class ClassTarget:
 
     def encode(self, values: pd.DataFrame, out: Features) -> None:
         out[:] = self.actual(values)[:, None] == np.arange(self.width)
+
+
+Target = NumberTarget | ClassTarget

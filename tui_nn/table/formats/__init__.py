@@ -1,1 +1,1 @@
-"""One module for each kind of file."""
+"""The kinds of file, each read or written by a module of its own."""

@@ -32,14 +32,22 @@ def _lines(part: pa.Table, separator: str) -> bytes:
 
 
 def _safe(text: Cells) -> Cells:
-    # A spreadsheet would run such a cell, unless an apostrophe marks it as text.
-    formula = pc.match_substring_regex(text, _FORMULA)
-    if pc.any(formula).as_py():
-        formula = pc.and_not(formula, pc.match_substring_regex(text, _PLAIN_LABEL))
-        text = pc.if_else(formula, pc.binary_join_element_wise("'", text, ""), text)
-    needs_quotes = pc.match_substring_regex(text, _SPECIAL)
-    if not pc.any(needs_quotes).as_py():
-        return text
-    return pc.if_else(
-        needs_quotes, pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', ""), text
+    """Plain numbers need no care, and cost far less to find than the patterns do."""
+    sign = pc.ascii_rtrim(text, "0123456789.")
+    odd = pc.and_(pc.not_equal(sign, ""), pc.not_equal(sign, "-"))
+    found = text.filter(odd)
+    safe = _quoted(_disarmed(found))
+    return text if safe.equals(found) else pc.replace_with_mask(text, odd, safe)
+
+
+def _disarmed(text: Cells) -> Cells:
+    """A spreadsheet would run a formula, unless an apostrophe marks it as text."""
+    formula = pc.and_not(
+        pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _PLAIN_LABEL)
     )
+    return pc.if_else(formula, pc.binary_join_element_wise("'", text, ""), text)
+
+
+def _quoted(text: Cells) -> Cells:
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(text, _SPECIAL), quoted, text)

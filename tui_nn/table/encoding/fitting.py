@@ -1,0 +1,84 @@
+"""Choose how each input and each target is encoded, from the training rows."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.settings import Scaling, Settings
+from tui_nn.table.cells import Floats
+from tui_nn.table.dataset import Dataset
+from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, LagInput, NumberInput
+from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
+from tui_nn.table.time.drift import Level
+
+MEAN_FEATURES = 8
+
+
+def fit_parts(
+    dataset: Dataset, settings: Settings, logged: Collection[str]
+) -> tuple[tuple[Input, ...], tuple[Target, ...]]:
+    known = dataset.outcomes(dataset.samples["train"])
+    levels = _levels(dataset, settings, known, logged)
+    targets = tuple(
+        NumberTarget.fit(name, known, settings, name in logged, levels.get(name))
+        if kind == "number"
+        else ClassTarget.fit(name, known)
+        for name, kind in dataset.targets.items()
+    )
+    return tuple(_inputs(dataset, settings, known, targets, levels)), targets
+
+
+def summarise(targets: Sequence[Target], values: pd.DataFrame) -> Floats:
+    """A few columns within 0..1 that stand for the targets: a number's rank, or the commonest classes."""
+    columns: list[np.ndarray] = []
+    for target in targets:
+        if isinstance(target, NumberTarget):
+            columns.append(values[target.name].rank(pct=True).to_numpy())
+        else:
+            codes = target.actual(values)
+            commonest = np.argsort(-np.bincount(codes), kind="stable")[: max(1, target.width - 1)]
+            columns.extend(codes == code for code in commonest[:MEAN_FEATURES])
+    return np.stack(columns[:MEAN_FEATURES], axis=1).astype(np.float64)
+
+
+def _levels(
+    dataset: Dataset, settings: Settings, known: pd.DataFrame, logged: Collection[str]
+) -> dict[str, Level]:
+    """The level of each number target that is learnt relative to one."""
+    if not dataset.series:
+        return {}
+    times = dataset.dealer.units[dataset.samples["train"]].astype(np.float64)
+    levels = {}
+    for name in (name for name, kind in dataset.targets.items() if kind == "number"):
+        transform = "log" if name in logged else settings.data.target_transform
+        if level := Level.fit(dataset.series, name, known, times, transform):
+            levels[name] = level
+    return levels
+
+
+def _inputs(
+    dataset: Dataset,
+    settings: Settings,
+    known: pd.DataFrame,
+    targets: Sequence[Target],
+    levels: dict[str, Level],
+) -> Iterator[Input]:
+    rows, scaling = dataset.samples["train"], settings.scaling
+    if settings.model == "sfam":
+        scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
+    summary = cache(lambda: summarise(targets, known))
+    relative = {lag: level for level in levels.values() for lag in level.lags}
+    for name, kind in dataset.inputs.items():
+        column = dataset.values[name]
+        if name in relative:
+            yield LagInput.fit_relative(name, known, relative[name], scaling)
+        elif kind == "number":
+            yield NumberInput.fit(name, column.to_numpy()[rows], scaling)
+        elif kind == "category":
+            yield CategoryInput.fit(name, column.take(rows), summary)
+        else:
+            # A series' trend is in its lags. As an input, time would only leave its training range.
+            in_lags = dataset.series is not None and name == dataset.series.name
+            yield DateInput.fit(name, column.take(rows), scaling, trend=not in_lags)
