@@ -1,3 +1,5 @@
+import select
+import socket
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -35,6 +37,14 @@ def homes(tmp_path, monkeypatch):
 def quick():
     """Settings for homes.csv that train in a moment."""
     return {"data.targets": ["price"], "mlp.hidden": [8], "ensemble.members": 5, "stopping.max_epochs": 5}
+
+
+@pytest.fixture
+def stranger():
+    """A socket on loopback in a scheduler's place. `called()` tells whether anything has connected."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"tcp://127.0.0.1:{server.getsockname()[1]}"
+        yield SimpleNamespace(address=address, called=lambda: bool(select.select([server], [], [], 0)[0]))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pandas as pd
 from tui_nn import model as models
 from tui_nn.model import Model, Progress, Training, fit, open_workers, score_table
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
-from tui_nn.table import Dataset, Source, Table, prepare, read_new, read_table
+from tui_nn.table import Dataset, OnProgress, Source, Table, prepare, read_new, read_table, unwatched
 
 if TYPE_CHECKING:
     from tui_nn.analysis.explain import Explainer
@@ -64,7 +64,7 @@ def validate(
     folds: int | None = None,
     steps: int | None = None,
     jobs: int | None = None,
-    on_progress: Callable[[float], None] | None = None,
+    on_progress: OnProgress = unwatched,
 ) -> dict[str, Any]:
     """Cross-validate the settings or, with `steps`, backtest forecasts of that length."""
     from tui_nn.analysis.validate import validate
@@ -98,7 +98,7 @@ def forecast(
     future: Data | None = None,
     settings: Choices = None,
     *,
-    on_progress: Callable[[float], None] | None = None,
+    on_progress: OnProgress = unwatched,
 ) -> pd.DataFrame:
     """The next periods of a time series. `future` holds its other inputs for those periods."""
     from tui_nn.analysis.forecast import forecast

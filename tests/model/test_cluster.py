@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 
 import tui_nn
 from tui_nn.model import Control, cluster, coordinator, open_workers
-from tui_nn.project import Project
+from tui_nn.project import Project, allow_cluster
 from tui_nn.settings import InputError
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -94,11 +94,23 @@ def test_a_killed_worker_loses_nothing(homes, longer, tmp_path):
 
 
 def test_a_run_stops_on_a_cluster_and_resumes_here(dask, homes, longer):
-    run = Project.open(homes).start(longer | {"cluster": dask.address})
+    project = Project.open(homes)
+    allow_cluster(project.folder, dask.address)
+    run = project.start(longer | {"cluster": dask.address})
     assert not run.train(lambda event: run.send(Control("stop")))
     assert run.history()[0].points
-    assert run.train(lambda event: None, cluster="")
+    run.cluster = ""
+    assert run.train(lambda event: None)
     assert_as_local(run.model(), homes, longer)
+
+
+def test_an_address_given_once_serves_later_runs_and_detached_ones(dask, homes, quick, command, until):
+    Project.open(homes).save(quick)
+    command("train", homes, "--set", f"cluster={dask.address}")
+    command("train", homes, "--detach")
+    run = Project.open(homes).run(2)
+    until(lambda: run.status != "running")
+    assert (run.status, run.settings.cluster) == ("sealed", dask.address)
 
 
 def test_validate_gives_the_local_figures(dask, homes, command):
@@ -135,6 +147,7 @@ def test_a_cluster_that_cannot_do_the_work_says_why(homes, longer, tmp_path, mon
     monkeypatch.setattr(cluster, "WITHOUT_WORKERS_SECONDS", 0.2)
     with started(tmp_path) as dask:
         project, chosen = Project.open(homes), longer | {"cluster": dask.address}
+        allow_cluster(project.folder, dask.address)
         with pytest.raises(InputError, match="no worker yet"):
             project.start(chosen)
 
@@ -151,5 +164,6 @@ def test_a_cluster_that_cannot_do_the_work_says_why(homes, longer, tmp_path, mon
         dask.worker()
         with pytest.raises(InputError, match="scheduler is gone"):
             run.train(lambda event: dask.scheduler.kill())
-    assert run.train(lambda event: None, cluster="")
+    run.cluster = ""
+    assert run.train(lambda event: None)
     assert_as_local(run.model(), homes, longer)

@@ -100,7 +100,6 @@ def _columns() -> int:
 
 def _printable(text: str, stream: TextIO) -> str:
     """Users' text must not steer the terminal, nor fail in its encoding."""
-    from tui_nn.analysis.wording import printable
+    from tui_nn.table import printable
 
-    text = "\n".join(map(printable, text.split("\n")))
-    return text.encode(stream.encoding, "replace").decode(stream.encoding)
+    return printable(text, but="\n").encode(stream.encoding, "replace").decode(stream.encoding)

@@ -1,12 +1,16 @@
 """The commands that learn from labelled rows."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
 from tui_nn.cli import options as o
 from tui_nn.cli.console import Status, say, show, show_json
+
+if TYPE_CHECKING:
+    from tui_nn.project import Project
+    from tui_nn.settings import Chosen
 
 
 def train(
@@ -34,9 +38,8 @@ def train(
 
     Ctrl-C finishes with the best model so far. If the terminal hangs up, training goes on detached.
     """
-    from tui_nn.analysis.wording import report_text
+    from tui_nn.analysis.report_text import report_text
     from tui_nn.cli.training import INTERRUPTED, Trainer
-    from tui_nn.project import Project
     from tui_nn.settings import InputError
 
     if (from_run if resume else number) is not None:
@@ -44,7 +47,7 @@ def train(
             "--resume goes with --run N. To train a finished run further, use --from-run N alone."
         )
     flags = o.chosen_by(assignments, targets, model=model, preset=preset, seed=seed, cluster=cluster)
-    trainer = Trainer(Project.open(source, folder), jobs, cluster, final)
+    trainer = Trainer(_project(source, folder, flags), jobs, flags.get("cluster"), final)
     run = trainer.resume(flags, number) if resume else trainer.start(flags, from_run)
     if detach:
         trainer.detach(run)
@@ -79,11 +82,12 @@ def validate(
     """
     import tui_nn
     from tui_nn.analysis.validation_text import validation_text
-    from tui_nn.project import Project
+    from tui_nn.project import allowed_cluster
 
     flags = o.chosen_by(assignments, targets, model=model, preset=preset, seed=seed, cluster=cluster)
-    project = Project.open(source, folder)
+    project = _project(source, folder, flags)
     chosen = project.with_flags(flags)
+    allowed_cluster(project.folder, chosen.get("cluster", ""))
     with Status("Validating") as status:
         result = tui_nn.validate(
             project.data_for(chosen),
@@ -122,3 +126,13 @@ def remember(
         elif output:
             tui_nn.export(model, output)
             say(f"Wrote {output}.")
+
+
+def _project(source: Path, folder: Path | None, flags: "Chosen") -> "Project":
+    """To give a cluster's address in a flag is to agree to it."""
+    from tui_nn.project import Project, allow_cluster
+
+    project = Project.open(source, folder)
+    if address := flags.get("cluster"):
+        allow_cluster(project.folder, address)
+    return project

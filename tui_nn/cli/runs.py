@@ -46,5 +46,6 @@ def stop(
         for _ in run.follow(Event()):
             pass
         if finish and run.status == "paused":
+            run.cluster = ""  # Only the scoring is left.
             run.train(lambda _: None)
     say(f"Run {run.number} is {run.status}.")

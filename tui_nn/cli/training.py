@@ -34,7 +34,9 @@ class Trainer:
         """Seal the run and, when that was asked for, its final refit. Gives the last run."""
         self._complete(run)
         if self.final and not run.final and not self.interrupted_at:
-            self._complete(run := self.start({}, run.number))
+            self._complete(
+                run := self.start({} if self.cluster is None else {"cluster": self.cluster}, run.number)
+            )
         return run
 
     def start(self, flags: Chosen, from_run: int | None) -> Run:
@@ -59,6 +61,9 @@ class Trainer:
                 raise InputError(
                     f"Run {run.number} has another {key}, and --resume cannot change it. Leave one out."
                 )
+        run.cluster = self.cluster
+        if run.status == "paused":
+            run.address()  # Refused now, and not in a detached process's log.
         if run.status == "sealed":
             say(f"Run {run.number} of {self.project.folder} is already finished.")
         elif run.claim():
@@ -72,7 +77,7 @@ class Trainer:
         with Status("Preparing") as status:
             if run is self.run and run.status != "sealed":
                 with self._interruptible(run):
-                    run.train(lambda event: _show(event, status), jobs=self.jobs, cluster=self.cluster)
+                    run.train(lambda event: _show(event, status), jobs=self.jobs)
             elif run.status == "running":
                 say(f"Following run {run.number}, which another process trains. Ctrl-C leaves it running.")
                 for event in run.follow(Event()):
@@ -88,9 +93,7 @@ class Trainer:
     @property
     def options(self) -> list[str]:
         """What a detached process must know beside the run's settings."""
-        values = {"--jobs": self.jobs, "--cluster": self.cluster}
-        given = [f"{flag}={value}" for flag, value in values.items() if value is not None]
-        return [*given, "--final"] if self.final else given
+        return [f"--jobs={self.jobs}"] * bool(self.jobs) + ["--final"] * self.final
 
     def _resume_command(self, run: Run) -> str:
         return f"tui-nn train {shlex.quote(str(self.project.folder))} --resume --run {run.number}"

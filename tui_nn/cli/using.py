@@ -28,7 +28,7 @@ def predict(
             model,
             data,
             output,
-            lambda rows: status.tell(f"Predicted {rows:,} rows"),
+            status.advance,
             o.reading_by(assignments),
         )
     for name, rows in counts.unfamiliar.most_common():
@@ -48,7 +48,7 @@ def report(
     assignments: o.Reading = None,
 ) -> None:
     """Show a run's scores, or score a labelled file."""
-    from tui_nn.analysis.wording import report_text
+    from tui_nn.analysis.report_text import report_text
     from tui_nn.cli.stored import Stored
     from tui_nn.model import score_table
 

@@ -1,7 +1,6 @@
 """Rounds on the workers of a Dask cluster."""
 
 import asyncio
-import gc
 import io
 import pickle
 import sys
@@ -100,24 +99,30 @@ class Cluster:
 
 @contextmanager
 def open_cluster(address: str) -> Iterator[Workers]:
-    # The client closes first, which ends the threads that wait on it.
-    with dask.config.set(QUIET), ThreadPoolExecutor(MOST_IN_FLIGHT) as waiters, _connect(address) as client:
-        cluster = Cluster(client, waiters)
-        cluster.check_versions()
-        client.register_plugin(Tidy())
-        yield cluster
+    with dask.config.set(QUIET), ThreadPoolExecutor(MOST_IN_FLIGHT) as waiters:
+        waiters.submit(asyncio.run, _knock(address)).result()  # This thread may have a loop already.
+        # The client closes first, which ends the threads that wait on it.
+        with distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
+            cluster = Cluster(client, waiters)
+            cluster.check_versions()
+            client.register_plugin(Tidy())
+            yield cluster
 
 
-def _connect(address: str) -> Any:
+async def _knock(address: str) -> None:
+    """A client's timeout does not cover the handshake, so it would wait for ever on a port that is silent."""
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
-        cause = str(error).rstrip(".")
-    gc.collect()  # A half-made client that lasted until the exit would stall there, and print a traceback.
-    raise InputError(
-        f"No Dask scheduler answers at {address!r}: {cause}. Check the address, such as tcp://host:8786, "
-        f"and that the scheduler runs. {INSTEAD}"
-    )
+        async with asyncio.timeout(2 * CONNECT_SECONDS):
+            security = distributed.Security().get_connection_args("client")
+            async with distributed.rpc(
+                address, timeout=CONNECT_SECONDS, connection_args=security
+            ) as scheduler:
+                await scheduler.identity()
+    except Exception as error:  # Whatever else listens there can make Dask fail in any way.
+        raise InputError(
+            f"No Dask scheduler answers at {address!r}: {str(error).rstrip('.') or 'it is silent'}. "
+            f"Check the address, such as tcp://host:8786, and that the scheduler runs. {INSTEAD}"
+        ) from None
 
 
 @contextmanager
@@ -169,7 +174,6 @@ def _build_reader() -> Callable[[], dict[str, str]]:
     """A nested function is sent whole, so it also runs where tui-nn is missing."""
 
     def build() -> dict[str, str]:
-
         installed = {"Python": "{}.{}".format(*sys.version_info)}
         for name in ("tui-nn", "numpy", "distributed"):
             installed[name] = next((found.version for found in metadata.distributions(name=name)), "missing")

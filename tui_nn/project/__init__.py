@@ -1,5 +1,6 @@
 """A project folder and its runs: create, lock, checkpoint, resume, hand over, follow."""
 
+from tui_nn.project.consent import allow_cluster, allowed_cluster, is_allowed
 from tui_nn.project.files import check_output
 from tui_nn.project.places import recent_projects
 from tui_nn.project.predict import Predicted, predict_file
@@ -11,7 +12,10 @@ __all__ = [
     "Predicted",
     "Project",
     "Run",
+    "allow_cluster",
+    "allowed_cluster",
     "check_output",
+    "is_allowed",
     "open_sample",
     "outlive_terminal",
     "predict_file",

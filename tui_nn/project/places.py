@@ -71,8 +71,12 @@ def note_recent(folder: Path) -> None:
             partial.write_bytes(b"\n".join(map(os.fsencode, folders)))
 
 
+def state_folder() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "tui-nn"
+
+
 def _recent_file() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "tui-nn" / "recent"
+    return state_folder() / "recent"
 
 
 def _own_folder(name: str, is_same_table: Callable[[Path], bool]) -> Path:

@@ -11,6 +11,8 @@ from typing import Any, Self
 
 from tui_nn.model import Model, open_workers
 from tui_nn.project import lock
+from tui_nn.project.consent import allowed_cluster
+from tui_nn.project.contents import HISTORY, LOCK, ORIGIN, SETTINGS, folder_name, seal
 from tui_nn.project.files import (
     PROJECT_FILE,
     data_file,
@@ -22,7 +24,7 @@ from tui_nn.project.files import (
     write_text,
 )
 from tui_nn.project.places import copy_sample, default_folder, locate, note_recent
-from tui_nn.project.run import HISTORY, LOCK, ORIGIN, SETTINGS, Run, begin, folder_name, seal
+from tui_nn.project.run import Run, begin
 from tui_nn.settings import Chosen, InputError, merge, resolve, to_toml
 from tui_nn.table import Dataset, prepare, read_table
 
@@ -134,6 +136,9 @@ class Project:
         """
         chosen = self._with_path(chosen)
         settings = resolve(chosen)
+        if allowed_cluster(self.folder, settings.cluster):
+            with open_workers(None, settings.cluster):
+                pass
         data = self.data_for(chosen)
         sha256 = digest(data)
         if dataset is None or _version(data) != self._data_when_opened:
@@ -149,9 +154,6 @@ class Project:
                 "not hold. Train a new run instead."
             )
         training = begin(dataset, settings, parent, final)
-        if settings.cluster:
-            with open_workers(None, settings.cluster):
-                pass
         origin = {"data_sha256": sha256, "parent": parent.number if parent else None, "final": final}
         with self._draft(chosen, origin) as draft:
             held = lock.acquire(draft / LOCK)

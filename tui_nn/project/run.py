@@ -9,16 +9,14 @@ from threading import Event, Lock
 from typing import Any, BinaryIO, Literal
 
 from tui_nn.model import Control, Model, Progress, Results, Training, coordinate, open_workers
-from tui_nn.project import lock
-from tui_nn.project.files import PROJECT_FILE, data_file, digest, read_chosen, read_json, write_json
+from tui_nn.project import contents, lock
+from tui_nn.project.consent import allowed_cluster
+from tui_nn.project.files import PROJECT_FILE, data_file, digest, read_chosen, read_json
 from tui_nn.project.history import History
 from tui_nn.project.inbox import Inbox
 from tui_nn.settings import Chosen, InputError, Settings, resolve
 from tui_nn.table import Dataset, Table, prepare, read_table
 
-SETTINGS, ORIGIN, HISTORY, LOCK = "settings.toml", "origin.json", "history.jsonl", "lock"
-CHECKPOINT, MODEL, RESULTS, REPORT = "checkpoint.npz", "model.tuinn", "results.npz", "report.json"
-DETACHED_LOG = "detached.log"
 PACKAGE_HOME = Path(__file__).parents[2]  # Where `-m` finds this package, and none of the user's modules.
 
 
@@ -27,18 +25,21 @@ class Run:
         """A run that was just started brings its lock and its training."""
         self.folder, self.number = folder, int(folder.name)
         self.project_folder = folder.parent.parent
-        self._history, self._inbox = History(folder / HISTORY), Inbox(folder)
+        self._history, self._inbox = History(folder / contents.HISTORY), Inbox(folder)
         self._held, self._training = held, training
         self._busy = Lock()
+        self.cluster: str | None = None  # The user's word, in place of the settings' address.
 
     @property
     def status(self) -> Literal["running", "paused", "sealed"]:
-        running = lock.is_held(self.folder / LOCK)  # Asked first: the seal comes before the lock is let go.
-        return "sealed" if (self.folder / REPORT).exists() else "running" if running else "paused"
+        running = lock.is_held(
+            self.folder / contents.LOCK
+        )  # Asked first: the seal comes before the lock is let go.
+        return "sealed" if (self.folder / contents.REPORT).exists() else "running" if running else "paused"
 
     @cached_property
     def chosen(self) -> Chosen:
-        return read_chosen(self.folder / SETTINGS)
+        return read_chosen(self.folder / contents.SETTINGS)
 
     @cached_property
     def settings(self) -> Settings:
@@ -46,7 +47,7 @@ class Run:
 
     @cached_property
     def origin(self) -> dict[str, Any]:
-        return read_json(self.folder / ORIGIN)
+        return read_json(self.folder / contents.ORIGIN)
 
     @property
     def parent(self) -> int | None:
@@ -58,13 +59,13 @@ class Run:
 
     @cached_property
     def report(self) -> dict[str, Any]:
-        return read_json(self._sealed(REPORT))
+        return read_json(self._sealed(contents.REPORT))
 
     def model(self) -> Model:
-        return Model.load(self._sealed(MODEL))
+        return Model.load(self._sealed(contents.MODEL))
 
     def results(self) -> Results:
-        return Results.load(self._sealed(RESULTS))
+        return Results.load(self._sealed(contents.RESULTS))
 
     def table(self) -> Table:
         """The table as it was trained on: where it was then, or where project.toml now says that it is."""
@@ -98,15 +99,18 @@ class Run:
         if status == "running" or (status == "paused" and control.action != "stop"):
             self._inbox.send(control)
 
-    def train(
-        self, on_progress: Callable[[Progress], None], *, jobs: int | None = None, cluster: str | None = None
-    ) -> bool:
+    def address(self) -> str:
+        """Of the cluster to train on, if any."""
+        given = self.cluster
+        return allowed_cluster(self.project_folder, self.settings.cluster) if given is None else given
+
+    def train(self, on_progress: Callable[[Progress], None], *, jobs: int | None = None) -> bool:
         """Train from the last checkpoint, if there is one. True once sealed, False when paused."""
         with self._busy:
             if not self.claim():
                 raise InputError(f"Run {self.number} is being trained by another process.")
             try:
-                return self.status == "sealed" or self._train(on_progress, jobs, cluster)
+                return self.status == "sealed" or self._train(on_progress, jobs)
             except OSError as error:
                 raise InputError(
                     f"Run {self.number} is paused: {error.strerror or error} in {self.folder}. "
@@ -118,7 +122,7 @@ class Run:
     def claim(self) -> bool:
         """Take the lock, unless another process has it."""
         if not self._held:
-            self._held = lock.acquire(self.folder / LOCK)
+            self._held = lock.acquire(self.folder / contents.LOCK)
         return self._held is not None
 
     def detach(self, *options: str) -> None:
@@ -135,7 +139,8 @@ class Run:
         if not self._held:
             return
         resume = ["train", str(self.project_folder.resolve()), "--resume", f"--run={self.number}", *options]
-        with (self.folder / DETACHED_LOG).open("ab") as log:
+        resume += [] if self.cluster is None else [f"--cluster={self.cluster}"]
+        with (self.folder / contents.DETACHED_LOG).open("ab") as log:
             subprocess.Popen(
                 [sys.executable, "-m", "tui_nn", *resume],
                 stdin=self._held,
@@ -145,32 +150,32 @@ class Run:
                 start_new_session=True,
             )
 
-    def _train(self, on_progress: Callable[[Progress], None], jobs: int | None, cluster: str | None) -> bool:
+    def _train(self, on_progress: Callable[[Progress], None], jobs: int | None) -> bool:
         def record(event: Progress) -> None:
             self._history.append(event)
             on_progress(event)
 
         training = self._training or self._restore()
-        with open_workers(jobs, self.settings.cluster if cluster is None else cluster) as workers:
+        with open_workers(jobs, self.address()) as workers:
             ended = coordinate(
                 training, workers, controls=self._inbox.take, on_progress=record, checkpoint=self._checkpoint
             )
         if ended:
-            seal(self.folder, *training.conclude())
+            contents.seal(self.folder, *training.conclude())
         # A second stop must not pause the run again when it is resumed.
         self._inbox.take("*" if ended else "stop")
         return ended
 
     def _restore(self) -> Training:
-        dataset, saved = self.dataset().without_cells(), (self.folder / CHECKPOINT).exists()
+        dataset, saved = self.dataset().without_cells(), (self.folder / contents.CHECKPOINT).exists()
         self._history.rewind(to_checkpoint=saved)
         if saved:
-            return Training.resume(self.folder / CHECKPOINT, dataset, self.settings)
-        parent = Run(self.folder.with_name(folder_name(self.parent))) if self.parent else None
+            return Training.resume(self.folder / contents.CHECKPOINT, dataset, self.settings)
+        parent = Run(self.folder.with_name(contents.folder_name(self.parent))) if self.parent else None
         return begin(dataset, self.settings, parent, self.final)
 
     def _checkpoint(self, training: Training) -> None:
-        training.save(self.folder / CHECKPOINT)
+        training.save(self.folder / contents.CHECKPOINT)
         self._history.mark_checkpoint()
 
     def _release(self) -> None:
@@ -184,18 +189,6 @@ class Run:
                 f"Run {self.number} is {self.status}, and has no results yet. Resume or finish it."
             )
         return self.folder / name
-
-
-def folder_name(number: int) -> str:
-    return f"{number:04}"
-
-
-def seal(folder: Path, model: Model, results: Results) -> None:
-    model.save(folder / MODEL)
-    results.save(folder / RESULTS)
-    write_json(folder / REPORT, model.report)  # Last: it is the seal.
-    for leftover in [folder / CHECKPOINT, *folder.glob(".*.partial.*")]:
-        leftover.unlink(missing_ok=True)
 
 
 def begin(dataset: Dataset, settings: Settings, parent: Run | None, final: bool) -> Training:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from tui_nn.analysis.wording import score_lines
+from tui_nn.analysis.score_text import score_lines
 from tui_nn.project import Run
 from tui_nn.settings import CATALOGUE, InputError
 

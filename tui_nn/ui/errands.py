@@ -11,6 +11,7 @@ from tui_nn.analysis.validation_text import validation_text
 from tui_nn.model import Model, open_workers, remember, score_table
 from tui_nn.project import Predicted, Run, predict_file
 from tui_nn.table import Table, read_new
+from tui_nn.ui.cluster import on_cluster
 from tui_nn.ui.files import input_prompt, output_prompt
 from tui_nn.ui.jobs import Job
 from tui_nn.ui.outcome import Outcome
@@ -30,7 +31,7 @@ def predict(session: Session, run: Run) -> Prompt:
 
     def start(source: Path, output: Path) -> None:
         def work(job: Job) -> Predicted:
-            return predict_file(run.model(), source, output, on_rows=lambda rows: job.advance())
+            return predict_file(run.model(), source, output, job.advance)
 
         def done(counts: Predicted) -> None:
             odd = ", ".join(f"{name} in {rows:,}" for name, rows in counts.unfamiliar.most_common(5))
@@ -100,8 +101,8 @@ def backtest(session: Session, run: Run) -> Prompt:
 
 
 def _validation(session: Session, run: Run, title: str, option: str, value: str, about: str) -> Prompt:
-    def work(count: int, job: Job) -> str:
-        with open_workers(None, run.settings.cluster) as workers:
+    def work(count: int, address: str, job: Job) -> str:
+        with open_workers(None, address) as workers:
             found = validate(
                 run.dataset(), run.settings, workers=workers, on_progress=job.advance, **{option: count}
             )
@@ -110,10 +111,15 @@ def _validation(session: Session, run: Run, title: str, option: str, value: str,
     def done(text: str) -> None:
         session.shell.app.push_screen(Reader(f"{title} run {run.number}", text_facts(text.splitlines())))
 
-    def start(text: str) -> None:
-        session.jobs.start(title, partial(work, whole_number(text)), done)
+    async def start(count: int, address: str) -> None:
+        session.jobs.start(title, partial(work, count, address), done)
 
-    return Prompt(title, start, value=value, about=about, check=whole_number)
+    def submit(text: str) -> None:
+        session.shell.app.call_later(
+            on_cluster, session, run.settings.cluster, partial(start, whole_number(text))
+        )
+
+    return Prompt(title, submit, value=value, about=about, check=whole_number)
 
 
 def _writer(

@@ -6,7 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from tui_nn.analysis.wording import MV95_NOTE, MV95_TOO_FEW, report_text, score_lines, verdict
+from tui_nn.analysis.report_text import report_text
+from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, score_lines, verdict
 from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.outcome import SAMPLES, Outcome, Picked, Sample

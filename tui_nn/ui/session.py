@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tui_nn.project import Project, Run, outlive_terminal
 from tui_nn.settings import Chosen, resolve
+from tui_nn.ui.cluster import on_cluster
 from tui_nn.ui.draft import Draft, make_draft
 from tui_nn.ui.faults import reported
 from tui_nn.ui.outcome import Outcome, Picked
@@ -90,22 +91,33 @@ class Session:
         chosen = self.chosen
         dataset = self.draft.dataset if self.draft and self.draft.holds_for(self.settings) else None
 
-        def start() -> Run:
-            if not (final and parent):
-                return self.project.start(chosen, from_run=parent.number if parent else None, dataset=dataset)
-            run = self.project.start(parent.chosen, from_run=parent.number, final=True)
-            self.project.save(chosen)
+        wanted, number = parent.chosen if final and parent else chosen, parent.number if parent else None
+
+        def start(address: str) -> Run:
+            used = {key: value for key, value in wanted.items() if key != "cluster" or address}
+            run = self.project.start(used, from_run=number, final=final, dataset=None if final else dataset)
+            if used != chosen:
+                self.project.save(chosen)
             return run
 
-        self.trainer.train(start)
-        await self.shell.go("train")
+        async def launch(address: str) -> None:
+            self.trainer.train(partial(start, address))
+            await self.shell.go("train")
+
+        await on_cluster(self, wanted.get("cluster", ""), launch)
 
     async def go_on(self, run: Run) -> None:
         if run.status == "sealed":
             return await self.train(parent=run)
-        if run.status == "paused":
+        if run.status == "running":
+            return await self.watch(run)
+
+        async def launch(address: str) -> None:
+            run.cluster = address
             self.trainer.train(lambda: run)
-        return await self.watch(run)
+            await self.shell.go("train")
+
+        return await on_cluster(self, run.settings.cluster, launch)
 
     async def watch(self, run: Run) -> None:
         if not self.trainer.training:

@@ -13,6 +13,7 @@ from tui_nn.charts.chart import whole_text
 from tui_nn.charts.figures import curves, learning_curves
 from tui_nn.model import Progress
 from tui_nn.settings import CATALOGUE
+from tui_nn.ui.cluster import on_cluster
 from tui_nn.ui.course import Course
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
@@ -147,9 +148,15 @@ class Train(Page):
             await self.action_go()
 
     async def action_detach(self) -> None:
-        self.notify(await self.trainer.detach())
-        if self.trainer.run:
-            await self.session.watch(self.trainer.run)
+        async def detach(address: str | None = None) -> None:
+            if paused:
+                paused.cluster = address
+            self.notify(await self.trainer.detach())
+            if self.trainer.run:
+                await self.session.watch(self.trainer.run)
+
+        paused = None if self.trainer.live else self.trainer.run
+        await (on_cluster(self.session, paused.settings.cluster, detach) if paused else detach())
 
     def action_jog(self) -> None:
         self._steer("jog")

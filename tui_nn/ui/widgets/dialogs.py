@@ -17,7 +17,7 @@ from textual.widgets import Input
 
 from tui_nn.ui.faults import reported
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.widgets.facts import Fact, Facts, problem
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem
 from tui_nn.ui.widgets.grid import Grid, field
 
 WIDEST = 100
@@ -36,6 +36,9 @@ class Dialog(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield self.frame
+
+    def lines_for(self, facts: Facts, most: int) -> int:
+        return len(facts.lines(min(self.size.width, WIDEST) - 4, most))
 
     def action_close(self) -> None:
         if self.app.screen is self:
@@ -102,16 +105,18 @@ class Menu(Dialog):
     BINDINGS: ClassVar[Keys] = [key("enter", "choose", "Choose"), key("slash", "search", "Search")]
     HINT = "Enter chooses · / searches · Esc closes"
 
-    def __init__(self, title: str, choices: Sequence[Choice], current: str = "") -> None:
+    def __init__(self, title: str, choices: Sequence[Choice], current: str = "", *, about: str = "") -> None:
         self.choices, self.grid = choices, Grid()
         names = [choice.name for choice in choices]
         self.grid.row = names.index(current) if current in names else 0
         abouts = [choice.about for choice in choices]
         self.grid.show([field("", names, widest=60), field("", abouts, widest=95)], len(choices))
-        super().__init__(title, self.grid)
+        self.note = Facts([Fact(about), GAP] if about else [])
+        super().__init__(title, self.note, self.grid)
 
     def on_resize(self) -> None:
-        self.grid.styles.height = min(len(self.choices), self.size.height - 2)
+        self.note.styles.height = lines = self.lines_for(self.note, self.size.height // 2)
+        self.grid.styles.height = min(len(self.choices), self.size.height - 2 - lines)
 
     async def action_choose(self) -> None:
         self.action_close()
@@ -137,8 +142,7 @@ class Reader(Dialog):
         super().__init__(title, self.facts)
 
     def on_resize(self) -> None:
-        lines = self.facts.lines(min(self.size.width, WIDEST) - 4, self.size.height - 2)
-        self.facts.styles.height = len(lines)
+        self.facts.styles.height = self.lines_for(self.facts, self.size.height - 2)
 
     def action_scroll(self, lines: int) -> None:
         self.facts.top += lines
