@@ -1,13 +1,12 @@
 """Tables: reading, writing, column kinds, splitting, encoding and lags."""
 
-from tui_nn.table.cells import Kind, Table, distinct_names, printable
+from tui_nn.table.cells import Table, distinct_names, printable
 from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.columns.numbers import BLANKS
 from tui_nn.table.columns.reading import Reading, read_columns
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.encoder import Encoder
-from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, LagInput, NumberInput
-from tui_nn.table.encoding.scaling import Scale
+from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, NumberInput
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
 from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
@@ -17,7 +16,6 @@ from tui_nn.table.progress import OnProgress, counted, stretch, unwatched
 from tui_nn.table.read import Source, read_table
 from tui_nn.table.samples.dealer import fold_count
 from tui_nn.table.search import matching_rows, sort_keys
-from tui_nn.table.time.calendar import Calendar
 from tui_nn.table.time.drift import Level
 from tui_nn.table.time.series import Series
 from tui_nn.table.whole import whole_file
@@ -25,7 +23,6 @@ from tui_nn.table.write import write_table
 
 __all__ = [
     "BLANKS",
-    "Calendar",
     "CategoryInput",
     "ClassTarget",
     "Column",
@@ -33,14 +30,11 @@ __all__ = [
     "DateInput",
     "Encoder",
     "Input",
-    "Kind",
-    "LagInput",
     "Level",
     "NumberInput",
     "NumberTarget",
     "OnProgress",
     "Reading",
-    "Scale",
     "Series",
     "Source",
     "Table",

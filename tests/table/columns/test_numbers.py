@@ -64,6 +64,8 @@ def test_full_width_digits_are_digits(prepared, frame):
     assert dataset.values["a"].tolist() == frame.a.tolist()
     assert dataset.values["day"].tolist() == days.tolist()
     assert dataset.inputs["code"] == "category"
+    mixed = frame.assign(colour=frame.colour.where(frame.a < 1, frame.colour.str.translate(wide)))
+    assert prepared(mixed).values["colour"].tolist() == frame.colour.tolist()
     assert numbers(["￥１，２００", "１２％", "-３.５"])[0].tolist() == [1200, 12, -3.5]
 
 

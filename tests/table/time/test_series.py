@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from tui_nn.settings import InputError
-from tui_nn.table import Calendar, write_dates
+from tui_nn.table import write_dates
+from tui_nn.table.time.calendar import Calendar
 
 
 @pytest.fixture

@@ -13,6 +13,8 @@ from tui_nn.table.columns.numbers import BLANKS
 RARE = 0.2
 """A spelling with under this share of the commonest one's rows is taken for a slip."""
 _CODE = re.compile(r"([+-]?)0*(\d+?)(?:[.,](?=\d)(\d*?)0*)?")
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+"""Full-width letters, digits and signs, each with its ASCII form."""
 
 
 def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
@@ -34,6 +36,7 @@ def renamed(codes: np.ndarray, names: Sequence[str | None]) -> pd.Categorical:
 
 def level_key(text: str) -> str:
     """What spellings of one level share: Adelie and adelie, or 01, 1 and 1.0."""
+    text = text.translate(_NARROW)
     code = _CODE.fullmatch(text)
     return (
         f"{code[1].strip('+')}{code[2]}.{code[3] or ''}"
