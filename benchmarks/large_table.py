@@ -20,7 +20,7 @@ import pandas as pd
 import tui_nn
 from tui_nn.project import predict_file
 from tui_nn.settings import resolve
-from tui_nn.table import prepare, read_table, write_table
+from tui_nn.table import Reading, prepare, read_columns, read_table, write_table
 from tui_nn.table.columns.kinds import guess_all
 
 EPOCHS = 2
@@ -50,6 +50,13 @@ def seconds(function):
     return time.perf_counter() - start
 
 
+def numbers(path, settings):
+    """What pandas does: cut the file into cells, and parse the number columns."""
+    table = read_table(path, settings.data)
+    names = [name for name in table.names if name not in ("colour", "region")]
+    return read_columns(table, [Reading(name, "number") for name in names], optional=[])
+
+
 def values(path, settings):
     """Every column's kind found and its values parsed, as training does it."""
     table = read_table(path, settings.data)
@@ -60,10 +67,11 @@ def reading(path):
     settings = resolve({"data.targets": "y"})
     tasks = (
         lambda: pd.read_csv(path),
+        lambda: numbers(path, settings),
         lambda: values(path, settings),
         lambda: prepare(read_table(path, settings.data), settings),
     )
-    return np.min([[seconds(task) for task in tasks] for _ in range(3)], axis=0)
+    return np.min([[seconds(task) for task in tasks] for _ in range(5)], axis=0)
 
 
 def training(path, model_path):
@@ -100,10 +108,11 @@ def main():
         apart(write, large, options.rows, options.digits)
         apart(write, small, options.rows // 10, options.digits)
         print(f"{options.rows:,} rows by 20 columns, {large.stat().st_size / 1e6:.0f} MB of CSV")
-        pandas, cells, prepared = apart(reading, large)
-        show("pandas.read_csv", pandas, "s", "")
-        show("Reading cells, kinds and values", cells, "s", f"{cells / pandas:.2f} of pandas (goal: 1.5)")
-        show("With the split and the guards", prepared, "s", f"{prepared / pandas:.2f} of pandas")
+        pandas, *ours = apart(reading, large)
+        show("pandas.read_csv", pandas, "s", "(goal for reading: 1.5 of it)")
+        labels = ("Reading cells and numbers", "With kinds and levels", "With the split and the guards")
+        for label, taken in zip(labels, ours, strict=True):
+            show(label, taken, "s", f"{taken / pandas:.2f} of pandas")
         (tenth, _), (whole, peak) = (apart(training, path, model) for path in (small, large))
         show("Training's peak memory", peak, "GB", "(goal: 1.2)")
         show("An epoch", whole, "s", f"{whole / tenth:.1f} times that of a tenth of the rows (goal: 12)")
