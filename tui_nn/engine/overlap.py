@@ -42,17 +42,25 @@ def overlaps(coded: np.ndarray, w: np.ndarray) -> np.ndarray:
     low += np.minimum(high, 1 - value, out=high)
     overlap = (a[feature] == value).astype(w.dtype).T @ low
 
-    if not few.all():
-        others = np.tile(~few, 2)
-        _add_row_by_row(overlap, coded.compress(others, axis=1), w[others])
+    # A box's centre lies on half steps, so only so many features can be summed exactly at once.
+    others, steps = np.flatnonzero(~few), grid(features)
+    kind = np.float32 if steps < 2**24 else np.float64
+    most = 2 ** np.finfo(kind).nmant // steps
+    for start in range(0, len(others), most):
+        some = others[start : start + most]
+        _add_by_centre(overlap, *(part.astype(kind) for part in (a[some].T, w[some], 1 - w[features + some])))
     return overlap
 
 
-def _add_row_by_row(overlap: np.ndarray, coded: np.ndarray, w: np.ndarray) -> None:
-    ones = np.ones(len(w), w.dtype)
-    step = min(CACHE_CELLS // (w.size + 1) + 1, len(coded))
-    scratch = np.empty((step, *w.shape), w.dtype)
-    for start in range(0, len(coded), step):
-        rows = scratch[: len(coded) - start]
-        rows[:] = coded[start : start + step, :, None]  # numpy's minimum is slower when it must broadcast.
-        overlap[start : start + step] += ones @ np.minimum(rows, w, out=rows)
+def _add_by_centre(overlap: np.ndarray, a: np.ndarray, u: np.ndarray, v: np.ndarray) -> None:
+    """A box of centre c and reach r adds 1 − r − max(|a − c|, r), in fewer passes than two minima take."""
+    reach = (v - u) / 2
+    centre, most, ones = u + reach, (1 - reach).sum(axis=0), np.ones(len(u), u.dtype)
+    step = CACHE_CELLS // (u.size + 1) + 1
+    scratch = np.empty((min(step, len(a)), *u.shape), u.dtype)
+    with np.errstate():  # It restores the size of numpy's buffers, through which a broadcast would be copied.
+        np.setbufsize(64)
+        for start in range(0, len(a), step):
+            cells = np.subtract(a[start : start + step, :, None], centre, out=scratch[: len(a) - start])
+            np.maximum(np.abs(cells, out=cells), reach, out=cells)
+            overlap[start : start + step] += most - ones @ cells

@@ -13,9 +13,9 @@ from typing import Self
 
 import numpy as np
 
-from tui_nn.engine.overlap import complement_code, grid, overlaps
+from tui_nn.engine.overlap import CACHE_CELLS, complement_code, grid, overlaps
 
-BLOCK_ROWS = 192
+BLOCK_ROWS, PREDICTED_ROWS = 192, 576
 
 
 @dataclass
@@ -67,40 +67,43 @@ class Voters:
         return np.stack([self.classify_rows(member, x) for member in range(len(self.labels))])
 
     def classify_rows(self, member: int, x: np.ndarray) -> np.ndarray:
-        """The class of the node with the highest T, with no vigilance test."""
         w, classes = self.weights[member], np.zeros(len(x), int)
         if not w.size:
             return classes
-        divisor = self.choice + w.sum(axis=0, dtype=float)
-        step = BLOCK_ROWS * 3
-        for start in range(0, len(x), step):
-            choice = overlaps(complement_code(x[start : start + step]), w) / divisor
-            classes[start : start + step] = self.labels[member][choice.argmax(axis=1)]
+        divisor = self.divisor(member)
+        for start in range(0, len(x), PREDICTED_ROWS):
+            rows = slice(start, start + PREDICTED_ROWS)
+            classes[rows] = self.labels[member][chosen(overlaps(complement_code(x[rows]), w), divisor)]
         return classes
+
+    def divisor(self, member: int) -> np.ndarray:
+        """alpha + |w|, for each node."""
+        return self.choice + self.weights[member].sum(axis=0, dtype=float)
 
     def _learn_block(self, member: int, coded: np.ndarray, classes: list[int]) -> tuple[int, int]:
         """Score all the rows at once. Then take them in turn, and score again only a node that changes."""
         features, labels = coded.shape[1] // 2, self.labels[member].tolist()
-        # Each row may add a node. Until it does, that place has no overlap and is never chosen.
-        w = np.hstack([self.weights[member], coded.T])
-        unused = np.broadcast_to(-np.inf, (len(coded), len(coded)))
-        scored = np.hstack([overlaps(coded, self.weights[member]), unused])
+        w = np.hstack([self.weights[member], coded.T])  # Each row may add a node, so each brings a place.
         ones = np.ones(len(w), w.dtype)  # A product with ones is the quickest sum.
-        divisor = self.choice + ones.dot(w).astype(float)
+        divisors = self.choice + ones.dot(w).astype(float)
+        scored = np.empty((len(coded), w.shape[1]))
+        scored[:, : len(labels)] = overlaps(coded, self.weights[member])
         rho, epsilon = self.vigilance * features, self.match_epsilon * features  # As overlaps, not matches.
+        in_use, divisor = scored[:, : len(labels)], divisors[: len(labels)]
 
         missed = changed = 0
-        for i, (label, overlap) in enumerate(zip(classes, scored, strict=True)):
+        for i, label in enumerate(classes):
+            overlap = in_use[i]
             choice = overlap / divisor
-            j = int(choice.argmax())
+            j = int(choice.argmax()) if labels else 0
             right = j < len(labels) and labels[j] == label
             missed += not right
-            if not right or overlap[j] < rho:
+            if not right or overlap.item(j) < rho:
                 j = _search(j, choice, overlap, labels, label, rho, epsilon)
             if j == len(labels):
                 labels.append(label)
-                node = coded[i]
-            elif self.choice + overlap[j] < divisor[j]:
+                node, in_use, divisor = coded[i], scored[:, : len(labels)], divisors[: len(labels)]
+            elif self.choice + overlap.item(j) < divisor.item(j):
                 node = self._grown(w[:, j], coded[i])
             else:
                 continue  # The row lies inside the box already.
@@ -121,6 +124,13 @@ class Voters:
         return w - np.ceil(self.learning_rate * steps * (w - enclosing)) / steps
 
 
+def chosen(overlap: np.ndarray, divisor: np.ndarray) -> np.ndarray:
+    """Each row's node with the highest T. A prediction has no vigilance test."""
+    step = CACHE_CELLS // len(divisor) + 1
+    parts = (overlap[start : start + step] / divisor for start in range(0, len(overlap), step))
+    return np.concatenate([choice.argmax(axis=1) for choice in parts])
+
+
 def _search(
     j: int, choice: np.ndarray, overlap: np.ndarray, labels: list[int], label: int, rho: float, epsilon: float
 ) -> int:
@@ -128,18 +138,16 @@ def _search(
 
     With none, the place of a new node.
     """
-    while choice[j] >= 0:
+    while j < len(labels):
         if (match := overlap.item(j)) >= rho:
             if labels[j] == label:
-                return j
+                break
             # Match tracking. If a negative epsilon could lower rho, some rows would add nodes for ever.
             rho = max(rho, match + epsilon)
-        choice[j] = -1
+        overlap[j] = -1  # It has been visited.
         passing = (overlap >= rho).nonzero()[0]
-        if not len(passing):
-            break
-        j = passing.item(choice[passing].argmax())
-    return len(labels)
+        j = passing.item(choice[passing].argmax()) if len(passing) else len(labels)
+    return j
 
 
 def conflicts(x: np.ndarray, labels: np.ndarray) -> np.ndarray:
