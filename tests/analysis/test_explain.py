@@ -8,6 +8,7 @@ from tui_nn.analysis import importance
 from tui_nn.analysis.explain import Explainer
 from tui_nn.analysis.shape import shape
 from tui_nn.model import Training, fit, score_table
+from tui_nn.scores.uncertainty import of_mean
 from tui_nn.settings import InputError, resolve
 from tui_nn.table import prepare, read_table
 
@@ -78,14 +79,46 @@ def test_a_scored_file_s_training_rows_are_told_from_its_held_back_rows(network)
     assert np.array_equal(again.nearest(0), network.nearest(0))
 
 
-def test_many_inputs_are_shuffled_in_groups_that_narrow_to_the_cause(network, monkeypatch):
-    monkeypatch.setattr(importance, "MOST_GROUPS", 1)
-    monkeypatch.setattr(importance, "MOST_SPLITS", 2)
-    steps = []
-    shares = network.importance(steps.append).shares
-    assert shares["cause"] > 0.7
-    assert sum(shares.values()) == pytest.approx(1)
-    assert steps == pytest.approx([0, 0.2, 0.4, 0.6, 0.8])
+def shuffled_whole(explainer):
+    """Importance by predicting every shuffled table afresh."""
+    model, values, rises = explainer.model, explainer.values, {}
+    rows = np.random.default_rng(0).permutation(explainer.samples["test"])
+    (target,) = model.encoder.targets
+
+    def errors(frame):
+        estimate, actual = model.estimate(frame)[target.name], target.actual(frame)
+        if target.kind == "number":
+            return (estimate.predicted - actual) ** 2
+        return ((estimate.probabilities - np.eye(target.width)[actual]) ** 2).sum(axis=1)
+
+    own = values.take(rows)
+    for name in model.report["inputs"]:
+        tables = [own.assign(**{name: values[name].array[np.roll(rows, shift)]}) for shift in (1, 2)]
+        rise = np.mean([errors(table) for table in tables], axis=0) - errors(own)
+        rises[name] = rise.mean() / (1 + (of_mean(rise) / rise.mean()) ** 2) if rise.mean() > 0 else 0
+    return {name: rise / sum(rises.values()) for name, rise in rises.items()}
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {"stopping.max_epochs": 10},
+        NETWORK | {"mlp.embedding": "cosine", "data.target_transform": "log", "ensemble.members": 2},
+        NETWORK | {"data.targets": ["town"], "mlp.hidden": [8, 8], "mlp.activation": "sigmoid"},
+        NETWORK | {"ensemble.members": 6, "ensemble.correction": "on", "ensemble.neighbours": 3},
+        NETWORK | {"data.order": "week", "data.lags": 4},
+        VOTERS | {"data.targets": ["town"]},
+    ],
+)
+def test_importance_is_that_of_predicting_each_shuffled_table_afresh(chosen, monkeypatch):
+    monkeypatch.setattr(importance, "MOST_SHUFFLES", 2)
+    monkeypatch.setattr(importance, "BLOCK_ROWS", 50)
+    frame = planted(200).assign(week=range(200))
+    frame.loc[::7, "noise"] = np.nan
+    frame["y"] += frame["week"] * ("data.order" in chosen)
+    explainer, steps = explained(frame, chosen)[0], []
+    assert explainer.importance(steps.append).shares == pytest.approx(shuffled_whole(explainer), abs=1e-4)
+    assert steps == sorted(steps) and steps[0] == 0 and 0.9 < steps[-1] <= 1
 
 
 def test_response_curves_are_in_the_user_s_units(network, voters):

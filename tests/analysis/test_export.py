@@ -165,7 +165,7 @@ def test_sfam_s_csv_holds_each_node_s_box_and_its_model_file_predicts(tmp_path):
         export(model, tmp_path / "model.pkl")
 
 
-@pytest.mark.parametrize("name", ["model.onnx", "weights.csv"])
+@pytest.mark.parametrize("name", ["model.tuinn", "model.onnx", "weights.csv"])
 def test_an_export_tells_its_progress_and_cancelled_at_any_step_leaves_the_old_file(name, tmp_path):
     model, path, shares = trained("price", QUICK | {"preset": "plain"}), tmp_path / name, []
     export(model, path, shares.append)

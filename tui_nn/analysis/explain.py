@@ -67,7 +67,7 @@ class Explainer:
         rows = np.random.default_rng(self.model.settings.seed).permutation(pool)[:RESPONSE_ROWS]
         trials = self.values.take(np.tile(rows, len(points)))
         trials[column] = points.repeat(len(rows))
-        estimate = self.model.estimate(trials)[target]
+        estimate = self.model.estimate(trials, on_progress=on_progress)[target]
         outputs = (
             {target: estimate.predicted}
             if isinstance(estimate, Numbers)
@@ -107,6 +107,7 @@ class Explainer:
             self.model.in_blocks(
                 lambda block: np.linalg.norm(encode(self.values.take(others[block])) - here, axis=1),
                 len(others),
+                on_progress,
             )
         )
         closest = np.argsort(distances, kind="stable")[:count]

@@ -13,7 +13,7 @@ def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> Non
     """If `on_progress` raises, `path` is left as it was."""
     match path.suffix.lower():
         case ".tuinn":
-            model.save(path)
+            model.save(path, on_progress)
         case ".csv":
             write_table(weight_frames(model, on_progress), path)
         case ".onnx":

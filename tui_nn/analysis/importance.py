@@ -1,17 +1,21 @@
 """Permutation importance: how much the squared error rises when one input's values are shuffled."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from tui_nn.analysis.swapping import swappers
 from tui_nn.analysis.wording import Section, percent
 from tui_nn.model import Model, Numbers
+from tui_nn.model.workers import one_blas_thread
 from tui_nn.scores.uncertainty import of_mean
+from tui_nn.table import OnProgress, counted, stretch
+from tui_nn.table.encoding.features import LagInput
 
 MOST_ROWS, MOST_SHUFFLES = 3000, 12  # Fewer rows are shuffled more often.
-MOST_GROUPS, MOST_SPLITS = 128, 96  # These keep the work in proportion to a wide table, not to its square.
+BLOCK_ROWS = 750
 
 
 @dataclass(frozen=True)
@@ -30,55 +34,80 @@ class Importance:
 
 
 def importance(
-    model: Model, values: pd.DataFrame, sample: str, rows: np.ndarray, on_progress: Callable[[float], None]
+    model: Model, values: pd.DataFrame, sample: str, rows: np.ndarray, on_progress: OnProgress
 ) -> Importance:
-    random = np.random.default_rng(model.settings.seed)
-    rows = random.permutation(rows)[:MOST_ROWS]
+    rows = np.random.default_rng(model.settings.seed).permutation(rows)[:MOST_ROWS]
     shuffles = min(MOST_ROWS // len(rows), MOST_SHUFFLES)
-    repeated = values.take(np.tile(rows, shuffles))
-    donors = np.concatenate([np.roll(rows, shift) for shift in range(1, shuffles + 1)])
-    unshuffled = _errors(model, repeated)
-
-    names = tuple(part.name for part in model.encoder.inputs)
-    groups = [names[start::MOST_GROUPS] for start in range(min(len(names), MOST_GROUPS))]
-    splits = min(len(names) - len(groups), MOST_SPLITS)
-    steps = iter(np.linspace(0, 1, len(groups) + 2 * splits, endpoint=False).tolist())
-
-    def rise(group: tuple[str, ...]) -> float:
-        on_progress(next(steps))
-        shuffled = repeated.copy(deep=False)
-        for name in group:
-            shuffled[name] = values[name].array.take(donors)
-        by_row = (_errors(model, shuffled) - unshuffled).reshape(shuffles, -1).mean(axis=0)
-        mean, margin = float(by_row.mean()), of_mean(by_row) or 0
-        # A rise that chance could explain is discounted, or noise would get a share of every small table.
-        return mean / (1 + (margin / mean) ** 2) if mean > 0 else 0
-
-    # Very many inputs are shuffled in groups, and the group that matters most is halved again and again.
-    rises = {group: rise(group) for group in groups}
-    for _ in range(splits):
-        group = max((group for group in rises if len(group) > 1), key=rises.__getitem__)
-        del rises[group]
-        rises |= {half: rise(half) for half in (group[::2], group[1::2])}
-
-    total = sum(rises.values())
-    shares = {
-        name: rises[group] / len(group) / total if total else 1 / len(names)
-        for group in rises
-        for name in group
-    }
-    return Importance(dict(sorted(shares.items(), key=lambda item: -item[1])), sample, len(rows))
+    own = values.take(np.tile(rows, shuffles))
+    donors = values.take(np.concatenate([np.roll(rows, shift) for shift in range(1, shuffles + 1)]))
+    with one_blas_thread():
+        before, *after = _errors(model, own, donors, on_progress)
+    rises = np.array([_discounted((errors - before).reshape(shuffles, -1).mean(axis=0)) for errors in after])
+    shares = rises / rises.sum() if rises.any() else np.full(len(rises), 1 / len(rises))
+    falling = np.argsort(-shares, kind="stable")
+    return Importance({model.encoder.inputs[i].name: float(shares[i]) for i in falling}, sample, len(rows))
 
 
-def _errors(model: Model, values: pd.DataFrame) -> np.ndarray:
-    """Each row's squared error, of the value or the probabilities, relative to each target's variance."""
-    estimates, total = model.estimate(values), np.zeros(len(values))
-    for target in model.encoder.targets:
-        actual: np.ndarray = target.actual(values)[:, None]
-        estimate = estimates[target.name]
-        if isinstance(estimate, Numbers):
-            predicted = estimate.predicted[:, None]
+def _discounted(rises: np.ndarray) -> float:
+    """A rise that chance could explain is discounted, or noise would get a share of every small table."""
+    mean, margin = float(rises.mean()), of_mean(rises) or 0
+    return mean / (1 + (margin / mean) ** 2) if mean > 0 else 0
+
+
+def _errors(model: Model, own: pd.DataFrame, donors: pd.DataFrame, on_progress: OnProgress) -> np.ndarray:
+    """[1 + inputs, rows]: each row's error as it is, and then with each input in turn from its donor.
+
+    The error is the square of the value's or the probabilities' miss, relative to each target's variance.
+    """
+    encoder, combiner = model.encoder, replace(model.combiner, intervals={})
+    actual = [
+        target.actual(own)[:, None]
+        if target.kind == "number"
+        else target.actual(own)[:, None] == np.arange(target.width)
+        for target in encoder.targets
+    ]
+    variances = [each.var(axis=0).sum() or 1 for each in actual]
+    x, donated = encoder.encode(own), encoder.encode(donors)
+    errors = np.zeros((1 + len(encoder.inputs), len(own)))
+    for start in range(0, len(own), BLOCK_ROWS):
+        rows = slice(start, start + BLOCK_ROWS)
+        progress = stretch(on_progress, start / len(own), min(rows.stop / len(own), 1))
+        trials = _trials(model, own.iloc[rows], donors.iloc[rows], x[rows], donated[rows], progress)
+        for error, (values, outputs) in zip(errors[:, rows], trials, strict=True):
+            correction = combiner.memory.correction(outputs) if combiner.memory else None
+            estimates = combiner.estimates(
+                encoder, values, x[rows], outputs, combiner.mean(outputs), correction
+            )
+            for estimate, wanted, variance in zip(estimates.values(), actual, variances, strict=True):
+                given = (
+                    estimate.predicted[:, None] if isinstance(estimate, Numbers) else estimate.probabilities
+                )
+                error += np.square(wanted[rows] - given).sum(axis=1) / variance
+    return errors
+
+
+def _trials(
+    model: Model,
+    own: pd.DataFrame,
+    donors: pd.DataFrame,
+    x: np.ndarray,
+    donated: np.ndarray,
+    on_progress: OnProgress,
+) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+    """The values that decode the members' outputs, and those outputs."""
+    members = [each for stack in model.stacks for each in swappers(stack, x, donated)]
+
+    def outputs(swapped: np.ndarray) -> np.ndarray:
+        return np.concatenate([each.outputs(swapped) for each in members])
+
+    yield own, outputs(np.arange(0))
+    end = 0
+    for part in counted(model.encoder.inputs, on_progress):
+        end += part.width
+        if isinstance(
+            part, LagInput
+        ):  # It moves the level, which all the lags and the target are relative to.
+            shuffled = own.assign(**{part.name: donors[part.name].to_numpy()})
+            yield shuffled, model.outputs(model.encoder.encode(shuffled))
         else:
-            actual, predicted = actual == np.arange(target.width), estimate.probabilities
-        total += np.square(actual - predicted).sum(axis=1) / (actual.var(axis=0).sum() or 1)
-    return total
+            yield own, outputs(np.arange(end - part.width, end))
