@@ -2,7 +2,7 @@ import pytest
 
 import tui_nn
 from tui_nn.analysis.report_text import report_text
-from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, verdict
+from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, headline, verdict
 from tui_nn.analysis.wording import figure
 
 
@@ -33,6 +33,18 @@ def test_figures(value, text):
 def test_verdicts(beats_baseline, beats_linear, linear_rms, text):
     scores = {"rms": 1, "baseline_rms": 1, "linear_rms": linear_rms}
     assert verdict(scores | {"beats_baseline": beats_baseline, "beats_linear": beats_linear}) == text
+
+
+def test_a_model_with_costs_is_headed_and_judged_by_its_cost():
+    scores = {"error": 0.2, "cost": 0.3, "uncertainty": {"cost": 0.07}, "beats_baseline": True}
+    assert headline(scores) == "cost 0.3000 ± 0.070"
+    assert verdict(scores | {"beats_linear": None}) == "Better than always calling the cheapest class."
+
+
+@pytest.mark.parametrize(("auc", "advised"), [(0.9, True), (0.55, False), (None, False)])
+def test_a_model_that_ranks_well_but_decides_no_better_is_pointed_to_costs(auc, advised):
+    scores = {"error": 0.02, "baseline_error": 0.02, "beats_baseline": False, "beats_linear": False}
+    assert ("decision.costs" in verdict(scores | {"auc": auc, "uncertainty": {"auc": 0.1}})) == advised
 
 
 @pytest.mark.parametrize(("members", "note"), [(4, MV95_TOO_FEW), (5, MV95_NOTE)])

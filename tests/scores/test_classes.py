@@ -29,6 +29,15 @@ def test_known_values_with_undetermined_rows_counted_as_errors():
     assert {key: scores[key] for key in wanted} == pytest.approx(wanted)
 
 
+def test_with_costs_the_model_is_judged_by_its_cost_beside_the_cheapest_class():
+    actual = np.repeat([0, 1], [950, 50])
+    predicted = np.repeat([0, 1, 0], [850, 145, 5])
+    scores = class_scores(actual, predicted, np.eye(2)[predicted], predicted, None, 0, actual, [1, 20])
+    assert scores["error"] > scores["baseline_error"]
+    assert (scores["cost"], scores["baseline_cost"]) == pytest.approx((0.2, 0.95))
+    assert (scores["beats_baseline"], scores["beats_linear"]) == (True, None)
+
+
 def test_an_unknown_class_is_a_miss_and_a_blank_is_not_scored():
     scores = scored([0, 2, -1, 1])
     assert (scores["rows"], scores["error"]) == (3, pytest.approx(1 / 3))

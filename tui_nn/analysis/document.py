@@ -10,7 +10,7 @@ from tui_nn.analysis.exhibits import MOST_EXHIBITS, exhibits
 from tui_nn.analysis.report_text import data_section, target_sections, training_section
 from tui_nn.analysis.shape import shape
 from tui_nn.analysis.svg import Plot
-from tui_nn.analysis.wording import Section, printable
+from tui_nn.analysis.wording import Section
 from tui_nn.model import Model, Results
 from tui_nn.settings import CATALOGUE, InputError, Settings
 from tui_nn.table import (
@@ -18,6 +18,7 @@ from tui_nn.table import (
     Input,
     NumberInput,
     OnProgress,
+    printable,
     unwatched,
     whole_file,
 )

@@ -19,6 +19,7 @@ LABELS = {
     "inside_band": "Inside the band",
     "baseline_rms": "Mean alone, RMS",
     "linear_rms": "Linear, RMS",
+    "cost": "Cost per row",
     "error": "Error",
     "mv_error": "MV error",
     "mv95_error": "MV95 error",
@@ -27,14 +28,27 @@ LABELS = {
     "uncorrected_mv95_error": "Uncorrected MV95",
     "log_loss": "Log loss",
     "auc": "AUC",
+    "baseline_cost": "One class, cost",
     "baseline_error": "Commonest, error",
     "linear_error": "Logistic, error",
 }
 SHARES = {"normalized_rms", "unexplained_variance", "inside_band", "undetermined"}
-RIVALS = {
-    "rms": ("guessing the mean", "a linear model"),
-    "error": ("guessing the commonest class", "a logistic model"),
+# The score that judges a model is the first of these that it has: its name, and its two rivals.
+JUDGED = {
+    "rms": ("RMS", "guessing the mean", "a linear model"),
+    "cost": ("cost", "always calling the cheapest class", ""),
+    "error": ("error", "guessing the commonest class", "a logistic model"),
 }
+TRY_COSTS = " Yet its AUC is above chance: to find a rare class, give it a cost in decision.costs."
+
+
+def judged_by(scores: Scores) -> str:
+    return next(key for key in JUDGED if key in scores)
+
+
+def headline(scores: Scores) -> str:
+    key = judged_by(scores)
+    return f"{JUDGED[key][0]} {_score(scores, key)}"
 
 
 def score_lines(scores: Scores) -> list[tuple[str, str]]:
@@ -43,8 +57,8 @@ def score_lines(scores: Scores) -> list[tuple[str, str]]:
 
 
 def verdict(scores: Scores) -> str:
-    key = "rms" if "rms" in scores else "error"
-    guess, linear = RIVALS[key]
+    key = judged_by(scores)
+    _, guess, linear = JUDGED[key]
 
     def no_better(rival: str, words: str) -> str:
         ahead = scores[key] < scores[f"{rival}_{key}"]
@@ -54,7 +68,8 @@ def verdict(scores: Scores) -> str:
         case None, _:
             return "Too few rows to compare with simpler models."
         case False, _:
-            return no_better("baseline", guess).capitalize()
+            ranks = key == "error" and scores["auc"] and scores["auc"] - scores["uncertainty"]["auc"] > 0.5
+            return no_better("baseline", guess).capitalize() + TRY_COSTS * bool(ranks)
         case _, False:
             return f"Better than {guess}, but {no_better('linear', linear)}"
         case _, True:

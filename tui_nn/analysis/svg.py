@@ -7,7 +7,7 @@ from math import ceil, floor, log10
 
 import numpy as np
 
-from tui_nn.analysis.wording import printable
+from tui_nn.table import printable
 
 WIDTH, HEIGHT = 420, 320
 LEFT, RIGHT, TOP, BOTTOM = 68, 400, 32, 276

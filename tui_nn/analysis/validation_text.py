@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tui_nn.analysis.score_text import RIVALS, score_lines
+from tui_nn.analysis.score_text import JUDGED, judged_by, score_lines
 from tui_nn.analysis.wording import Section, figure, percent, section_text
 
 FORECASTS = {"rms": "Model", "naive_rms": "Naive", "seasonal_naive_rms": "Seasonal naive"}
@@ -34,14 +34,16 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
         ["", "mean", "std. dev.", "least", "greatest"],
         *([line[0][0], *(text for _, text in line)] for line in lines),
     ]
-    key, folds = "rms" if target["kind"] == "number" else "error", target["folds"]
-    guess, linear = RIVALS[key]
+    key, folds = judged_by(mean), target["folds"]
+    _, guess, linear = JUDGED[key]
 
     def wins(rival: str) -> int:
         return sum(fold[key] < fold[f"{rival}_{key}"] for fold in folds)
 
     remark = f"Better than {guess} in {wins('baseline')} of {len(folds)} folds"
-    return Section(name, grid, [f"{remark}, and than {linear} in {wins('linear')}."])
+    if linear:
+        remark += f", and than {linear} in {wins('linear')}"
+    return Section(name, grid, [f"{remark}."])
 
 
 def _backtest(name: str, target: dict[str, Any], season: int) -> Section:

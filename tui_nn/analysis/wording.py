@@ -1,51 +1,9 @@
-"""A report in words, the same for the shell, the screens and the documents."""
+"""Figures and sections as text, the same for the shell, the screens and the documents."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import floor, log10
-from typing import Any
 
-from tui_nn.engine.voting import FEWEST_MEMBERS
-
-Scores = dict[str, Any]
-
-MV95_NOTE = "MV95 measures agreement among members, not the chance of being right."
-MV95_TOO_FEW = "MV95 cannot pass with fewer than five members."
 NOTHING = "-"
-
-LABELS = {
-    "rms": "Actual RMS",
-    "normalized_rms": "Normalized RMS",
-    "unexplained_variance": "Unexplained",
-    "correlation": "Correlation",
-    "pearson": "Pearson's r",
-    "mae": "Mean abs. error",
-    "inside_band": "Inside the band",
-    "baseline_rms": "Mean alone, RMS",
-    "linear_rms": "Linear, RMS",
-    "error": "Error",
-    "mv_error": "MV error",
-    "mv95_error": "MV95 error",
-    "undetermined": "Undetermined",
-    "uncorrected_mv_error": "Uncorrected MV",
-    "uncorrected_mv95_error": "Uncorrected MV95",
-    "log_loss": "Log loss",
-    "auc": "AUC",
-    "baseline_error": "Commonest, error",
-    "linear_error": "Logistic, error",
-}
-SHARES = {"normalized_rms", "unexplained_variance", "inside_band", "undetermined"}
-RIVALS = {
-    "rms": ("guessing the mean", "a linear model"),
-    "error": ("guessing the commonest class", "a logistic model"),
-}
-SAMPLES = ("train", "overlap", "validation", "test", "unseen")
-WEIGHT_SETS = (
-    "S1 has the lowest validation error, and is used; S2 the lowest on all rows; S3 on learning rows."
-)
-MOST_NAMES = 12
 
 
 @dataclass(frozen=True)
@@ -53,11 +11,6 @@ class Section:
     title: str
     grid: list[list[str]] = field(default_factory=list)  # The first line holds the headings.
     remarks: list[str] = field(default_factory=list)
-
-
-def printable(text: str) -> str:
-    """One line of a user's text, with control characters spelt out."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 def figure(value: float | None, digits: int = 4) -> str:
@@ -72,121 +25,7 @@ def percent(share: float | None) -> str:
     return NOTHING if share is None or share != share else f"{share:.1%}"
 
 
-def score_lines(scores: Scores) -> list[tuple[str, str]]:
-    """A label and a value with its 95% uncertainty, for each score of one sample."""
-    return [(label, _score(scores, key)) for key, label in LABELS.items() if key in scores]
-
-
-def verdict(scores: Scores) -> str:
-    key = "rms" if "rms" in scores else "error"
-    guess, linear = RIVALS[key]
-
-    def no_better(rival: str, words: str) -> str:
-        ahead = scores[key] < scores[f"{rival}_{key}"]
-        return f"no better than {words}{': its lead could be chance' * ahead}."
-
-    match scores["beats_baseline"], scores["beats_linear"]:
-        case None, _:
-            return "Too few rows to compare with simpler models."
-        case False, _:
-            return no_better("baseline", guess).capitalize()
-        case _, False:
-            return f"Better than {guess}, but {no_better('linear', linear)}"
-        case _, True:
-            return f"Better than {guess}, and than {linear}."
-        case _:
-            return f"Better than {guess}."
-
-
-def report_text(report: dict[str, Any]) -> str:
-    sections = [data_section(report), training_section(report)]
-    sections += [section for name in report["targets"] for section in target_sections(report, name)]
-    return "\n\n".join(map(section_text, sections))
-
-
 def section_text(section: Section) -> str:
     widths = [max(map(len, column)) for column in zip(*section.grid, strict=True)]
     lines = ["   ".join(map(str.ljust, line, widths)).rstrip() for line in section.grid]
     return "\n  ".join([section.title, *lines, *section.remarks])
-
-
-def data_section(report: dict[str, Any]) -> Section:
-    kinds = Counter(report["inputs"].values())
-    remarks = [f"Rows: {_counts(report['rows'])}.", f"Inputs, by kind: {_counts(kinds)}."]
-    remarks += [f"Left out, {cause}: {rows:,}." for cause, rows in report["excluded"].items() if rows]
-    remarks += _some([f"Not used, {name}: {why.rstrip('.')}." for name, why in report["ignored"].items()])
-    remarks += [*_some(report["notes"]), *(f"Warning: {warning}" for warning in report["warnings"])]
-    return Section("Data", remarks=remarks)
-
-
-def training_section(report: dict[str, Any]) -> Section:
-    training, sfam = report["training"], report["model"] == "sfam"
-    epochs = f"{training['epochs']:,} {'cycle' if sfam else 'epoch'}{'s' * (training['epochs'] != 1)}"
-    causes = _counts(training["causes"]) if len(training["causes"]) > 1 else training["stopped_by"]
-    remarks = [
-        f"{report['model'].upper()} x{training['members']}, preset {report['preset']}: "
-        f"{epochs} in {training['seconds']:.1f} s, stopped by: {causes}."
-    ]
-    if sfam:
-        remarks.append(f"Nodes per voter: {training['nodes']:,}.")
-    elif training["kept_epoch"] != training["epochs"]:
-        remarks.append(f"The weights kept are from epoch {training['kept_epoch']:,}, on average.")
-    if correction := training["correction"]:
-        remarks.append("Associative correction: k = {neighbours}, sigma = {sigma:g}.".format(**correction))
-    if remembered := report.get("remembered"):
-        remarks.append(f"Rows remembered since: {remembered:,}. The run's own scores are from before that.")
-    return Section("Training", remarks=[*remarks, *_some(training["log"])])
-
-
-def target_sections(report: dict[str, Any], name: str) -> list[Section]:
-    target = report["targets"][name]
-    samples = {sample: scores for sample in SAMPLES if (scores := target.get(sample)) and scores["rows"]}
-    remarks = []
-    if "validation" in samples and not report["rows"]["validation"]:
-        remarks.append("Validation is out of fold: each training row, by the members that held it back.")
-    if "overlap" in samples:
-        remarks.append("Overlap rows were trained on too, so their scores are no test.")
-    if "unseen" in samples:
-        remarks.append("Unseen rows are the test rows that are not also training rows.")
-    if estimate := report.get("estimate", {}).get(name):
-        samples["earlier estimate"] = estimate
-        remarks.append("This final model learnt every labelled row. The estimate is the earlier model's.")
-    if not samples:
-        return [Section(name, remarks=["No labelled rows were scored."])]
-    if target.get("logged"):
-        remarks.append("It was learnt as a logarithm. Scores are in its own units.")
-    fairest = list(samples)[-1]
-    if target["kind"] == "classes":
-        remarks.append(MV95_TOO_FEW if report["training"]["members"] < FEWEST_MEMBERS else MV95_NOTE)
-    if fairest in ("train", "overlap") or ("unseen" in target and fairest == "test"):
-        remarks.append("All these rows were trained on, so their scores say little about new rows.")
-    else:
-        remarks.append(f"{fairest.capitalize()}: {verdict(samples[fairest])}")
-    sections = [Section(f"{name} (± is the 95% uncertainty)", _side_by_side(samples), remarks)]
-    if sets := target.get("weight_sets"):
-        sections.append(
-            Section(f"{name}: test scores of each set of weights", _side_by_side(sets), [WEIGHT_SETS])
-        )
-    return sections
-
-
-def _side_by_side(columns: dict[str, Scores]) -> list[list[str]]:
-    texts = [{"Rows": f"{scores['rows']:,}", **dict(score_lines(scores))} for scores in columns.values()]
-    lines = [[label, *(text.get(label, NOTHING) for text in texts)] for label in texts[-1]]
-    return [["", *columns], *(line for line in lines if set(line[1:]) != {NOTHING})]
-
-
-def _counts(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-
-
-def _some(lines: list[str]) -> list[str]:
-    rest = len(lines) - MOST_NAMES
-    return lines if rest <= 1 else [*lines[:MOST_NAMES], f"And {rest:,} more, which the JSON report lists."]
-
-
-def _score(scores: Scores, key: str) -> str:
-    value, margin = scores[key], scores["uncertainty"].get(key)
-    if key in SHARES or key.endswith("error"):
-        return percent(value) + ("" if margin is None else f" ± {100 * margin:.1f}")
-    return figure(value) + ("" if margin is None else f" ± {figure(margin, 2)}")

@@ -22,10 +22,12 @@ def class_scores(
     mv95: np.ndarray | None,
     baseline: int,
     linear: np.ndarray | None = None,
+    costs: list[float] | None = None,
 ) -> dict[str, Any]:
     """Score the rows whose class is not blank (-1). A figure that does not exist is None.
 
-    `baseline` is the trivial guess, and `linear` a logistic model's classes for the same rows.
+    `baseline` is the trivial guess, and `linear` a logistic model's classes for the same rows. With `costs`,
+    of missing each class, the model is judged by its cost.
     """
     known = actual >= 0
     actual, predicted, probabilities = actual[known], predicted[known], probabilities[known]
@@ -52,7 +54,20 @@ def class_scores(
             missed = actual != guess
             scores[f"{rival}_error"] = float(missed.mean())
             scores[f"beats_{rival}"] = clearly_lower(flags["error"], missed)
+    if costs:
+        paid, paid_by_constant = _paid(actual, predicted, costs)
+        scores["uncertainty"]["cost"] = of_mean(paid)
+        scores |= {"cost": float(paid.mean()), "baseline_cost": float(paid_by_constant.mean())}
+        # The logistic model knows nothing of the costs, so it would be no fair rival.
+        scores |= {"beats_baseline": clearly_lower(paid, paid_by_constant), "beats_linear": None}
     return scores
+
+
+def _paid(actual: np.ndarray, predicted: np.ndarray, costs: list[float]) -> tuple[np.ndarray, np.ndarray]:
+    """What each row costs under the predictions, and under the one class that is cheapest to call always."""
+    at_stake = np.take([*costs, 1.0], actual)
+    cheapest = np.bincount(actual, at_stake, len(costs))[: len(costs)].argmax()
+    return at_stake * (predicted != actual), at_stake * (actual != cheapest)
 
 
 def confusion(actual: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
