@@ -24,6 +24,15 @@ def test_new_rows_are_covered_at_the_level_everywhere(level):
         assert (high - low)[fifths[-1]].mean() > 2 * (high - low)[fifths[0]].mean()
 
 
+def test_relative_intervals_cover_rows_far_above_the_training_range():
+    rng = np.random.default_rng(0)
+    x, predicted = np.zeros((4000, 1), np.float32), np.geomspace(1, 1000, 4000)
+    actual = predicted * rng.normal(1, 0.1, 4000)
+    intervals = Intervals.fit(x[:2000], predicted[:2000], actual[:2000], 0.9, relative=True)
+    low, high = intervals.around(x[2000:], predicted[2000:])
+    assert np.mean((low <= actual[2000:]) & (actual[2000:] <= high)) == pytest.approx(0.9, abs=0.04)
+
+
 def test_small_tables_are_covered_on_average():
     x, predicted, actual = uneven_rows(300, 1000)
     fits = [Intervals.fit(*uneven_rows(40, seed), 0.9).around(x, predicted) for seed in range(200)]

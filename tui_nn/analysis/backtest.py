@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tui_nn.analysis.forecast import check_steps, forecastable, future_inputs, simulate
+from tui_nn.analysis.forecast import forecastable, future_inputs
+from tui_nn.analysis.paths import simulate
 from tui_nn.analysis.refit import Refit
 from tui_nn.settings import InputError, with_values
-from tui_nn.table import Dataset, prepare
+from tui_nn.table import Dataset
 
 
 def backtest(dataset: Dataset, refit: Refit, steps: int) -> dict[str, Any]:
-    series = forecastable(dataset.series, list(dataset.targets.values()))
-    check_steps(steps)
+    series = forecastable(dataset.series, dataset.targets.values(), steps)
     rows, table = dataset.timeline, dataset.table
     periods = series.calendar.periods(rows + 1.0 if dataset.time is None else dataset.time.to_numpy()[rows])
     values = dataset.values[series.targets].take(rows).set_axis(periods)
@@ -24,9 +24,11 @@ def backtest(dataset: Dataset, refit: Refit, steps: int) -> dict[str, Any]:
     estimates = []
     for origin in origins:
         # The model gets a table that ends at the origin, so nothing later can reach it.
-        model = refit.fit(prepare(table.take(rows[periods <= origin]), settings), settings)
-        inputs, _ = future_inputs(model, steps, table.take(rows[periods > origin][:steps]))
-        estimates.append(simulate(model, steps, inputs))
+        model = refit.fit(table.take(rows[periods <= origin]), settings)
+        own = model.encoder.series
+        assert own
+        inputs, _ = future_inputs(model, own, steps, table.take(rows[periods > origin][:steps]))
+        estimates.append(simulate(model, own, steps, inputs, refit.wait))
     ahead = np.arange(1, steps + 1)
     seasons_back = -(-ahead // series.season) * series.season
     targets = {}

@@ -1,10 +1,10 @@
 """Train one set of settings several times over, with one measure of progress."""
 
-from collections.abc import Callable
+import numpy as np
 
 from tui_nn.model import Model, Progress, Training, Workers, fit
 from tui_nn.settings import Settings, with_values
-from tui_nn.table import Dataset
+from tui_nn.table import Dataset, OnProgress, Table, prepare
 
 
 class Refit:
@@ -14,7 +14,7 @@ class Refit:
         settings: Settings,
         workers: Workers | None,
         count: int,
-        on_progress: Callable[[float], None] | None,
+        on_progress: OnProgress,
     ) -> None:
         # Every training must predict the same thing, whatever its own rows would suggest.
         names, data = dataset.one_hot or list(dataset.targets), settings.data
@@ -27,13 +27,19 @@ class Refit:
         }
         self.settings = with_values(settings, kinds | {"data.targets": names})
         self.workers, self.count, self.on_progress = workers, count, on_progress
-        self.done = 0
+        self.fitted, self.done = 0, 0.0
 
-    def fit(self, dataset: Dataset, settings: Settings) -> Model:
-        model, _ = fit(Training(dataset, settings), self.workers, self._tell)
-        self.done += 1
+    def fit(self, table: Table, settings: Settings, samples: dict[str, np.ndarray] | None = None) -> Model:
+        training = Training(prepare(table, settings, samples, self.wait), settings)
+        model, _ = fit(training, self.workers, self._tell)
+        self.fitted += 1
         return model
 
+    def wait(self, share: float) -> None:
+        """For the work between trainings: it counts for nothing, but can be cancelled."""
+        self.on_progress(self.done)
+
     def _tell(self, event: Progress) -> None:
-        if self.on_progress:
-            self.on_progress((self.done + (event.done or 0)) / self.count)
+        if event.stage != "search":  # Each stage counts from 0.
+            self.done = max(self.done, (self.fitted + (event.done or 0)) / self.count)
+        self.on_progress(self.done)

@@ -1,6 +1,6 @@
 """Cross-validation that respects classes, groups and time, with the spread over folds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from tui_nn.analysis.backtest import backtest
 from tui_nn.analysis.refit import Refit
 from tui_nn.model import Workers
 from tui_nn.settings import InputError, Settings
-from tui_nn.table import Dataset, prepare
+from tui_nn.table import Dataset, OnProgress, unwatched
 
 FOLDS, ORIGINS = 5, 10
 
@@ -20,7 +20,7 @@ def validate(
     folds: int | None = None,
     steps: int | None = None,
     workers: Workers | None = None,
-    on_progress: Callable[[float], None] | None = None,
+    on_progress: OnProgress = unwatched,
 ) -> dict[str, Any]:
     """Score the settings on `folds` parts of the labelled rows or, with `steps`, from so many origins."""
     if folds is None:
@@ -31,7 +31,7 @@ def validate(
     if steps is not None:
         return backtest(dataset, refit, steps)
     reports = [
-        refit.fit(prepare(dataset.table, refit.settings, samples), refit.settings).report
+        refit.fit(dataset.table, refit.settings, samples).report
         for samples in _folds(dataset, settings, folds)
     ]
     return {

@@ -56,9 +56,14 @@ class Intervals:
     intercept: float
     floor: float
     quantile: float
+    relative: bool = (
+        False  # Misses are shares of the prediction, so they grow with it past the training range.
+    )
 
     @classmethod
-    def fit(cls, x: np.ndarray, predicted: np.ndarray, actual: np.ndarray, level: float) -> Self | None:
+    def fit(
+        cls, x: np.ndarray, predicted: np.ndarray, actual: np.ndarray, level: float, relative: bool = False
+    ) -> Self | None:
         """From encoded inputs and out-of-fold predictions; None if the rows are too few for the level."""
         rows = np.flatnonzero(np.isfinite(predicted) & np.isfinite(actual))
         rows = rows[:: len(rows) // MOST_ROWS + 1]
@@ -66,6 +71,8 @@ class Intervals:
         if rank > len(rows) or len(rows) < 3:
             return None
         x, predicted, misses = x[rows], predicted[rows], np.abs(actual[rows] - predicted[rows])
+        if relative:
+            misses /= predicted
         clues = Clues.fit(x, predicted, misses)
 
         # The root of a miss is near enough to normal that a few wild rows do not steer the fit.
@@ -82,7 +89,7 @@ class Intervals:
         floor = float(roots.mean()) / 4 or 1.0
         quantile = np.sort(misses / np.maximum(left_out, floor) ** 2)[rank - 1]
         slopes = axes @ along
-        return cls(clues, slopes, float(roots.mean() - mean @ slopes), floor, float(quantile))
+        return cls(clues, slopes, float(roots.mean() - mean @ slopes), floor, float(quantile), relative)
 
     def around(self, x: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         root = np.full(len(x), self.intercept)
@@ -91,5 +98,5 @@ class Intervals:
             # Clue by clue, because a matrix product's last bits vary with the number of rows.
             for slope, clue in zip(self.slopes, self.clues.of(x[rows], predicted[rows]), strict=True):
                 root[rows] += slope * clue
-        reach = self.quantile * np.maximum(root, self.floor) ** 2
+        reach = self.quantile * np.maximum(root, self.floor) ** 2 * (predicted if self.relative else 1)
         return predicted - reach, predicted + reach
