@@ -1,4 +1,4 @@
-"""Time every feature, from Python and as a command, on three shapes of table and on ten times each.
+"""Time every feature from Python, as a command and in the app, on three shapes of table and ten times each.
 
     python benchmarks/features.py [PART]...
 
@@ -16,6 +16,7 @@ import warnings
 from functools import partial
 from pathlib import Path
 
+import app
 import numpy as np
 import pandas as pd
 
@@ -81,53 +82,130 @@ def flags(chosen):
     return [f"--set={key}={value}" for key, value in chosen.items()]
 
 
+def in_app(project, *steps):
+    """Each step is keys, and the text that answers them. The last is timed."""
+
+    def timed():
+        with app.app((80, 24), project) as terminal:
+            opening = terminal.answer("", "rows · ")
+            terminal.settle()
+            return [opening, *(terminal.answer(*step) for step in steps)][-1]
+
+    return timed
+
+
+def errand(project, keys, answer, text="Wrote"):
+    return in_app(project, ("9", "by epoch"), (keys, "Enter accepts"), (f"{answer}\r", text))
+
+
 def tasks(path):
-    """Each feature as a call and, where there is one, a command. Later ones use what earlier ones leave."""
+    """Each feature as a call, a command and keys in the app. Later ones use what earlier ones leave."""
     settings, name = resolve({}), path.stem
     cells = read_table(path, settings.data)
-    yield "open", partial(read_table, path, settings.data), None
-    yield "profile columns", partial(profile, cells, settings), None
-    yield "split", partial(prepare, cells, settings), None
+    yield "open", partial(read_table, path, settings.data), None, None
+    yield "profile columns", partial(profile, cells, settings), None, None
+    yield "open, split and profile", None, None, in_app(path)
+    resplit = ("3jj", "split.validation"), ("\r", "Enter accepts"), ("0.25\r", "25.0%")
+    yield "split", partial(prepare, cells, settings), None, in_app(path, *resplit)
     for label, chosen in TRAININGS.items():
-        train = command("train", path, "--project", f"{name}/{label}", *flags(BRIEF | chosen))
-        yield f"train {label}", partial(tui_nn.train, path, None, BRIEF | chosen), train
+        train = command("train", path, "--project", project := f"{name}/{label}", *flags(BRIEF | chosen))
+        keys = in_app(project, ("t", "[6Results]"))
+        yield f"train {label}", partial(tui_nn.train, path, None, BRIEF | chosen), train, keys
+    yield from uses(path, f"{name}/auto")
+    asnn = f"{name}/asnn"
+    remember = partial(tui_nn.remember, tui_nn.load(asnn), path)
+    yield "remember", remember, command("remember", asnn, path), errand(asnn, "m", path, "in its memory")
+    yield from forecasts(path, f"{name}/series")
 
-    model = tui_nn.load(auto := f"{name}/auto")
-    yield "predict", partial(predict_file, model, path, Path("out.csv")), command("predict", auto, path)
-    yield "report --data", partial(tui_nn.report, model, path), command("report", auto, "--data", path)
+
+def uses(path, auto):
+    model, written = tui_nn.load(auto), f"{path.stem}-app"
+    yield (
+        "predict",
+        partial(predict_file, model, path, Path("out.csv")),
+        command("predict", auto, path),
+        errand(auto, f"f{path}\r", f"{written}.predicted.csv"),
+    )
+    yield (
+        "report on a file",
+        partial(tui_nn.report, model, path),
+        command("report", auto, "--data", path),
+        errand(auto, "s", path, "[6Results]"),
+    )
     yield (
         "report as HTML",
         partial(tui_nn.report, model, path, "a.html"),
         command("report", auto, "-o", "a.html"),
+        errand(auto, "w", f"{written}.html"),
     )
-    yield "explain", lambda: tui_nn.explain(model, path).importance(), command("explain", auto)
-    validate = partial(tui_nn.validate, path, None, BRIEF, folds=2)
-    yield "validate, 2 folds", validate, command("validate", auto, "--folds", 2)
-    for file in ("a.tuinn", "a.onnx", "a.csv"):
-        yield f"export {file[1:]}", partial(tui_nn.export, model, file), command("export", auto, "-o", file)
-    remember = partial(tui_nn.remember, tui_nn.load(f"{name}/asnn"), path)
-    yield "remember", remember, command("remember", f"{name}/asnn", path)
+    views = [("8", "Importance"), ("v", "The mean predicted"), ("v", "Nearest trained")]
+    questions = {
+        "importance": (lambda explainer: explainer.importance(), []),
+        "response": (lambda explainer: explainer.response("x0"), ["--response", "x0"]),
+        "nearest rows": (lambda explainer: explainer.nearest(0), ["--row", 1]),
+    }
+    for count, (label, (ask, options)) in enumerate(questions.items(), 1):
+        yield (
+            f"explain, {label}",
+            lambda ask=ask: ask(tui_nn.explain(model, path)),
+            command("explain", auto, *options),
+            in_app(auto, *views[:count]),
+        )
+    yield (
+        "validate, 2 folds",
+        partial(tui_nn.validate, path, None, BRIEF, folds=2),
+        command("validate", auto, "--folds", 2),
+        errand(auto, "c", 2, "Esc closes"),
+    )
+    for suffix in (".tuinn", ".onnx", ".csv"):
+        yield (
+            f"export {suffix}",
+            partial(tui_nn.export, model, f"a{suffix}"),
+            command("export", auto, "-o", f"a{suffix}"),
+            errand(auto, "e", written + suffix),
+        )
 
-    frame = pd.read_csv(path).copy().rename_axis("period").reset_index()
+
+def forecasts(path, project):
+    frame, past = pd.read_csv(path).copy().rename_axis("period").reset_index(), f"{path.stem}-past.csv"
+    frame.head(-STEPS).to_csv(past, index=False)
     frame.tail(STEPS).to_csv("future.csv", index=False)
-    (series := tui_nn.train(frame.head(-STEPS), None, BRIEF | SERIES)).save("series.tuinn")
-    forecast = command("forecast", "series.tuinn", "--steps", STEPS, "--future", "future.csv")
-    yield "forecast", partial(tui_nn.forecast, series, STEPS, "future.csv"), forecast
+    command("train", past, "--project", project, *flags(BRIEF | SERIES))()
+    yield (
+        "forecast",
+        partial(tui_nn.forecast, tui_nn.load(project), STEPS, "future.csv"),
+        command("forecast", project, "--steps", STEPS, "--future", "future.csv"),
+        in_app(project, ("7Ffuture.csv\r", "periods ahead"), (f"{STEPS}\r", "[series]")),
+    )
+    yield (
+        "backtest, 10 origins",
+        partial(tui_nn.validate, past, None, BRIEF | SERIES, steps=2),
+        command("validate", project, "--steps", 2),
+        errand(project, "b", 2, "Esc closes"),
+    )
+
+
+def measured(path):
+    return {
+        name: (call and seconds(call), run and seconds(run), keys and keys())
+        for name, call, run, keys in tasks(path)
+    }
 
 
 def features():
-    for _, call, run in tasks(table(60, 4)):  # So that no time below includes an import.
-        call(), run and run()
+    for _, call, run, _ in tasks(table(60, 4)):  # So that no time below includes an import.
+        call and call(), run and run()
     for shape, sizes in SHAPES.items():
-        small, large = (
-            {name: (seconds(call), run and seconds(run)) for name, call, run in tasks(table(*size))}
-            for size in sizes
-        )
+        small, large = (measured(table(*size)) for size in sizes)
         title = f"{shape}: {' and '.join(f'{rows:,} × {columns:,}' for rows, columns in sizes)}"
-        heading(title, "Python, s", "on ten times", "growth", "command, s", "on ten times")
-        for name, (call, run) in small.items():
-            runs = [f"{run:.2f}", f"{large[name][1]:.2f}"] if run else ["", ""]
-            line(name, f"{call:.3f}", f"{large[name][0]:.3f}", f"{large[name][0] / call:.1f}×", *runs)
+        heading(title, "Python, s", "on ten times", "command, s", "on ten times", "app, s", "on ten times")
+        for name, times in small.items():
+            pairs = zip(times, large[name], strict=True)
+            line(name, *(cell for pair in pairs for cell in growth(*pair)))
+
+
+def growth(small, large):
+    return (f"{small:.3f}", f"{large:.3f} ({large / small:.1f}×)") if small else ("", "")
 
 
 def start():

@@ -65,3 +65,16 @@ def test_bad_input_raises_one_kind_of_error(frame):
         tui_nn.train(frame, target="prize")
     with pytest.raises(tui_nn.InputError, match="not ndarray"):
         tui_nn.train(frame.to_numpy())
+
+
+@pytest.mark.parametrize("job", ["report", "explain", "remember", "export"])
+def test_long_work_can_be_cancelled_from_its_progress(homes, quick, job):
+    def cancel(share):
+        if share >= 0.3:
+            raise KeyboardInterrupt
+
+    model = tui_nn.train(homes, settings=quick | {"ensemble.correction": "on"})
+    arguments = {"report": [homes, "out.html"], "export": ["out.tuinn"]}.get(job, [homes])
+    with pytest.raises(KeyboardInterrupt):
+        getattr(tui_nn, job)(model, *arguments, on_progress=cancel)
+    assert list(homes.parent.iterdir()) == [homes]

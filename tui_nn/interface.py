@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tui_nn import model as models
-from tui_nn.model import Model, Progress, Training, fit, open_workers, score_table
+from tui_nn.model import Model, Progress, Results, Training, fit, open_workers, score_table
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
-from tui_nn.table import Dataset, OnProgress, Source, Table, prepare, read_new, read_table, unwatched
+from tui_nn.table import Dataset, OnProgress, Source, Table, prepare, read_new, read_table, stretch, unwatched
 
 if TYPE_CHECKING:
     from tui_nn.analysis.explain import Explainer
@@ -21,6 +21,8 @@ File = str | PathLike[str]
 Data = pd.DataFrame | File
 Target = str | Sequence[str] | None
 Choices = Mapping[str, Any] | None
+
+READING = 0.3  # Roughly its share of reading and scoring a file.
 
 
 def train(
@@ -69,27 +71,37 @@ def validate(
     """Cross-validate the settings or, with `steps`, backtest forecasts of that length."""
     from tui_nn.analysis.validate import validate
 
-    dataset, resolved = _prepared(data, target, settings)
+    dataset, resolved = _prepared(data, target, settings, on_progress=lambda _: on_progress(0))
     with open_workers(jobs, resolved.cluster) as workers:
         return validate(dataset, resolved, folds, steps, workers, on_progress)
 
 
-def report(model: Model, data: Data, output: File | None = None, settings: Choices = None) -> dict[str, Any]:
+def report(
+    model: Model,
+    data: Data,
+    output: File | None = None,
+    settings: Choices = None,
+    *,
+    on_progress: OnProgress = unwatched,
+) -> dict[str, Any]:
     """Score a labelled table, and write a .html or .md document if `output` names one."""
-    results = score_table(model, _new_rows(model, data, settings))
+    scored = 0.5 if output else 1
+    _, results = _scored(model, data, settings, stretch(on_progress, 0, scored))
     if output:
         from tui_nn.analysis.document import write_document
 
-        write_document(Path(output), model, results, Path(output).stem)
+        write_document(Path(output), model, results, Path(output).stem, stretch(on_progress, scored, 1))
     return results.report
 
 
-def explain(model: Model, data: Data, settings: Choices = None) -> "Explainer":
+def explain(
+    model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = unwatched
+) -> "Explainer":
     """Importance, response curves, what-if, nearest rows and rules, on a labelled table."""
     from tui_nn.analysis.explain import Explainer
 
-    table = _new_rows(model, data, settings)
-    return Explainer(model, score_table(model, table), table)
+    table, results = _scored(model, data, settings, on_progress)
+    return Explainer(model, results, table)
 
 
 def forecast(
@@ -106,30 +118,43 @@ def forecast(
     return forecast(model, steps, None if future is None else _new_rows(model, future, settings), on_progress)
 
 
-def remember(model: Model, data: Data, settings: Choices = None) -> Model:
+def remember(
+    model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = unwatched
+) -> Model:
     """A model with these labelled rows added to its associative memory."""
-    return models.remember(model, _new_rows(model, data, settings))
+    table = _new_rows(model, data, settings, stretch(on_progress, 0, READING))
+    return models.remember(model, table, stretch(on_progress, READING, 1))
 
 
-def export(model: Model, path: File) -> None:
+def export(model: Model, path: File, *, on_progress: OnProgress = unwatched) -> None:
     """Write a .tuinn model file, a .onnx graph, or the weights as .csv."""
     from tui_nn.analysis.export import export
 
-    export(model, Path(path))
+    export(model, Path(path), on_progress)
 
 
 def _prepared(
-    data: Data, target: Target, settings: Choices, parent: Model | None = None
+    data: Data,
+    target: Target,
+    settings: Choices,
+    parent: Model | None = None,
+    on_progress: OnProgress = unwatched,
 ) -> tuple[Dataset, Settings]:
     targets = {} if target is None else {"data.targets": target}
     inherited = values_of(parent.settings) | {"cluster": ""} if parent else {}  # A file never picks one.
     resolved = resolve(merge(inherited, flatten(settings or {}), flatten(targets)))
-    return prepare(read_table(_source(data), resolved.data), resolved), resolved
+    table = read_table(_source(data), resolved.data, on_progress=on_progress)
+    return prepare(table, resolved, on_progress=on_progress), resolved
 
 
-def _new_rows(model: Model, data: Data, settings: Choices) -> Table:
+def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = unwatched) -> Table:
     """Here `settings` say how to read the file, such as {"data.sheet": 2}."""
-    return read_new(_source(data), model.encoder, model.settings.data, flatten(settings or {}))
+    return read_new(_source(data), model.encoder, model.settings.data, flatten(settings or {}), on_progress)
+
+
+def _scored(model: Model, data: Data, settings: Choices, on_progress: OnProgress) -> tuple[Table, Results]:
+    table = _new_rows(model, data, settings, stretch(on_progress, 0, READING))
+    return table, score_table(model, table, stretch(on_progress, READING, 1))
 
 
 def _source(data: Data) -> Source:

@@ -8,7 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from tui_nn.model import Control, coordinator
-from tui_nn.project import Project
+from tui_nn.project import SCORING, Project, scoring
 from tui_nn.settings import InputError
 
 # A checkpoint after every round, so that a kill often lands inside a write.
@@ -157,3 +157,29 @@ def test_a_paused_run_does_not_go_on_with_another_table(project, longer, homes):
     with pytest.raises(InputError, match="has changed"):
         run.train(ignore)
     assert run.status == "paused"
+
+
+def test_scoring_shows_its_progress_and_a_stop_there_loses_nothing(project, quick, homes, monkeypatch):
+    monkeypatch.setattr(scoring, "EVENT_SECONDS", 0)
+    run = project.start(quick)
+    assert not run.train(lambda event: event.stage == SCORING and run.send(Control("stop")))
+    assert run.status == "paused"
+    assert not (run.folder / "model.tuinn").exists()
+    events = []
+    assert run.train(events.append)
+    assert {event.stage for event in events} == {SCORING}
+    assert [event.done for event in events] == sorted(event.done for event in events)
+    expected = project.start(quick)
+    expected.train(ignore)
+    assert_frame_equal(run.model().predict(homes), expected.model().predict(homes), check_exact=True)
+
+
+@pytest.mark.parametrize("at", [0, 1])
+def test_a_cancelled_start_leaves_nothing(project, quick, at):
+    def cancel(share):
+        if share >= at:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        project.start(quick, on_progress=cancel)
+    assert not project.folder.exists()

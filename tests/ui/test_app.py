@@ -187,7 +187,7 @@ async def test_results_open_when_the_table_has_changed(app, homes):
     homes.write_text(homes.read_text() + "1,2,Ely,no,3\n")
     async with app() as user:
         await user.press("6", "enter")
-        await user.see("1 of 40 rows", "table changed or moved")
+        await user.see("1 of 40 rows", "no table")
 
 
 def test_without_a_terminal_it_says_to_use_train():

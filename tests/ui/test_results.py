@@ -175,3 +175,14 @@ async def test_what_if_moves_the_prediction_of_the_browsed_row(app, homes):
         await user.see(f"Predicted {expected.price_predicted.item():.1f}", "With the changes")
         await user.press("b")
         assert set(listed(user)) < set(user.session.outcome.samples["train"])
+
+
+async def test_costs_are_set_and_the_model_exported_from_the_results(app, sold):
+    async with app(sold) as user:
+        await user.train()
+        await user.press("e", "enter")
+        await user.see("Wrote homes-1.tuinn")
+        await user.press("dollar_sign", "enter")
+        await user.answer("20")
+        await user.see("The costs have changed")
+        assert list(user.session.settings.decision.costs.values()) == [20]

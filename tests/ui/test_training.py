@@ -1,10 +1,12 @@
 """The Train screen's controls, on a run that goes on until it is told to end."""
 
 from dataclasses import replace
+from threading import Event
 
 import pytest
 
 from tui_nn.model import Progress
+from tui_nn.project import project
 from tui_nn.ui.course import Course
 
 ENDLESS = {"stopping.max_epochs": "off", "mlp.schedule": "constant"}
@@ -38,7 +40,7 @@ async def test_the_dials_and_controls_reach_the_training(app):
         for key, text in [("r", "0.004"), ("m", "0.5"), ("v", "7")]:
             await user.press(key)
             await user.answer(text)
-        await user.see("0.004, 0.5", "Verify rate 7")
+        await user.see("Learning rate 0.004", "Momentum 0.5", "Verify rate 7")
         await user.press("m")
         await user.answer("2")
         await user.see("cannot be 2")
@@ -81,6 +83,27 @@ async def test_a_finished_run_trains_further_as_a_child(app):
         assert user.session.outcome.run.parent == 1
 
 
+async def test_esc_cancels_the_preparing_and_leaves_no_run(app, monkeypatch):
+    go_on, begin = Event(), project.begin
+    monkeypatch.setattr(project, "begin", lambda *given: go_on.wait(60) and begin(*given))
+    async with app() as user:
+        await user.press("t")
+        await user.see("Preparing the rows 80% · Esc cancels")
+        await user.press("escape")
+        go_on.set()
+        await user.see("was cancelled")
+        assert not user.session.project.runs()
+
+
+async def test_dials_that_the_optimizer_lacks_are_not_offered(app):
+    async with app({"preset": "spss", "mlp.optimizer": "scg"}) as user:
+        await user.train()
+        await user.press("4")
+        await user.see("Verify rate")
+        assert "Learning rate" not in user.screen
+        assert "Momentum" not in user.screen
+
+
 def test_a_course_drops_what_a_resume_repeats_and_restarts_with_a_stage():
     def event(*epochs, stage="train"):
         blank = Progress(*[None] * len(Progress.__dataclass_fields__))
@@ -91,4 +114,4 @@ def test_a_course_drops_what_a_resume_repeats_and_restarts_with_a_stage():
     assert course.points[:, 0].tolist() == [1, 2, 3, 4]
     course.add(event(9, stage="prune"))
     assert course.points[:, 0].tolist() == [9]
-    assert (course.curve[0], len(course.curve[1])) == ("train", 4)
+    assert (course.shown[0].stage, len(course.shown[1])) == ("train", 4)

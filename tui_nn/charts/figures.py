@@ -8,6 +8,7 @@ import numpy as np
 from tui_nn.charts.chart import Chart, Layer, tick_text, whole_text
 from tui_nn.charts.viewport import Array, Span, Viewport
 
+FEW_ROWS = 100
 INKS = [("cyan", "*"), ("magenta", "o"), ("green", "+"), ("yellow", "x"), ("red", "#"), ("blue", "@")]
 
 
@@ -35,14 +36,14 @@ def scatter(actual: Array, predicted: Array, rms: float | None) -> Chart:
     """The diagonal, the band at ± RMS around it, and the rows last."""
     span = Span.around(actual, predicted)
     ends = np.array([span.low, span.high])
-    layers = [*_band(ends, ends, rms, "/"), Layer("", actual, predicted, "", "o", "points")]
+    layers = [*_band(ends, ends, rms, "/"), _rows(actual, predicted)]
     return Chart("↑ predicted  → actual", layers, limits=Viewport(span, span))
 
 
 def residuals(actual: Array, predicted: Array, rms: float | None) -> Chart:
     span = Span.around(predicted)
     ends = np.array([span.low, span.high])
-    layers = [*_band(ends, ends * 0, rms, "-"), Layer("", predicted, predicted - actual, "", "o", "points")]
+    layers = [*_band(ends, ends * 0, rms, "-"), _rows(predicted, predicted - actual)]
     return Chart("↑ difference  → predicted", layers)
 
 
@@ -57,6 +58,11 @@ def curves(title: str, named: Mapping[str, tuple[Array, Array]], chance: Layer |
 
 def guide(label: str, x: list[float], y: list[float]) -> Layer:
     return Layer(label, np.array(x, float), np.array(y, float), "dim", ".", "dotted")
+
+
+def _rows(x: Array, y: Array) -> Layer:
+    """A few single dots would be lost among those of the lines."""
+    return Layer("", x, y, "", "o", "marks" if len(x) <= FEW_ROWS else "points")
 
 
 def _band(x: Array, y: Array, rms: float | None, mark: str) -> list[Layer]:

@@ -31,7 +31,7 @@ def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool 
     left = max(map(len, y_ticks.values()), default=0) + 1
     width = max(columns - left, 2)
     widest = max(map(len, _ticks(view.x, 10, chart.x_text).values()), default=0)
-    x_ticks = _ticks(view.x, min(width // (widest + 3), 6 + width // 25), chart.x_text)
+    x_ticks = _ticks(view.x, min(width / (widest + 2), 6 + width // 25), chart.x_text)
 
     codes, layers = _marks(chart, view, width, height, plain)
     codes[0, 0] = codes[0, 0] or ord(" ")  # plotext leaves the ticks off a figure that has no marks.
@@ -52,7 +52,7 @@ def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool 
     return Picture(np.array([list(line) for line in text]), layers, left, width, height)
 
 
-def _ticks(span: Span, most: int, text: Callable[[float], str]) -> dict[float, str]:
+def _ticks(span: Span, most: float, text: Callable[[float], str]) -> dict[float, str]:
     return {tick: label for tick in span.ticks(most) if (label := text(tick))}
 
 

@@ -53,7 +53,7 @@ class Span:
     def panned(self, share: float, limit: "Span") -> "Span":
         return limit._holding(self.at(share), self.length)
 
-    def ticks(self, most: int) -> list[float]:
+    def ticks(self, most: float) -> list[float]:
         """Round values, a step of 1, 2 or 5 times a power of ten apart."""
         least = self.length / max(most, 2)
         power = floor(log10(least))

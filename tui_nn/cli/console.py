@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+from collections.abc import Callable
 from threading import Event, Thread
 from typing import Any, Self, TextIO
 
@@ -60,6 +61,12 @@ class Status:
 
     def tell(self, text: str) -> None:
         self._text = text
+
+    def step(self, text: str) -> Callable[[float], None]:
+        """Begin the next part of the work, and give the callback for its progress."""
+        self.tell(text)
+        self.advance(None)
+        return self.advance
 
     def advance(self, done: float | None, seconds_left: float | None = None) -> None:
         self._done, self._seconds_left = done, seconds_left

@@ -1,6 +1,5 @@
 """The parts of `explain`, each for JSON and in words."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -8,13 +7,15 @@ from tui_nn.analysis.explain import Explainer
 from tui_nn.analysis.shape import shape
 from tui_nn.analysis.wording import Section, figure
 from tui_nn.settings import InputError
+from tui_nn.table import OnProgress, stretch
 
 Part = tuple[dict[str, Any], list[Section]]
 MOST_RULES = 10
 
 
-def overview(explainer: Explainer, on_progress: Callable[[float], None]) -> Part:
-    importance, layers, rules = explainer.importance(on_progress), shape(explainer.model), explainer.rules()
+def overview(explainer: Explainer, on_progress: OnProgress) -> Part:
+    importance = explainer.importance(stretch(on_progress, 0, 0.9))
+    layers, rules = shape(explainer.model), explainer.rules(on_progress=stretch(on_progress, 0.9, 1))
     sections = [importance.section(), Section("Shape", remarks=layers)]
     if shown := rules[:MOST_RULES]:
         lines = [
@@ -26,9 +27,9 @@ def overview(explainer: Explainer, on_progress: Callable[[float], None]) -> Part
     return content | {"shape": layers, "rules": [asdict(rule) for rule in rules]}, sections
 
 
-def response(explainer: Explainer, column: str) -> Part:
+def response(explainer: Explainer, column: str, on_progress: OnProgress) -> Part:
     targets = explainer.model.encoder.targets
-    responses = [explainer.response(column, target.name) for target in targets]
+    responses = [explainer.response(column, target.name, on_progress) for target in targets]
     values = responses[0].values
     curves = {
         name if target.kind == "number" else f"{target.name}_p_{name}": curve.tolist()
@@ -40,7 +41,7 @@ def response(explainer: Explainer, column: str) -> Part:
     return {"response": content}, [Section(f"Response to {column}", grid)]
 
 
-def row(explainer: Explainer, number: int, assignments: list[str]) -> Part:
+def row(explainer: Explainer, number: int, assignments: list[str], on_progress: OnProgress) -> Part:
     if number > len(explainer.table):
         raise InputError(f"There is no row {number}: the table has {len(explainer.table):,} rows.")
     if faulty := [text for text in assignments if "=" not in text]:
@@ -53,7 +54,7 @@ def row(explainer: Explainer, number: int, assignments: list[str]) -> Part:
     sections = [
         Section(f"Row {number}", [[name, *(_text(side[name]) for side in sides)] for name in sides[0]])
     ]
-    nearest = _nearest(explainer, index, changes)
+    nearest = _nearest(explainer, index, changes, on_progress)
     if nearest:
         grid = [list(nearest[0]), *([*map(_text, other.values())] for other in nearest)]
         sections.append(Section("Nearest training rows", grid))
@@ -70,10 +71,12 @@ def _prediction(explainer: Explainer, index: int, changes: dict[str, str]) -> di
     return {name: None if cell != cell else cell for name, cell in cells.items()}  # JSON has no NaN.
 
 
-def _nearest(explainer: Explainer, index: int, changes: dict[str, str]) -> list[dict[str, Any]]:
+def _nearest(
+    explainer: Explainer, index: int, changes: dict[str, str], on_progress: OnProgress
+) -> list[dict[str, Any]]:
     if not len(explainer.samples["train"]):  # Another file holds none of the training rows.
         return []
-    rows, distances = explainer.nearest(index, changes)
+    rows, distances = explainer.nearest(index, changes, on_progress=on_progress)
     names = [target.name for target in explainer.model.encoder.targets]
     targets = explainer.values[names].take(rows).to_dict("records")
     return [

@@ -119,8 +119,8 @@ def remember(
 
     stored = Stored.open(folder, number, output, data)
     parent = None if output else stored.run_for("remember without -o")
-    with Status("Remembering"):
-        model = tui_nn.remember(stored.model, data, o.reading_by(assignments))
+    with Status("Remembering") as status:
+        model = tui_nn.remember(stored.model, data, o.reading_by(assignments), on_progress=status.advance)
         if parent:
             say(f"Run {Project.open(folder).add_child(parent, model).number} remembers the new rows.")
         elif output:

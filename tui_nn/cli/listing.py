@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
-from tui_nn.analysis.wording import figure, percent
-from tui_nn.project import Run
-from tui_nn.settings import CATALOGUE, Chosen, InputError
+from tui_nn.project import Run, summarize
+from tui_nn.settings import CATALOGUE, Chosen
 
 
 def settings_text(chosen: Chosen, but: Collection[str] = ()) -> str:
@@ -13,21 +12,6 @@ def settings_text(chosen: Chosen, but: Collection[str] = ()) -> str:
 
 
 def run_line(run: Run, pinned: int | None) -> list[str]:
-    try:
-        state = [run.status, "pinned" * (run.number == pinned), "final" * run.final]
-        state += [f"from {run.parent}"] if run.parent else []
-        score = _score(run) if run.status == "sealed" else ""
-        return [str(run.number), ", ".join(filter(None, state)), score, settings_text(run.chosen)]
-    except InputError as error:
-        return [str(run.number), "damaged", "", str(error)]
-
-
-def _score(run: Run) -> str:
-    """The first target's score on the fairest sample that it has."""
-    name, target = next(iter(run.report["targets"].items()))
-    samples = target | {"estimated": run.report.get("estimate", {}).get(name)}
-    for sample in ("estimated", "test", "validation", "train"):
-        if scores := samples[sample]:
-            score = f"RMS {figure(scores['rms'])}" if "rms" in scores else f"error {percent(scores['error'])}"
-            return f"{sample} {score}"
-    return ""
+    summary = summarize(run)
+    state = filter(None, [summary.status, "pinned" * (run.number == pinned), summary.lineage])
+    return [str(run.number), ", ".join(state), summary.score, summary.damage or settings_text(summary.chosen)]

@@ -36,16 +36,17 @@ def stop(
     """Pause or finish a run, wherever it is being trained."""
     from threading import Event
 
+    from tui_nn.cli.training import show_event
     from tui_nn.model import Control
     from tui_nn.project import Project
 
     project = Project.open(folder)
     run = project.unfinished() if number is None else project.run(number)
     run.send(Control("finish" if finish else "stop"))
-    with Status(f"Waiting for run {run.number}"):
-        for _ in run.follow(Event()):
-            pass
+    with Status(f"Waiting for run {run.number}") as status:
+        for event in run.follow(Event()):
+            show_event(event, status)
         if finish and run.status == "paused":
             run.cluster = ""  # Only the scoring is left.
-            run.train(lambda _: None)
+            run.train(lambda event: show_event(event, status), on_reading=status.step("Reading the table"))
     say(f"Run {run.number} is {run.status}.")

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from tui_nn.cli.console import say
+from tui_nn.cli.console import Status, say
 from tui_nn.cli.options import reading_by
-from tui_nn.model import Model, score_table
+from tui_nn.model import Model, Results, score_table
 from tui_nn.project import Project, Run, check_output
 from tui_nn.settings import InputError
 from tui_nn.table import Table, read_new
@@ -46,17 +46,18 @@ class Stored:
             f"{self.run.project_folder.resolve().name}, run {self.run.number}" if self.run else self.path.name
         )
 
-    def read(self, data: Path, assignments: list[str] | None) -> Table:
-        return read_new(data, self.model.encoder, self.model.settings.data, reading_by(assignments))
+    def score(self, data: Path, assignments: list[str] | None, status: Status) -> tuple[Results, Table]:
+        model, chosen = self.model, reading_by(assignments)
+        table = read_new(data, model.encoder, model.settings.data, chosen, status.step("Reading the table"))
+        return score_table(model, table, status.step("Scoring")), table
 
-    def explainer(self, data: Path | None, assignments: list[str] | None) -> "Explainer":
+    def explainer(self, data: Path | None, assignments: list[str] | None, status: Status) -> "Explainer":
         from tui_nn.analysis.explain import Explainer
 
         if data:
-            table = self.read(data, assignments)
-            return Explainer(self.model, score_table(self.model, table), table)
+            return Explainer(self.model, *self.score(data, assignments, status))
         run = self.run_for("Without --data, explain")
-        return Explainer(self.model, run.results(), run.table())
+        return Explainer(self.model, run.results(), run.table(status.step("Reading the table")))
 
     def run_for(self, job: str) -> Run:
         if self.run is None:

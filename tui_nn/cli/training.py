@@ -15,10 +15,11 @@ from tui_nn.analysis.wording import figure
 from tui_nn.cli.console import Status, say
 from tui_nn.cli.listing import settings_text
 from tui_nn.model import Control, Progress
-from tui_nn.project import Project, Run, outlive_terminal
+from tui_nn.project import SCORING, Project, Run, outlive_terminal
 from tui_nn.settings import CATALOGUE, Chosen, InputError, merge
 
 INTERRUPTED = 130
+READING = "reading"
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Trainer:
     final: bool
     run: Run | None = None
     interrupted_at: float | None = None
+    stage: str = ""
 
     def see_through(self, run: Run) -> Run:
         """Seal the run and, when that was asked for, its final refit. Gives the last run."""
@@ -44,9 +46,12 @@ class Trainer:
         chosen = self.project.with_flags(flags, from_run)
         if self.final and from_run is None and (same := self.project.latest_like(chosen)):
             from_run = same.number
-        with Status("Reading the table"), self._hang_up_postponed():
+        with Status("Reading the table") as status, self._hang_up_postponed():
             self.run = self.project.start(
-                chosen, from_run=from_run, final=self.final and from_run is not None
+                chosen,
+                from_run=from_run,
+                final=self.final and from_run is not None,
+                on_progress=status.advance,
             )
         kept = settings_text(chosen, but=flags)
         say(
@@ -74,14 +79,24 @@ class Trainer:
 
     def _complete(self, run: Run) -> None:
         """Train the run, or follow the process that does, until it is sealed."""
+
+        def show(event: Progress) -> None:
+            self.stage = event.stage
+            show_event(event, status)
+
+        def read(share: float) -> None:
+            self.stage = READING
+            status.step("Reading the table")(share)
+
+        self.stage = ""
         with Status("Preparing") as status:
             if run is self.run and run.status != "sealed":
                 with self._interruptible(run):
-                    run.train(lambda event: _show(event, status), jobs=self.jobs)
+                    run.train(show, jobs=self.jobs, on_reading=read)
             elif run.status == "running":
                 say(f"Following run {run.number}, which another process trains. Ctrl-C leaves it running.")
                 for event in run.follow(Event()):
-                    _show(event, status)
+                    show(event)
         if run.status != "sealed":
             say(f"Run {run.number} is paused. To go on: {self._resume_command(run)}")
             raise typer.Exit(INTERRUPTED)
@@ -113,15 +128,22 @@ class Trainer:
 
     @contextmanager
     def _interruptible(self, run: Run) -> Iterator[None]:
-        """Ctrl-C finishes with the best model so far, and a request to terminate pauses."""
+        """Ctrl-C finishes with the best model so far, but pauses its scoring. SIGTERM pauses."""
 
         def interrupt(number: int, _: object) -> None:
+            if self.stage == READING:  # The run is resumed, so it has nothing to lose yet.
+                raise KeyboardInterrupt
             # Some wrappers pass one signal on twice. A later one is the user's, who will not wait.
-            if self.interrupted_at and time.monotonic() > self.interrupted_at + 1:
+            if self.interrupted_at and time.monotonic() < self.interrupted_at + 1:
+                return
+            if self.interrupted_at and (stopping.is_set() or self.stage != SCORING):
                 os._exit(INTERRUPTED)
             self.interrupted_at = time.monotonic()
-            run.send(Control("finish" if number == signal.SIGINT else "stop"))
+            if number == signal.SIGTERM or self.stage == SCORING:
+                stopping.set()
+            run.send(Control("stop" if stopping.is_set() else "finish"))
 
+        stopping = Event()
         before = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
         try:
             yield
@@ -130,11 +152,8 @@ class Trainer:
                 signal.signal(number, handler)
 
 
-def _show(event: Progress, status: Status) -> None:
-    if not event.active:
-        status.tell("Weighing and scoring the members")
-        status.advance(None)
-        return
+def show_event(event: Progress, status: Status) -> None:
     epochs = f"/{event.epochs:,}" if event.epochs else ""
-    status.tell(f"{event.stage}  epoch {event.epoch:,.0f}{epochs}  best error {figure(event.best_error)}")
+    training = f"{event.stage}  epoch {event.epoch:,.0f}{epochs}  best error {figure(event.best_error)}"
+    status.tell("Weighing and scoring the members" if event.stage == SCORING else training)
     status.advance(event.done, event.seconds_left)

@@ -50,17 +50,16 @@ def report(
     """Show a run's scores, or score a labelled file."""
     from tui_nn.analysis.report_text import report_text
     from tui_nn.cli.stored import Stored
-    from tui_nn.model import score_table
 
     stored = Stored.open(folder, number, output, data)
-    with Status("Scoring"):
-        results = score_table(stored.model, stored.read(data, assignments)) if data else None
+    with Status("Opening the model") as status:
+        results = stored.score(data, assignments, status)[0] if data else None
         content = results.report if results else stored.run.report if stored.run else stored.model.report
         if output:
             from tui_nn.analysis.document import write_document
 
             results = results or stored.run_for("A document without --data").results()
-            write_document(output, stored.model, results, stored.title)
+            write_document(output, stored.model, results, stored.title, status.step(f"Writing {output}"))
             say(f"Wrote {output}.")
     if as_json:
         show_json(content)
@@ -96,11 +95,12 @@ def explain(
     if changes and row is None:
         raise InputError("--change needs a row to change. Add --row N.")
     stored = Stored.open(folder, number, None)
-    with Status("Explaining") as status:
-        explainer = stored.explainer(data, assignments)
-        parts = [explanation.response(explainer, response)] if response else []
-        parts += [explanation.row(explainer, row, changes or [])] if row else []
-        parts = parts or [explanation.overview(explainer, status.advance)]
+    with Status("Opening the model") as status:
+        explainer = stored.explainer(data, assignments, status)
+        on_progress = status.step("Explaining")
+        parts = [explanation.response(explainer, response, on_progress)] if response else []
+        parts += [explanation.row(explainer, row, changes or [], on_progress)] if row else []
+        parts = parts or [explanation.overview(explainer, on_progress)]
     if as_json:
         show_json({key: value for content, _ in parts for key, value in content.items()})
     else:
@@ -142,6 +142,6 @@ def export(
     from tui_nn.cli.stored import Stored
 
     model = Stored.open(folder, number, output).model
-    with Status("Exporting"):
-        tui_nn.export(model, output)
+    with Status("Exporting") as status:
+        tui_nn.export(model, output, on_progress=status.advance)
     say(f"Wrote {output}.")

@@ -6,12 +6,16 @@ from tui_nn.project.places import recent_projects
 from tui_nn.project.predict import Predicted, predict_file
 from tui_nn.project.project import Project, open_sample
 from tui_nn.project.run import Run
+from tui_nn.project.scoring import SCORING
+from tui_nn.project.summary import Summary, summarize
 from tui_nn.project.terminal import outlive_terminal
 
 __all__ = [
+    "SCORING",
     "Predicted",
     "Project",
     "Run",
+    "Summary",
     "allow_cluster",
     "allowed_cluster",
     "check_output",
@@ -20,4 +24,5 @@ __all__ = [
     "outlive_terminal",
     "predict_file",
     "recent_projects",
+    "summarize",
 ]

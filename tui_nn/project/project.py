@@ -18,6 +18,7 @@ from tui_nn.project.files import (
     data_file,
     digest,
     read_chosen,
+    read_dataset,
     read_json,
     seen_from,
     write_json,
@@ -26,7 +27,7 @@ from tui_nn.project.files import (
 from tui_nn.project.places import copy_sample, default_folder, locate, note_recent
 from tui_nn.project.run import Run, begin
 from tui_nn.settings import Chosen, InputError, merge, resolve, to_toml
-from tui_nn.table import Dataset, prepare, read_table
+from tui_nn.table import Dataset, OnProgress, stretch, unwatched
 
 
 class Project:
@@ -62,6 +63,10 @@ class Project:
         if not data.is_file():
             raise InputError(f"There is no file {data}. Set data.path in {self.folder / PROJECT_FILE}.")
         return data
+
+    def is_as_opened(self, data: Path) -> bool:
+        """Whether what was read from that file since the project was opened still holds."""
+        return _version(data) == self._data_when_opened
 
     def with_flags(self, flags: Chosen, from_run: int | None = None) -> Chosen:
         """The project's settings, or that run's, then the flags, whose path is from the current folder."""
@@ -128,6 +133,7 @@ class Project:
         from_run: int | None = None,
         final: bool = False,
         dataset: Dataset | None = None,
+        on_progress: OnProgress = unwatched,
     ) -> Run:
         """Add a run, ready to train. Whatever can be refused is refused before anything is written.
 
@@ -141,8 +147,8 @@ class Project:
                 pass
         data = self.data_for(chosen)
         sha256 = digest(data)
-        if dataset is None or _version(data) != self._data_when_opened:
-            dataset = prepare(read_table(data, settings.data), settings).without_cells()
+        if dataset is None or not self.is_as_opened(data):
+            dataset = read_dataset(data, settings, stretch(on_progress, 0, 0.8)).without_cells()
         if not (settings.data.targets or settings.data.outputs):
             # The proposed target is kept, so that a new column in the table cannot change it.
             chosen = chosen | {"data.targets": list(dataset.targets)}
@@ -153,7 +159,9 @@ class Project:
                 f"{data} is not the table that run {parent.number} was trained on, so its scores would "
                 "not hold. Train a new run instead."
             )
+        on_progress(0.8)
         training = begin(dataset, settings, parent, final)
+        on_progress(1)  # The last moment to cancel, and leave nothing.
         origin = {"data_sha256": sha256, "parent": parent.number if parent else None, "final": final}
         with self._draft(chosen, origin) as draft:
             held = lock.acquire(draft / LOCK)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tui_nn.settings import InputError, Settings
-from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table
+from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table, stretch
 from tui_nn.ui.jobs import Job
 
 READING = {"path", "sheet", "separator", "decimal", "header", "encoding"}
@@ -21,21 +21,21 @@ class Draft:
     dataset: Dataset | None = None
     problem: str = ""
 
+    def table_for(self, settings: Settings) -> Table | None:
+        """The table, if those settings would read it the same."""
+        same = self.settings.data.model_dump(include=READING) == settings.data.model_dump(include=READING)
+        return self.table if same else None
+
     def holds_for(self, settings: Settings) -> bool:
         return self.settings.model_dump(include=PREPARING) == settings.model_dump(include=PREPARING)  # type: ignore[arg-type]
 
 
 def make_draft(path: Path, settings: Settings, earlier: Draft | None, job: Job) -> Draft:
-    table = dataset = None
-    if earlier and earlier.settings.data.model_dump(include=READING) == settings.data.model_dump(
-        include=READING
-    ):
-        table = earlier.table
+    table, dataset = earlier.table_for(settings) if earlier else None, None
     try:
-        table = table or read_table(path, settings.data)
-        job.advance()
-        dataset, problem = prepare(table, settings), ""
+        table = table or read_table(path, settings.data, on_progress=stretch(job.advance, 0, 0.3))
+        dataset, problem = prepare(table, settings, on_progress=stretch(job.advance, 0.3, 0.7)), ""
     except InputError as error:
         problem = str(error)
-    job.advance()
-    return Draft(settings, table, profile(table, settings, dataset) if table else [], dataset, problem)
+    columns = profile(table, settings, dataset, stretch(job.advance, 0.7, 1)) if table else []
+    return Draft(settings, table, columns, dataset, problem)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tui_nn.analysis.document import write_document
 from tui_nn.analysis.export import export
@@ -14,6 +15,7 @@ from tui_nn.table import Table, read_new
 from tui_nn.ui.cluster import on_cluster
 from tui_nn.ui.files import input_prompt, output_prompt
 from tui_nn.ui.jobs import Job
+from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.outcome import Outcome
 from tui_nn.ui.scored import text_facts
 from tui_nn.ui.session import Session
@@ -46,9 +48,9 @@ def predict(session: Session, run: Run) -> Prompt:
 
 def score(session: Session, run: Run) -> Prompt:
     def work(source: Path, job: Job) -> Outcome:
-        model, table = _with_table(run, source)
-        job.advance()
-        return Outcome(run, score_table(model, table), table, source.name)
+        model, table = _with_table(run, source, job)
+        results = score_table(model, table, job.step(f"Scoring {source.name}"))
+        return Outcome(run, results, table, source.name)
 
     def done(outcome: Outcome) -> None:
         session.present(outcome)
@@ -62,8 +64,8 @@ def score(session: Session, run: Run) -> Prompt:
 
 def add_to_memory(session: Session, run: Run) -> Prompt:
     def work(source: Path, job: Job) -> Run:
-        model = remember(*_with_table(run, source))
-        job.advance()
+        model = remember(*_with_table(run, source, job), job.step(f"Remembering {source.name}"))
+        job.advance(1)  # The last moment to cancel, and leave no run.
         return session.project.add_child(run, model)
 
     def done(child: Run) -> None:
@@ -80,12 +82,19 @@ def add_to_memory(session: Session, run: Run) -> Prompt:
 
 def export_model(session: Session, run: Run) -> Prompt:
     about = "A .tuinn model file, an .onnx graph, or the weights as .csv."
-    return _writer(session, run, "Export the model", ".tuinn", about, lambda path: export(run.model(), path))
+    return _writer(
+        session,
+        run,
+        "Export the model",
+        ".tuinn",
+        about,
+        lambda path, job: export(run.model(), path, job.advance),
+    )
 
 
 def write_report(session: Session, run: Run) -> Prompt:
-    def write(path: Path) -> None:
-        write_document(path, run.model(), run.results(), f"{session.name}, run {run.number}")
+    def write(path: Path, job: Job) -> None:
+        write_document(path, run.model(), run.results(), f"{session.name}, run {run.number}", job.advance)
 
     return _writer(session, run, "Write a report", ".html", "One self-contained .html or .md file.", write)
 
@@ -102,9 +111,10 @@ def backtest(session: Session, run: Run) -> Prompt:
 
 def _validation(session: Session, run: Run, title: str, option: str, value: str, about: str) -> Prompt:
     def work(count: int, address: str, job: Job) -> str:
+        dataset = run.dataset(job.step("Reading the table"))
         with open_workers(None, address) as workers:
             found = validate(
-                run.dataset(), run.settings, workers=workers, on_progress=job.advance, **{option: count}
+                dataset, run.settings, workers=workers, on_progress=job.step(title), **{option: count}
             )
         return validation_text(found)
 
@@ -123,11 +133,11 @@ def _validation(session: Session, run: Run, title: str, option: str, value: str,
 
 
 def _writer(
-    session: Session, run: Run, title: str, suffix: str, about: str, write: Callable[[Path], None]
+    session: Session, run: Run, title: str, suffix: str, about: str, write: Callable[[Path, Job], None]
 ) -> Prompt:
     def start(path: Path) -> None:
         session.jobs.start(
-            f"Writing {path.name}", lambda job: write(path), lambda _: session.shell.notify(f"Wrote {path}.")
+            f"Writing {path.name}", partial(write, path), lambda _: session.shell.notify(f"Wrote {path}.")
         )
 
     return output_prompt(
@@ -135,6 +145,33 @@ def _writer(
     )
 
 
-def _with_table(run: Run, source: Path) -> tuple[Model, Table]:
+def _with_table(run: Run, source: Path, job: Job) -> tuple[Model, Table]:
     model = run.model()
-    return model, read_new(source, model.encoder, model.settings.data)
+    return model, read_new(
+        source, model.encoder, model.settings.data, on_progress=job.step(f"Reading {source.name}")
+    )
+
+
+class Errand(NamedTuple):
+    ask: Callable[[Session, Run], Prompt]
+    word: str
+    about: str
+
+
+ERRANDS = {
+    "f": Errand(predict, "predict", "Predict a file"),
+    "s": Errand(score, "score", "Score a labelled file"),
+    "e": Errand(export_model, "export", "Export the model"),
+    "w": Errand(write_report, "report", "Write a report"),
+    "c": Errand(cross_validate, "validate", "Cross-validate its settings"),
+    "b": Errand(backtest, "backtest", "Backtest its forecasts"),
+    "m": Errand(add_to_memory, "remember", "Remember a file's rows"),
+}
+
+
+def errand_keys(keys: str, *, in_footer: str) -> Keys:
+    """For a screen that has an `action_errand`."""
+    return [
+        key(name, f"errand('{name}')", ERRANDS[name].about, ERRANDS[name].word * (name in in_footer))
+        for name in keys
+    ]

@@ -26,16 +26,26 @@ class Cancelled(Exception):
 @dataclass(eq=False)
 class Job:
     label: str
-    fail: Callable[[str], object]
+    fail: Callable[[str], object] = lambda reason: None
     share: float | None = None
     started: float = field(default_factory=monotonic)
     cancelled: Event = field(default_factory=Event)
 
-    def advance(self, share: float | None = None) -> None:
+    @property
+    def status(self) -> str:
+        turn = SPINNER[int((monotonic() - self.started) / TICK_SECONDS) % len(SPINNER)]
+        return f"{self.label} {turn if self.share is None else f'{self.share:.0%}'} · Esc cancels"
+
+    def advance(self, share: float) -> None:
         """The work calls this as it goes. It is also where cancelled work stops."""
         self.share = share
         if self.cancelled.is_set():
             raise Cancelled
+
+    def step(self, label: str) -> Callable[[float], None]:
+        """Begin the next part of the work, and give the callback for its progress."""
+        self.label, self.share = label, None
+        return self.advance
 
 
 @dataclass
@@ -97,11 +107,7 @@ class Jobs(Widget):
 
     @property
     def status(self) -> str:
-        if not (lanes := self.noticed):
-            return ""
-        job = self.running[lanes[-1]]
-        turn = SPINNER[int((monotonic() - job.started) / TICK_SECONDS) % len(SPINNER)]
-        return f"{job.label} {turn if job.share is None else f'{job.share:.0%}'} · Esc cancels"
+        return self.running[lanes[-1]].status if (lanes := self.noticed) else ""
 
     def cancel(self) -> bool:
         """Cancel the job on show, if there is one."""

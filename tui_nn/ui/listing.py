@@ -107,12 +107,11 @@ class Listing:
             ranks = sort_keys(self.table, column)[self.sample.rows[positions]]
         return positions[np.argsort(-ranks if falling else ranks, kind="stable")]
 
-    def frames(self, positions: Array, job: Job) -> Iterator[pd.DataFrame]:
+    def frames(self, positions: Array) -> Iterator[pd.DataFrame]:
         """The rows for a file: the table's own cells, then the results at full precision."""
         cells = self.table.frame() if self.table else pd.DataFrame(index=range(self.sample.rows.max() + 1))
         names = distinct_names([*cells, *(column.title for column in self.results)])[cells.shape[1] :]
         for start in range(0, len(positions) or 1, EXPORT_ROWS):
-            job.advance(start / (len(positions) or 1))
             part = positions[start : start + EXPORT_ROWS]
             results = {
                 name: column.texts(part) if column.is_text else column.values[part]

@@ -11,7 +11,7 @@ ROLES = {
     "extra target": "Predict it as well.",
     "ignored": "Leave it out.",
     "label": "It names the rows.",
-    "time": "It puts the rows in order.",
+    "time": "It puts the rows in order, so that they can be forecast.",
     "weight": "It weights the rows in training.",
 }
 SINGLE = {"label": "data.label", "time": "data.order", "weight": "data.weight"}

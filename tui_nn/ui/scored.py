@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from tui_nn.analysis.report_text import report_text
-from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, score_lines, verdict
+from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, headline, score_lines, verdict
 from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.outcome import SAMPLES, Outcome, Picked, Sample
@@ -35,7 +35,7 @@ class ScoredPage(Page):
         return self.outcome.sample
 
     def basis(self) -> tuple[object, ...]:
-        return (self.session.outcome and self.sample,)
+        return self.session.outcome and self.sample, self.session.settings
 
     def lacks(self) -> str:
         if self.session.outcome:
@@ -48,22 +48,26 @@ class ScoredPage(Page):
         return action != "target" or len(self.outcome.results.estimates) > 1
 
     def scores(self) -> Iterator[Fact]:
+        """The most needed come first, since a small terminal cuts the rest."""
         sample, report = self.sample, self.outcome.results.report
         yield heading(sample.target, f"{sample.name} · {counted(len(sample.rows))}")
         if sample.name != "test":
             held_back = sample.name == "validation" and self.outcome.results.held_back
             yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])
+        if self.session.settings.decision.costs != self.outcome.settings.decision.costs:
+            yield Fact("The costs have changed. t trains with them.", style="cyan")
         if scores := sample.scores:
             yield GAP
             yield from (Fact(label, value) for label, value in score_lines(scores) if value != "-")
             yield from (GAP, Fact(verdict(scores), style="" if scores["beats_baseline"] else "red"))
-            if not sample.is_number:
-                yield aside(MV95_TOO_FEW if scores["mv95_error"] is None else MV95_NOTE)
         if earlier := report.get("estimate", {}).get(sample.target):
-            label, value = score_lines(earlier)[0]
-            yield warning(f"Refitted on all rows. Before that, {label} was {value}.")
+            yield warning(f"Refitted on all rows. Before that: {headline(earlier)}.")
         if count := len(report["warnings"]):
             yield warning(f"{counted(count, 'warning')}: press i")
+        if self.shell.current == "results" and sample.is_number and self.outcome.settings.data.order:
+            yield Fact("7, then f, forecasts it.", style="cyan")
+        if scores and not sample.is_number:
+            yield aside(MV95_TOO_FEW if scores["mv95_error"] is None else MV95_NOTE)
 
     async def browse(self, inside: Array, words: str) -> None:
         """`inside` is a mask over the sample's rows."""

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from tui_nn.project import Project, Run, outlive_terminal
 from tui_nn.settings import Chosen, resolve
+from tui_nn.table import OnProgress, Table
 from tui_nn.ui.cluster import on_cluster
 from tui_nn.ui.draft import Draft, make_draft
 from tui_nn.ui.faults import reported
+from tui_nn.ui.jobs import Job
 from tui_nn.ui.outcome import Outcome, Picked
 from tui_nn.ui.trainer import Trainer
 
@@ -75,16 +77,38 @@ class Session:
 
     def read(self) -> None:
         settings, earlier = self.settings, self.draft
-        keep = partial(setattr, self, "draft")
         if earlier and earlier.dataset and earlier.holds_for(settings) and "draft" not in self.jobs.running:
             return
         self.jobs.start(
             "Reading the table",
             partial(make_draft, self.project.data_path, settings, earlier),
-            keep,
-            fail=lambda problem: keep(Draft(settings, problem=problem)),
+            self._drafted,
+            fail=lambda problem: self._drafted(Draft(settings, problem=problem)),
             lane="draft",
         )
+
+    def read_again(self) -> None:
+        self.draft = None
+        if self.outcome:
+            self.outcome.no_table = ""
+        self.read()
+
+    def _drafted(self, draft: Draft) -> None:
+        self.draft = draft
+        self._read_rows()
+
+    def _read_rows(self) -> None:
+        """Give the results on show their table. Most often the draft has it, so that is waited for."""
+        outcome, draft, data = self.outcome, self.draft, self.project.data_path
+        if not outcome or outcome.table or outcome.no_table or "draft" in self.jobs.running:
+            return
+
+        def work(job: Job) -> Table:
+            table = draft.table_for(outcome.settings) if draft and self.project.is_as_opened(data) else None
+            return table if table and outcome.run.is_data(data) else outcome.run.table(job.advance)
+
+        keep, fail = partial(setattr, outcome, "table"), partial(setattr, outcome, "no_table")
+        self.jobs.start("Reading the run's rows", work, keep, fail=fail)
 
     async def train(self, *, parent: Run | None = None, final: bool = False) -> None:
         """Start a run from the settings, or from `parent`: trained further, or refitted on all its rows."""
@@ -93,9 +117,15 @@ class Session:
 
         wanted, number = parent.chosen if final and parent else chosen, parent.number if parent else None
 
-        def start(address: str) -> Run:
+        def start(address: str, on_progress: OnProgress) -> Run:
             used = {key: value for key, value in wanted.items() if key != "cluster" or address}
-            run = self.project.start(used, from_run=number, final=final, dataset=None if final else dataset)
+            run = self.project.start(
+                used,
+                from_run=number,
+                final=final,
+                dataset=None if final else dataset,
+                on_progress=on_progress,
+            )
             if used != chosen:
                 self.project.save(chosen)
             return run
@@ -114,7 +144,7 @@ class Session:
 
         async def launch(address: str) -> None:
             run.cluster = address
-            self.trainer.train(lambda: run)
+            self.trainer.train(lambda _: run)
             await self.shell.go("train")
 
         return await on_cluster(self, run.settings.cluster, launch)
@@ -127,12 +157,7 @@ class Session:
     def open_run(self, run: Run, then: Callable[[], object] = lambda: None) -> None:
         def opened(outcome: Outcome) -> None:
             self.present(outcome)
-            self.jobs.start(
-                "Reading the run's rows",
-                lambda job: run.table(),
-                partial(setattr, outcome, "table"),
-                fail=partial(setattr, outcome, "no_table"),
-            )
+            self._read_rows()
             then()
 
         self.jobs.start(

@@ -115,7 +115,8 @@ class Shell(Screen[None], inherit_bindings=False):
         await self.session.train()
 
     def action_back(self) -> None:
-        if not self.jobs.cancel() and self.current and not self.pages[self.current].back():
+        cancelled = (self.session and self.session.trainer.cancel()) or self.jobs.cancel()
+        if not cancelled and self.current and not self.pages[self.current].back():
             self.trail = self.trail[:-1] or self.trail
         self.sync()
 
@@ -134,6 +135,6 @@ class Shell(Screen[None], inherit_bindings=False):
 
     def action_interrupt(self) -> None:
         if self.session and self.session.trainer.training:
-            self.session.trainer.steer("finish")
+            self.session.trainer.interrupt()
         else:
             self.app.exit()

@@ -13,8 +13,10 @@ from textual.widget import Widget
 from tui_nn.model import Control, Progress
 from tui_nn.project import Run
 from tui_nn.settings import InputError
+from tui_nn.table import OnProgress
 from tui_nn.ui.course import Course
 from tui_nn.ui.faults import reported
+from tui_nn.ui.jobs import Job
 from tui_nn.ui.widgets.dialogs import Choice, Menu
 from tui_nn.ui.words import duration
 
@@ -44,6 +46,7 @@ class Trainer(Widget):
         self.problem = ""
         self.live = False  # Some process trains the run,
         self.training = False  # and it is this one.
+        self._preparing: Job | None = None
         self._early: list[Control] = []
         self._leaving = self._redraw_due = False
         self._unfollow, self._starting = Event(), Lock()
@@ -51,6 +54,10 @@ class Trainer(Widget):
     @property
     def status(self) -> str:
         last = self.course.last
+        if self._preparing:
+            return self._preparing.status
+        if self.live and self.course.scored is not None:
+            return f"scoring {self.course.scored:.0%}" + " · Ctrl-C pauses" * self.training
         if self.live:
             done = f" {last.done:.0%}" if last and last.done is not None else ""
             left = f" · {duration(last.seconds_left)} left" if last and last.seconds_left else ""
@@ -59,23 +66,41 @@ class Trainer(Widget):
             return f"finished in {duration(last.seconds)}" if last else "finished"
         return f"run {self.run.number} paused" if self.run else ""
 
-    def train(self, start: Callable[[], Run]) -> None:
+    def train(self, start: Callable[[OnProgress], Run]) -> None:
         if self.training:
             raise InputError("A run is training already. On Train (4), s stops it and f finishes it.")
+        job = Job("Preparing the rows")
 
         def work(post: Post) -> None:
+            def advance(share: float) -> None:
+                if job.cancelled.is_set():
+                    raise InputError(f"{job.label} was cancelled.")
+                job.share, self._preparing = share, job if share < 1 else None
+                post([])
+
             try:
-                run = self.run = start()
+                run = self.run = start(advance)
             finally:
                 self._starting.release()
             post(run.history())
             while self._early:
                 run.send(self._early.pop(0))
-            run.train(lambda event: post([event]))
+            run.train(lambda event: post([event]), on_reading=advance)
 
         self.run, self.live, self.training, self._early = None, True, True, []
+        self._preparing = job
         self._starting.acquire()
         self._launch(work)
+
+    def cancel(self) -> bool:
+        """Cancel the preparing of the rows, if that is under way."""
+        if job := self._preparing:
+            job.cancelled.set()
+        return bool(job)
+
+    def interrupt(self) -> None:
+        if not self.cancel():
+            self.steer("finish" if self.course.scored is None else "stop")
 
     def started_run(self) -> Run | None:
         """The run, once any start that is under way has made it."""
@@ -126,6 +151,7 @@ class Trainer(Widget):
         if message.course is not self.course:
             return
         was_live, self.live, self.training, self.problem = self.live, False, False, message.problem
+        self._preparing = None
         if self._leaving and not self.problem:
             self.app.exit(f"Run {self.run.number} is {self.run.status}." if self.run else "")
         elif was_live and self.run and self.run.status == "sealed":

@@ -124,7 +124,7 @@ class Browse(ScoredPage, GridPage):
             query.search and f"/{query.search}",
         ]
         place = f"{min(self.grid.row + 1, count):,} of {counted(count)}"
-        missing = " · table changed or moved" * bool(self.outcome.no_table)
+        missing = " · no table (Enter says why)" * bool(self.outcome.no_table)
         self.caption.show(
             [Fact(f"{self.sample.target} · " + " · ".join(filter(None, words)) + missing, place)]
         )
@@ -173,7 +173,9 @@ class Browse(ScoredPage, GridPage):
         def export(path: Path) -> None:
             self.shell.jobs.start(
                 f"Writing {path.name}",
-                lambda job: write_table(listing.frames(positions, job), path),
+                lambda job: write_table(
+                    listing.frames(positions), path, lambda rows: job.advance(rows / (len(positions) or 1))
+                ),
                 lambda _: self.notify(f"Wrote {counted(len(positions))} to {path}."),
             )
 

@@ -26,16 +26,17 @@ class Configure(GridPage):
     BINDINGS: ClassVar[Keys] = [
         TRAIN,
         key("enter", "roles", "Choose the column's role", "role"),
-        key("p", "role('target')", "Predict this column", "predict"),
+        key("p", "role('target')", "Predict this column", "target"),
         key("x", "ignore", "Ignore the column, or use it as an input", "ignore"),
         key("c", "kind", "Change the column's kind: number, category or date", "kind"),
         key("m", "edit('model')", "Choose the model", "model"),
         key("r", "edit('preset')", "Choose the preset", "preset"),
         key("i", "notes", "Read every warning, and all that was guessed"),
+        key("R", "read", "Read the file again"),
     ]
 
     def parts(self) -> Iterable[Widget]:
-        self.summary, self.about = Facts(id="intro"), Facts(more="… i shows the rest", id="below")
+        self.summary, self.about = Facts(id="intro"), Facts(id="below")
         self.first_rows = Grid(cursor=False, id="first-rows")
         yield from (self.summary, Vertical(self.grid, self.first_rows), self.about)
 
@@ -45,7 +46,11 @@ class Configure(GridPage):
     def lacks(self) -> str:
         if not (draft := self.session.draft):
             return f"Reading {self.session.project.data_path.name}…"
-        return "" if draft.columns else f"{draft.problem}\n\n2 opens the settings, and o another file."
+        return (
+            ""
+            if draft.columns
+            else f"{draft.problem}\n\nR reads it again, 2 opens the settings, and o another file."
+        )
 
     def show(self) -> None:
         draft, settings = self.session.draft, self.session.settings
@@ -53,7 +58,8 @@ class Configure(GridPage):
         self.columns = columns = draft.columns
         targets = ", ".join(draft.dataset.targets) if draft.dataset else ""
         inputs = len(draft.dataset.inputs) if draft.dataset else 0
-        job = f"Predict {targets} from {counted(inputs, 'input')}" if targets else "Not ready to train"
+        verb = "Forecast" if draft.dataset and draft.dataset.series else "Predict"
+        job = f"{verb} {targets} from {counted(inputs, 'input')}" if targets else "Not ready to train"
         how = f"{counted(len(draft.table))} · {settings.model.upper()} · preset {settings.preset}"
         self.summary.show([Fact(job, how, "bold")])
 
@@ -91,9 +97,11 @@ class Configure(GridPage):
         return self.columns[self.grid.row]
 
     def moved(self) -> None:
-        self.about.show(
-            [*self._problems()[:1], *self._described(self.column), *self._problems()[1:], *self._notes()]
-        )
+        problems = self._problems()
+        if not self.session.settings.data.targets:  # The first says only what the heading shows.
+            problems = problems[1:] + problems[:1]
+        self.about.more = f"… i shows {f'all {len(problems)} warnings' if len(problems) > 1 else 'the rest'}"
+        self.about.show([*problems[:1], self._described(self.column), *problems[1:], *self._notes()])
 
     def _problems(self) -> list[Fact]:
         draft = self.session.draft
@@ -105,7 +113,7 @@ class Configure(GridPage):
         assert draft and draft.table
         return [*map(aside, (draft.dataset or draft.table).notes)]
 
-    def _described(self, column: Column) -> list[Fact]:
+    def _described(self, column: Column) -> Fact:
         levels = ", ".join(column.levels[:12]) + ", …" * (len(column.levels) > 12)
         parts = [
             column.description,
@@ -114,7 +122,14 @@ class Configure(GridPage):
             column.codes and f"missing codes {codes_text(column.codes)}",
             column.power is not None and f"alone it explains {column.power:.0%} of the target",
         ]
-        return [Fact(f"{column.name}: " + " · ".join(str(part) for part in parts if part))]
+        return Fact(f"{column.name}: " + " · ".join(str(part) for part in parts if part))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action == "read" or super().check_action(action, parameters)
+
+    def action_read(self) -> None:
+        self.session.read_again()
+        self.shell.sync()
 
     async def action_roles(self) -> None:
         choices = [Choice(role, partial(self.action_role, role), about) for role, about in ROLES.items()]
@@ -139,7 +154,7 @@ class Configure(GridPage):
 
     async def action_notes(self) -> None:
         facts = [*self._problems(), *self._notes(), GAP, heading("Columns")]
-        facts += [fact for column in self.columns if column.reason for fact in self._described(column)]
+        facts += [self._described(column) for column in self.columns if column.reason]
         await self.ask(Reader("What was guessed", facts))
 
 

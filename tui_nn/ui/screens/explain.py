@@ -90,13 +90,15 @@ class Explain(ViewPage):
         self.column = column = self.column or self.inputs[0]
         target = self.sample.target
         view = partial(reasons.response, column, target)
-        return self._answer((column, target), lambda explainer, _: explainer.response(column, target), view)
+        return self._answer(
+            (column, target), lambda explainer, job: explainer.response(column, target, job.advance), view
+        )
 
     def _what_if(self) -> View:
         row, changes = self.row, dict(self.changes)
         view = partial(reasons.what_if, self.outcome)
         return self._answer(
-            self._question, lambda explainer, _: reasons.suppose(explainer, row, changes), view
+            self._question, lambda explainer, job: reasons.suppose(explainer, row, changes, job.advance), view
         )
 
     @property
@@ -105,7 +107,7 @@ class Explain(ViewPage):
 
     def _shape(self) -> View:
         def work(explainer: Explainer, job: Job) -> tuple[list[str], Any]:
-            return shape(self.outcome.model), explainer.rules()
+            return shape(self.outcome.model), explainer.rules(on_progress=job.advance)
 
         return self._answer("shape", work, lambda answer: reasons.structure(*answer))
 
@@ -132,7 +134,7 @@ class Explain(ViewPage):
             self.again()
 
         return await self.ask(
-            Prompt(f"What if {name} were", change, value=now, about="Nothing means a blank.")
+            Prompt(f"What if {name} were", change, value=now, about="An empty line means a blank.")
         )
 
     def _show_response(self, name: str) -> None:

@@ -9,12 +9,14 @@ import numpy as np
 from tui_nn.charts import Chart
 from tui_nn.charts.figures import residuals, scatter
 from tui_nn.charts.viewport import Array
-from tui_nn.settings import InputError
+from tui_nn.settings import CATALOGUE, InputError
+from tui_nn.ui.errands import ERRANDS, errand_keys
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.views.matrix import matrix
 from tui_nn.ui.views.ranking import CURVES, cost_of, curve, threshold
 from tui_nn.ui.views.view import View, ViewPage
 from tui_nn.ui.widgets.dialogs import Choice, Menu
+from tui_nn.ui.widgets.form import editor
 
 LOW_LEVELS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04]
 LEVELS = [*LOW_LEVELS, *(step / 20 for step in range(1, 20)), *(1 - level for level in LOW_LEVELS[::-1])]
@@ -26,6 +28,8 @@ class Results(ViewPage):
         key("right_square_bracket", "level(1)", "Raise the threshold"),
         key("C", "keep", "Keep the threshold, as a cost for the next run", "keep"),
         key("c", "classes", "Choose the class to set against the rest", "class"),
+        key("dollar_sign", "costs", "Set what it costs to miss a class, for the next run", "costs"),
+        *errand_keys("efw", in_footer="e"),
     ]
 
     against = ""
@@ -62,9 +66,17 @@ class Results(ViewPage):
         return int(np.where(counts, counts, np.inf).argmin())
 
     def offers(self, action: str) -> bool:
-        if action in ("level", "keep"):
-            return self.chosen == "threshold"
-        return self.chosen in (*CURVES, "threshold") if action == "classes" else super().offers(action)
+        return {
+            **dict.fromkeys(["level", "keep"], self.chosen == "threshold"),
+            "classes": self.chosen in (*CURVES, "threshold"),
+            "costs": not self.sample.is_number,
+        }.get(action, super().offers(action))
+
+    async def action_errand(self, name: str) -> None:
+        await self.ask(ERRANDS[name].ask(self.session, self.outcome.run))
+
+    async def action_costs(self) -> None:
+        await self.ask(editor(self.session, CATALOGUE["decision.costs"]))
 
     async def action_classes(self) -> None:
         def put(name: str) -> None:

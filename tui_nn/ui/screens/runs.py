@@ -1,6 +1,6 @@
 """Every run of the project, to compare, open and use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import ClassVar
 
 import numpy as np
@@ -8,29 +8,17 @@ from textual.widget import Widget
 
 from tui_nn.charts.figures import curves
 from tui_nn.charts.viewport import Array
-from tui_nn.project import Run
+from tui_nn.project import Run, summarize
 from tui_nn.settings import CATALOGUE, InputError
-from tui_nn.ui import errands
-from tui_nn.ui.comparison import differences, summarize
+from tui_nn.ui.comparison import differences
 from tui_nn.ui.course import Course
+from tui_nn.ui.errands import ERRANDS, errand_keys
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
-from tui_nn.ui.session import Session
-from tui_nn.ui.widgets.dialogs import Prompt, Reader
+from tui_nn.ui.widgets.dialogs import Reader
 from tui_nn.ui.widgets.facts import Fact
 from tui_nn.ui.widgets.grid import field
 from tui_nn.ui.widgets.plot import Plot
-
-ERRANDS: dict[str, tuple[Callable[[Session, Run], Prompt], str]] = {
-    "f": (errands.predict, "Predict a file"),
-    "s": (errands.score, "Score a labelled file"),
-    "e": (errands.export_model, "Export the model"),
-    "w": (errands.write_report, "Write a report"),
-    "c": (errands.cross_validate, "Cross-validate its settings"),
-    "b": (errands.backtest, "Backtest its forecasts"),
-    "m": (errands.add_to_memory, "Remember a file's rows"),
-}
-IN_FOOTER = {"f": "predict", "e": "export"}
 
 
 class Runs(GridPage):
@@ -38,10 +26,7 @@ class Runs(GridPage):
         key("enter", "open", "Open the run", "open"),
         key("space", "mark", "Keep its curve on show, to compare", "compare"),
         key("p", "pin", "Pin it as the run that commands use, or unpin it", "pin"),
-        *(
-            key(name, f"errand('{name}')", about, IN_FOOTER.get(name, ""))
-            for name, (_, about) in ERRANDS.items()
-        ),
+        *errand_keys("fsewcbm", in_footer="fe"),
         key("r", "resume", "Resume it, or train it further"),
         key("F", "final", "Refit it on all labelled rows"),
         key("u", "use", "Use its settings for the next run"),
@@ -108,8 +93,8 @@ class Runs(GridPage):
         self.moved()
 
     def _sealed(self) -> Run:
-        if (summary := self.summaries[self.grid.row]).status == "damaged":
-            raise InputError(summary.lineage)
+        if damage := self.summaries[self.grid.row].damage:
+            raise InputError(damage)
         if self.run.status != "sealed":
             raise InputError(
                 f"Run {self.run.number} is {self.run.status}, and has no model yet. Enter opens it."
@@ -132,7 +117,7 @@ class Runs(GridPage):
         self.show()
 
     async def action_errand(self, name: str) -> None:
-        await self.ask(ERRANDS[name][0](self.session, self._sealed()))
+        await self.ask(ERRANDS[name].ask(self.session, self._sealed()))
 
     async def action_resume(self) -> None:
         await self.session.go_on(self.run)
@@ -156,6 +141,6 @@ class Runs(GridPage):
 
 def _watched(named: tuple[str, Course]) -> tuple[str, tuple[Array, Array]]:
     """The validation error, or the training error of a run that measured no other."""
-    name, points = named[0], named[1].curve[1]
+    name, points = named[0], named[1].shown[1]
     validated = np.isfinite(points[:, 2]).any()
     return name + " (train)" * (not validated), (points[:, 0], points[:, 1 + validated])

@@ -86,8 +86,7 @@ class Series(ViewPage):
             return ""
         if index < len(order):
             return _narrow(table.text(column, order[index : index + 1])[0], 16)
-        ahead = [] if self.forecast is None else self.forecast.iloc[index - len(order) :, 0].tolist()
-        return str(ahead[0]) if ahead else ""
+        return "" if self.forecast is None else f"{index - len(order) + 1} ahead"
 
     def _class_text(self, code: float) -> str:
         return "" if code % 1 else _narrow(self.sample.class_name(int(code)), 9)

@@ -11,7 +11,9 @@ from tui_nn.analysis.wording import figure
 from tui_nn.charts import bar
 from tui_nn.charts.chart import whole_text
 from tui_nn.charts.figures import curves, learning_curves
+from tui_nn.charts.viewport import Array
 from tui_nn.model import Progress
+from tui_nn.model.controls import SETTINGS
 from tui_nn.settings import CATALOGUE
 from tui_nn.ui.cluster import on_cluster
 from tui_nn.ui.course import Course
@@ -23,7 +25,7 @@ from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem
 from tui_nn.ui.widgets.plot import Plot
 from tui_nn.ui.words import duration
 
-DIALS = {"rate": "mlp.learning_rate", "momentum": "mlp.momentum", "verify_rate": "mlp.verify_rate"}
+DIALS = {"rate": "Learning rate", "momentum": "Momentum", "verify_rate": "Verify rate"}
 
 
 class Train(Page):
@@ -81,28 +83,30 @@ class Train(Page):
         if not trainer.run:
             return trainer.live and action in ("stop", "finish", "detach")
         sealed, mlp = not trainer.live and trainer.run.status == "sealed", trainer.run.settings.model == "mlp"
+        learning = not sealed and trainer.course.scored is None
         return {
             "go": not trainer.live and (mlp or not sealed),
             "stop": trainer.live,
             "detach": trainer.training or not (trainer.live or sealed),
-            **dict.fromkeys(["finish", "reset", "revert"], not sealed),
-            **dict.fromkeys(["jog", "dial"], mlp and not sealed),
+            "finish": learning or not (sealed or trainer.live),
+            **dict.fromkeys(["reset", "revert"], learning),
+            "jog": mlp and learning,
+            "dial": learning and bool(self._dials().keys() & parameters),
         }.get(action, True)
 
     def show(self) -> None:
         course, run = self.trainer.course, self.trainer.run
         assert run
-        last, (earlier, points), sfam = course.last, course.curve, run.settings.model == "sfam"
+        (last, points), sfam = course.shown, run.settings.model == "sfam"
         best = (last.best_epoch or 0, last.best_error) if last and last.best_error is not None else None
-        title = (f"{earlier}: " if earlier else "") + (last.unit if last else "")
-        chart = learning_curves(points, title, None if earlier else best, log=self.log_scale)
+        chart = learning_curves(points, last.unit if last else "", best, log=self.log_scale)
         self.plot.show(chart, keep_view=course is self._drawn)
         self._drawn = course
         self.nodes.display = sfam
         if sfam:
             nodes = curves("nodes per voter", {"": (points[:, 0], points[:, 5])})
             self.nodes.show(replace(nodes, x_text=whole_text))
-        self.side.show(self._figures(last, "Cycle" if sfam else "Epoch") if last else [])
+        self.side.show(self._figures(last, points, "Cycle" if sfam else "Epoch") if last else [])
         self.latest.show([problem(self.trainer.problem)] if self.trainer.problem else self._news())
 
     def _news(self) -> list[Fact]:
@@ -114,12 +118,12 @@ class Train(Page):
             log.append(Fact("Paused. g goes on, and f finishes with the best model so far."))
         return log[-max(self.latest.size.height, 2) :]
 
-    def _figures(self, last: Progress, step: str) -> Iterator[Fact]:
+    def _figures(self, last: Progress, points: Array, step: str) -> Iterator[Fact]:
         yield heading(
             last.stage.capitalize(), "" if last.done is None else f"{bar(last.done, 10)} {last.done:4.0%}"
         )
         yield Fact(step, f"{last.epoch:,.0f}" + (f" of {last.epochs:,}" if last.epochs else ""))
-        for point in self.trainer.course.points[-1:]:
+        for point in points[-1:]:
             named = zip(["Training error", "Validation error", "Nodes"], point[[1, 2, 5]], strict=True)
             yield from (Fact(name, figure(value)) for name, value in named if value == value)
         yield Fact(
@@ -127,13 +131,21 @@ class Train(Page):
         )
         yield Fact("Members active", f"{last.active} of {last.members}")
         yield Fact("Rows a second", f"{last.rows_per_second:,.0f}")
-        left = f", {duration(last.seconds_left)} left" if last.seconds_left else ""
-        yield Fact("Time", duration(last.seconds) + left)
-        if last.rate is not None:
-            yield Fact("Rate, momentum", f"{last.rate:.3g}, {last.momentum:.3g}")
-            yield Fact("Verify rate", str(last.verify_rate))
+        now = self.trainer.course.last or last
+        yield Fact(
+            "Time",
+            duration(now.seconds) + (f", {duration(now.seconds_left)} left" if now.seconds_left else ""),
+        )
+        yield from (Fact(DIALS[name], f"{value:.4g}") for name, value in self._dials().items())
         yield from (GAP, heading("Stopping rules", "nearness" if last.rules else "none"))
         yield from (Fact(rule, f"{bar(near, 6)} {near:4.0%}") for rule, near in last.rules.items())
+
+    def _dials(self) -> dict[str, float]:
+        """Those that this training uses, with their present values."""
+        last, run = self.trainer.course.last, self.trainer.run
+        if not (last and run and run.settings.model == "mlp"):
+            return {}
+        return {name: value for name in DIALS if (value := getattr(last, name)) is not None}
 
     async def action_go(self) -> None:
         assert self.trainer.run
@@ -168,11 +180,11 @@ class Train(Page):
         self._steer("reset")
 
     async def action_dial(self, name: str) -> None:
-        setting, last = CATALOGUE[DIALS[name]], self.trainer.course.last
+        setting = CATALOGUE[SETTINGS[name]]
         prompt = Prompt(
             setting.key,
             lambda text: self._steer(name, setting.parse(text)),
-            value=f"{getattr(last, name):g}" if last else "",
+            value=f"{self._dials()[name]:g}",
             about=f"For the rest of this run. Takes {setting.free_forms[0]}.",
             check=setting.parse,
         )

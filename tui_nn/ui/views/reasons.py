@@ -12,6 +12,7 @@ from tui_nn.charts import bar
 from tui_nn.charts.figures import INKS, curves
 from tui_nn.charts.viewport import Array
 from tui_nn.model import Estimates
+from tui_nn.table import OnProgress
 from tui_nn.ui.detail import estimate_facts
 from tui_nn.ui.outcome import Outcome
 from tui_nn.ui.views.view import View
@@ -75,9 +76,10 @@ def response(column: str, target: str, found: Response) -> View:
     return View(curves(f"→ {column}", {name: (x, found.curves[name]) for name in names[::-1]}), facts=facts)
 
 
-def suppose(explainer: Explainer, row: int, changes: dict[str, str]) -> Supposition:
+def suppose(explainer: Explainer, row: int, changes: dict[str, str], on_progress: OnProgress) -> Supposition:
     before, after = explainer.what_if(row, {}), explainer.what_if(row, changes)
-    return Supposition(row, explainer.cells(row), changes, before, after, explainer.nearest(row, changes)[0])
+    nearest, _ = explainer.nearest(row, changes, on_progress=on_progress)
+    return Supposition(row, explainer.cells(row), changes, before, after, nearest)
 
 
 def what_if(outcome: Outcome, case: Supposition) -> View:

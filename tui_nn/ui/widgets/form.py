@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 from tui_nn.settings import CATALOGUE, Setting, resolve
@@ -11,6 +12,12 @@ from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
 from tui_nn.ui.widgets.grid import Cell, Grid, field
 from tui_nn.ui.words import counted
+
+ENTRIES = {
+    "decision.costs": "What it costs to miss this class, such as 20. A class with no cost has 1.",
+    "scaling.ranges": "The column's least and greatest value, such as [0, 100].",
+    "data.missing_codes": 'The codes that mean a blank in this column, such as [99, "900..999"].',
+}
 
 
 class Form(Grid):
@@ -71,9 +78,15 @@ def editor(session: Session, setting: Setting) -> Dialog:
             )
             for name, about in (names | {name: "" for name in value if name not in names}).items()
         ]
-        return Menu(setting.key, choices)
-    words = ["true", "false"] if setting.accepts == "true or false" else []
-    if words := words or (not setting.free_forms and setting.choices) or []:
+        return Menu(setting.key, choices, about=setting.help)
+    words = (
+        ["true", "false"]
+        if setting.accepts == "true or false"
+        else []
+        if setting.free_forms
+        else setting.choices
+    )
+    if words:
         choices = [Choice(word, partial(put, setting.parse(word))) for word in words]
         return Menu(setting.key, choices, setting.show(value))
     return Prompt(
@@ -89,7 +102,12 @@ def _entries(session: Session, setting: Setting) -> dict[str, str]:
     """What a per-column or per-class setting can be given for, each with what the table holds."""
     columns = session.draft.columns if session.draft else []
     if setting.key == "decision.costs":
-        return {level: "" for column in columns if column.role == "target" for level in column.levels}
+        return {
+            level: "" if count is None else f"({counted(count)})"
+            for column in columns
+            if column.role == "target"
+            for level, count in zip_longest(column.levels, column.histogram[: len(column.levels)])
+        }
     if setting.key == "scaling.ranges":
         return {column.name: f"(values are {column.summary})" for column in columns if column.span}
     return {column.name: codes_text(column.codes) for column in columns}
@@ -111,12 +129,11 @@ async def _edit_entry(session: Session, setting: Setting, name: str, put: Callab
         entry = setting.parse(f"{{entry = {text}}}")["entry"] if text.strip() else None
         return others if entry is None else others | {name: entry}
 
-    about = f"Takes {setting.accepts}: type what follows the =, or nothing to remove it."
     prompt = Prompt(
         f"{setting.key}: {name}",
         lambda text: put(parse(text)),
         value=_shown(setting, table, name),
-        about=about,
+        about=f"{ENTRIES.get(setting.key, setting.help)} An empty line removes it.",
         check=parse,
     )
     await session.shell.app.push_screen(prompt)

@@ -111,6 +111,8 @@ class Grid(Lines, can_focus=True):
         return slice(self._top, min(self._top + self._page, self.rows))
 
     def draw(self, width: int, height: int) -> list[Line]:
+        if height <= self._titled:  # Titles alone would look like a fault.
+            return []
         self._top = max(min(self._top, self.row, self.rows - self._page), self.row - self._page + 1, 0)
         self._left = min(max(self._left, self.frozen), self.column) if self.by_cell else self.column
         self._left = max(self._left, self.column - width // 2)
@@ -143,12 +145,13 @@ class Grid(Lines, can_focus=True):
         return [[*titles, (spare, ""), ("›" * self._hides, "cyan")]] * self._titled + padded
 
     def _laid_out(self, room: int) -> Iterator[tuple[int, int, list[Piece]]]:
-        least = min(room // (len(self.fields) + 1) - 2, 4 * TALLEST) if self.stretched else 0
+        spare = room - 1 - self.fields[0].needs if self.stretched else 0
+        least = min(spare // max(len(self.fields) - 1, 1) - 1, 4 * TALLEST)
         for index in [*range(min(self.frozen, len(self.fields))), *range(self._left, len(self.fields))]:
             field = self.fields[index]
             cells = [_piece(cell) for cell in field.cells(self._in_view)]
             field.needs = max(field.needs, cell_len(field.title), _width(cells))
-            width = max(field.width(self.size.width), least)
+            width = max(field.width(self.size.width), least * (index >= self.frozen))
             room -= 1 + len(field.gap)
             if room < (width if field.right else min(width, 8)):  # Part of a number would mislead.
                 return
