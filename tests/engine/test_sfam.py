@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tui_nn.engine.overlap import complement_code, overlaps
 from tui_nn.engine.sfam import Voters, conflicts
 from tui_nn.settings import Sfam
 
@@ -68,6 +69,15 @@ def test_every_choice_is_the_textbook_s(steps, settings):
     assert np.array_equal(voters.weights[0].T, textbook.weights)
     assert voters.labels[0].tolist() == textbook.labels
     assert voters.classify(x)[0].tolist() == [textbook.classify(a) for a in x]
+
+
+@pytest.mark.parametrize("features", [1, 2, 3, 16, 17, 256, 300])
+def test_overlaps_are_exact_even_between_far_corners(features):
+    rng = np.random.default_rng(features)
+    near_0, near_1, anywhere = rng.random((3, 30, features)) * [[[0.1]], [[-0.1]], [[1]]] % 1
+    coded = complement_code(np.vstack([near_0, near_1, anywhere]))
+    w = np.minimum(coded, np.roll(coded, 1, axis=0)).T
+    assert np.array_equal(overlaps(coded, w), np.minimum(coded[:, :, None], w).sum(axis=1, dtype=float))
 
 
 def test_slow_learning_on_any_numbers_follows_the_textbook_and_converges():

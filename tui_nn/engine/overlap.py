@@ -7,7 +7,7 @@ whichever way it is computed, and whatever other rows are computed with it.
 import numpy as np
 
 FEW_VALUES = 16
-CACHE_CELLS = 80_000  # A temporary array of this size stays in the processor's cache.
+CACHE_CELLS = 110_000  # A temporary array of this size stays in the processor's cache.
 
 
 def grid(features: int) -> int:
@@ -23,32 +23,32 @@ def complement_code(x: np.ndarray) -> np.ndarray:
 
 
 def overlaps(coded: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """[rows, nodes], from rows [rows, 2 × features] and weights [2 × features, nodes].
-
-    A category, count or rating takes few values. For such a feature, each value meets each node once, and a
-    matrix product deals the results out to the rows.
-    """
+    """[rows, nodes], from rows [rows, 2 × features] and weights [2 × features, nodes]."""
     features = len(w) // 2
-    a = coded[:, :features].T
+    a, (u, complement) = coded[:, :features].T, w.reshape(2, features, w.shape[1])
     rising = np.sort(a)
     distinct = np.ones(a.shape, bool)
     distinct[:, 1:] = rising[:, 1:] > rising[:, :-1]
     few = np.less_equal(distinct.sum(axis=1), FEW_VALUES)
 
-    feature, place = (distinct & few[:, None]).nonzero()
-    value = rising[feature, place, None]
-    low, high = w[feature], w[features + feature]
-    np.minimum(low, value, out=low)
-    low += np.minimum(high, 1 - value, out=high)
-    overlap = (a[feature] == value).astype(w.dtype).T @ low
+    if few.any():
+        # A category, count or rating takes few values. Each value meets each node once, and a matrix
+        # product deals the results out to the rows.
+        feature, place = (distinct & few[:, None]).nonzero()
+        value, low, high = rising[feature, place, None], u[feature], complement[feature]
+        np.minimum(low, value, out=low)
+        low += np.minimum(high, 1 - value, out=high)
+        overlap = (a[feature] == value).astype(w.dtype).T @ low
+    else:
+        overlap = np.zeros((len(coded), w.shape[1]), w.dtype)
 
-    # A box's centre lies on half steps, so only so many features can be summed exactly at once.
+    # A box's centre lies on half steps, so only so many of the other features sum exactly at once.
     others, steps = np.flatnonzero(~few), grid(features)
     kind = np.float32 if steps < 2**24 else np.float64
     most = 2 ** np.finfo(kind).nmant // steps
     for start in range(0, len(others), most):
         some = others[start : start + most]
-        _add_by_centre(overlap, *(part.astype(kind) for part in (a[some].T, w[some], 1 - w[features + some])))
+        _add_by_centre(overlap, *(part.astype(kind) for part in (a[some].T, u[some], 1 - complement[some])))
     return overlap
 
 

@@ -16,6 +16,7 @@ import numpy as np
 from tui_nn.engine.overlap import CACHE_CELLS, complement_code, grid, overlaps
 
 BLOCK_ROWS, PREDICTED_ROWS = 192, 576
+RULED_OUT = np.array(-1.0)  # An array, because numpy converts a Python number anew on every call.
 
 
 @dataclass
@@ -83,36 +84,37 @@ class Voters:
     def _learn_block(self, member: int, coded: np.ndarray, classes: list[int]) -> tuple[int, int]:
         """Score all the rows at once. Then take them in turn, and score again only a node that changes."""
         features, labels = coded.shape[1] // 2, self.labels[member].tolist()
+        alpha, nodes = self.choice, len(labels)
+        rho, epsilon = self.vigilance * features, self.match_epsilon * features  # As overlaps, not matches.
         w = np.hstack([self.weights[member], coded.T])  # Each row may add a node, so each brings a place.
         ones = np.ones(len(w), w.dtype)  # A product with ones is the quickest sum.
-        divisors = self.choice + ones.dot(w).astype(float)
-        scored = np.empty((len(coded), w.shape[1]))
-        scored[:, : len(labels)] = overlaps(coded, self.weights[member])
-        rho, epsilon = self.vigilance * features, self.match_epsilon * features  # As overlaps, not matches.
-        in_use, divisor = scored[:, : len(labels)], divisors[: len(labels)]
+        divisors, scored = alpha + ones.dot(w).astype(float), np.empty((len(coded), w.shape[1]))
+        divisor, in_use = divisors[:nodes], scored[:, :nodes]
+        in_use[:] = overlaps(coded, self.weights[member])
 
         missed = changed = 0
         for i, label in enumerate(classes):
             overlap = in_use[i]
             choice = overlap / divisor
-            j = int(choice.argmax()) if labels else 0
-            right = j < len(labels) and labels[j] == label
+            j = int(choice.argmax()) if nodes else 0
+            right = nodes and labels[j] == label
             missed += not right
-            if not right or overlap.item(j) < rho:
+            if nodes and (not right or overlap.item(j) < rho):
                 j = _search(j, choice, overlap, labels, label, rho, epsilon)
-            if j == len(labels):
+            if j == nodes:
                 labels.append(label)
-                node, in_use, divisor = coded[i], scored[:, : len(labels)], divisors[: len(labels)]
-            elif self.choice + overlap.item(j) < divisor.item(j):
+                node, nodes = coded[i], nodes + 1
+                divisor, in_use = divisors[:nodes], scored[:, :nodes]
+            elif alpha + overlap.item(j) < divisor.item(j):
                 node = self._grown(w[:, j], coded[i])
             else:
                 continue  # The row lies inside the box already.
             changed += 1
             w[:, j] = node
-            divisor[j] = self.choice + float(node.dot(ones))
-            scored[i:, j] = np.minimum(coded[i:], node).dot(ones)
+            divisor[j] = alpha + float(node.dot(ones))
+            in_use[i:, j] = np.minimum(coded[i:], node).dot(ones)
 
-        self.weights[member], self.labels[member] = w[:, : len(labels)].copy(), np.array(labels)
+        self.weights[member], self.labels[member] = w[:, :nodes].copy(), np.array(labels)
         return missed, changed
 
     def _grown(self, w: np.ndarray, coded: np.ndarray) -> np.ndarray:
@@ -138,16 +140,16 @@ def _search(
 
     With none, the place of a new node.
     """
-    while j < len(labels):
+    while choice.item(j) >= 0:
         if (match := overlap.item(j)) >= rho:
             if labels[j] == label:
-                break
+                return j
             # Match tracking. If a negative epsilon could lower rho, some rows would add nodes for ever.
             rho = max(rho, match + epsilon)
-        overlap[j] = -1  # It has been visited.
-        passing = (overlap >= rho).nonzero()[0]
-        j = passing.item(choice[passing].argmax()) if len(passing) else len(labels)
-    return j
+        overlap[j] = -1  # It has been tried.
+        np.putmask(choice, overlap < rho, RULED_OUT)
+        j = int(choice.argmax())
+    return len(labels)
 
 
 def conflicts(x: np.ndarray, labels: np.ndarray) -> np.ndarray:
