@@ -13,15 +13,7 @@ from tui_nn.analysis.svg import Plot
 from tui_nn.analysis.wording import Section
 from tui_nn.model import Model, Results
 from tui_nn.settings import CATALOGUE, InputError, Settings
-from tui_nn.table import (
-    CategoryInput,
-    Input,
-    NumberInput,
-    OnProgress,
-    printable,
-    unwatched,
-    whole_file,
-)
+from tui_nn.table import CategoryInput, Input, NumberInput, OnProgress, printable, unwatched, whole_file
 
 MOST_INPUTS, MOST_LEVELS = 200, 6
 STYLE = """

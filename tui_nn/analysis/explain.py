@@ -12,15 +12,7 @@ from tui_nn.analysis.importance import Importance, importance
 from tui_nn.analysis.rules import Rule, rules
 from tui_nn.model import Estimates, Model, Numbers, Results
 from tui_nn.settings import InputError, nearest
-from tui_nn.table import (
-    CategoryInput,
-    Input,
-    OnProgress,
-    Reading,
-    Table,
-    unwatched,
-    write_dates,
-)
+from tui_nn.table import CategoryInput, Input, OnProgress, Reading, Table, unwatched, write_dates
 
 __all__ = ["Explainer", "Importance", "Response", "Rule"]
 

@@ -8,10 +8,10 @@ import pandas as pd
 
 from tui_nn.analysis.swapping import swappers
 from tui_nn.analysis.wording import Section, percent
-from tui_nn.model import Model, Numbers
+from tui_nn.model import Estimates, Model, Numbers
 from tui_nn.model.workers import one_blas_thread
 from tui_nn.scores.uncertainty import of_mean
-from tui_nn.table import OnProgress, counted, stretch
+from tui_nn.table import OnProgress, Target, counted, stretch
 from tui_nn.table.encoding.features import LagInput
 
 MOST_ROWS, MOST_SHUFFLES = 3000, 12  # Fewer rows are shuffled more often.
@@ -59,55 +59,43 @@ def _errors(model: Model, own: pd.DataFrame, donors: pd.DataFrame, on_progress: 
 
     The error is the square of the value's or the probabilities' miss, relative to each target's variance.
     """
-    encoder, combiner = model.encoder, replace(model.combiner, intervals={})
-    actual = [
-        target.actual(own)[:, None]
-        if target.kind == "number"
-        else target.actual(own)[:, None] == np.arange(target.width)
-        for target in encoder.targets
-    ]
-    variances = [each.var(axis=0).sum() or 1 for each in actual]
-    x, donated = encoder.encode(own), encoder.encode(donors)
-    errors = np.zeros((1 + len(encoder.inputs), len(own)))
+    wanted = {target.name: _wanted(target, own) for target in model.encoder.targets}
+    variances = {name: each.var(axis=0).sum() or 1 for name, each in wanted.items()}
+    errors = np.zeros((1 + len(model.encoder.inputs), len(own)))
     for start in range(0, len(own), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
         progress = stretch(on_progress, start / len(own), min(rows.stop / len(own), 1))
-        trials = _trials(model, own.iloc[rows], donors.iloc[rows], x[rows], donated[rows], progress)
-        for error, (values, outputs) in zip(errors[:, rows], trials, strict=True):
-            correction = combiner.memory.correction(outputs) if combiner.memory else None
-            estimates = combiner.estimates(
-                encoder, values, x[rows], outputs, combiner.mean(outputs), correction
-            )
-            for estimate, wanted, variance in zip(estimates.values(), actual, variances, strict=True):
-                given = (
-                    estimate.predicted[:, None] if isinstance(estimate, Numbers) else estimate.probabilities
-                )
-                error += np.square(wanted[rows] - given).sum(axis=1) / variance
+        trials = _trials(model, own.iloc[rows], donors.iloc[rows], progress)
+        for error, estimates in zip(errors[:, rows], trials, strict=True):
+            for name, found in estimates.items():
+                given = found.predicted[:, None] if isinstance(found, Numbers) else found.probabilities
+                error += np.square(wanted[name][rows] - given).sum(axis=1) / variances[name]
     return errors
 
 
+def _wanted(target: Target, values: pd.DataFrame) -> np.ndarray:
+    """[rows, outputs]: the number, or the class one-hot."""
+    actual: np.ndarray = target.actual(values)[:, None]
+    return actual if target.kind == "number" else actual == np.arange(target.width)
+
+
 def _trials(
-    model: Model,
-    own: pd.DataFrame,
-    donors: pd.DataFrame,
-    x: np.ndarray,
-    donated: np.ndarray,
-    on_progress: OnProgress,
-) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
-    """The values that decode the members' outputs, and those outputs."""
+    model: Model, own: pd.DataFrame, donors: pd.DataFrame, on_progress: OnProgress
+) -> Iterator[Estimates]:
+    encoder, combiner = model.encoder, replace(model.combiner, intervals={})
+    x, donated = encoder.encode(own), encoder.encode(donors)
     members = [each for stack in model.stacks for each in swappers(stack, x, donated)]
 
-    def outputs(swapped: np.ndarray) -> np.ndarray:
-        return np.concatenate([each.outputs(swapped) for each in members])
+    def swapping(features: np.ndarray) -> Estimates:
+        outputs = np.concatenate([each.outputs(features) for each in members])
+        correction = combiner.memory.correction(outputs) if combiner.memory else None
+        return combiner.estimates(encoder, own, x, outputs, combiner.mean(outputs), correction)
 
-    yield own, outputs(np.arange(0))
+    yield swapping(np.arange(0))
     end = 0
-    for part in counted(model.encoder.inputs, on_progress):
+    for part in counted(encoder.inputs, on_progress):
         end += part.width
-        if isinstance(
-            part, LagInput
-        ):  # It moves the level, which all the lags and the target are relative to.
-            shuffled = own.assign(**{part.name: donors[part.name].to_numpy()})
-            yield shuffled, model.outputs(model.encoder.encode(shuffled))
+        if isinstance(part, LagInput):  # It moves the level, to which the target and every lag are relative.
+            yield model.estimate(own.assign(**{part.name: donors[part.name].to_numpy()}))
         else:
-            yield own, outputs(np.arange(end - part.width, end))
+            yield swapping(np.arange(end - part.width, end))

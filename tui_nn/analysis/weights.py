@@ -11,14 +11,7 @@ from tui_nn.analysis.rules import node_classes
 from tui_nn.engine.mlp.networks import Networks
 from tui_nn.engine.sfam_group import Panel
 from tui_nn.model import Model
-from tui_nn.table import (
-    CategoryInput,
-    Encoder,
-    Input,
-    NumberInput,
-    NumberTarget,
-    OnProgress,
-)
+from tui_nn.table import CategoryInput, Encoder, Input, NumberInput, NumberTarget, OnProgress
 
 BLOCK_WEIGHTS = 100_000
 
