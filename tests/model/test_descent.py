@@ -1,5 +1,6 @@
 import pytest
 
+from tui_nn.model import auto
 from tui_nn.settings import InputError
 
 SHORT = {"mlp.hidden": [8], "stopping.max_epochs": 6}
@@ -52,3 +53,14 @@ def test_a_final_model_trains_for_as_long_as_the_search_did_too(learn):
     final = learn("height", {"preset": "spss"}, final_of=earlier)
     assert final.report["training"]["epochs"] > earlier.report["training"]["epochs"]
     assert final.report["targets"]["height"]["train"]["rms"] < 1.5 * validation_rms(earlier)
+
+
+def test_a_model_from_other_defaults_is_trained_further_and_refitted(learn, plants, monkeypatch):
+    chosen = {"stopping.max_epochs": 4}
+    with monkeypatch.context() as patch:
+        patch.setattr(auto, "SMALL_TABLE", (auto.Style((6,), "relu", "bins", 0.1, width=3),))
+        parent = learn("height", chosen | {"stopping.keep": "best"})
+    child = learn("height", chosen, parent=parent)
+    assert [stack.shape for stack in child.stacks] == [stack.shape for stack in parent.stacks]
+    assert validation_rms(child) < validation_rms(parent)
+    assert learn("height", chosen, final_of=parent).settings.stopping.keep == "best"

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from math import ceil
 
-LARGE = 7_500  # training rows
-MOST_EMBEDDED = 256  # features that an embedding may add
+TINY, LARGE = 1_000, 7_500  # training rows
 MOST_STEPS, DECAY_STEPS = 2000, 800
 FEWEST_EPOCHS, MOST_EPOCHS = 3, 200
 
@@ -21,6 +20,7 @@ class Style:
     relevance: float = 0.0
     learning_rate: float = 0.04  # for Muon; other optimizers keep their own
     width: int = 8  # features that the embedding makes of each number
+    most_embedded: int = 256  # features that it makes in all
     fading: float = 0.05
     newton_steps: int = 2
 
@@ -28,11 +28,13 @@ class Style:
 # No one style wins everywhere, so several train side by side and are weighted on out-of-fold predictions.
 SMALL_TABLE = (
     # Thresholds on a few inputs, as trees find them.
-    Style((48, 48), "relu", "bins", 0.25, relevance=2.5, learning_rate=0.03, width=12, fading=0.3),
-    # Smooth and nearly linear, for few or noisy rows.
+    Style((32, 32), "relu", "bins", 0.15, relevance=3.5, width=24, most_embedded=192, fading=0.3),
+    # Nearly linear, for few or noisy rows.
     Style((32, 32), "tanh", "none", 0.05, dropout=0.1, relevance=1.0),
     # Fine detail in all the inputs.
-    Style((64, 64), "tanh", "bins", 0.05, width=16, newton_steps=3),
+    Style((64, 64), "tanh", "bins", 0.05, most_embedded=128, newton_steps=3),
+    # Smooth interactions, where there is little noise.
+    Style((32, 32, 32), "elu", "none", 0.1, relevance=1.5, learning_rate=0.06),
 )
 LARGE_TABLE = (
     Style((80, 80), "relu", "bins", 0.1, relevance=1.2, learning_rate=0.07, width=48, fading=0.1),
@@ -48,7 +50,7 @@ def styles(rows: int) -> list[Style]:
 
 
 def batch(rows: int) -> int:
-    return 256 if rows < LARGE else 512 if rows < 100_000 else 1024
+    return 96 if rows < TINY else 256 if rows < LARGE else 512 if rows < 100_000 else 1024
 
 
 def epochs(rows: int, learnt: int) -> int:

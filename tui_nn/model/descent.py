@@ -23,10 +23,19 @@ def check_child(parent: Model, dataset: Dataset, settings: Settings) -> None:
 
 def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dataset, Chosen]:
     """Every labelled row as a training row, and the settings that then stand in for a validation sample."""
-    _check_same(model, dataset, settings, lambda key: True, "refitted, or its scores would not hold")
+    # What is left to "auto" is as it was for that model.
+    before = values_of(model.settings)
+    settled = {key: before[key] for key, now in values_of(settings).items() if now == "auto" != before[key]}
+    _check_same(
+        model,
+        dataset,
+        with_values(settings, settled),
+        lambda key: True,
+        "refitted, or its scores would not hold",
+    )
     labelled = np.unique(np.concatenate([dataset.samples[name] for name in ("train", "validation", "test")]))
     correction = "on" if model.combiner.memory else "off"
-    found = model.lineage.found | {"ensemble.prune": False, "ensemble.correction": correction}
+    found = settled | model.lineage.found | {"ensemble.prune": False, "ensemble.correction": correction}
     if len(dataset.samples["validation"]) or model.members < fold_count(settings.ensemble.holdback):
         # Rows held back would never be learnt. So hold none, and train for as long as served best before.
         found |= {f"stopping.{rule}": "off" for rule in RULES}

@@ -17,14 +17,15 @@ class HeldBack:
 
     @classmethod
     def of(cls, team: list[AnyGroup], rows: Rows, on_progress: OnProgress) -> "HeldBack":
-        members = {member: (group, index) for group in team for index, member in enumerate(group.members)}
+        stacks = [(group.kept(), group.members) for group in team]
+        members = {member: (stack, index) for stack, own in stacks for index, member in enumerate(own)}
         holders = rows.checked[list(members)].sum(axis=0)
         depth = holders[holders > 0].min(initial=holders.max())
         total = np.zeros(rows.y.shape, np.float32)
         voters, seen = np.zeros((depth, *total.shape), np.float32), np.zeros(len(total), int)
-        for member, (group, index) in counted(members.items(), on_progress):
+        for member, (stack, index) in counted(members.items(), on_progress):
             held = np.flatnonzero(rows.checked[member])
-            outputs = group.kept().member_outputs(index, rows.x[held])
+            outputs = stack.member_outputs(index, rows.x[held])
             total[held] += outputs
             room = seen[held] < depth
             voters[seen[held[room]], held[room]] = outputs[room]

@@ -38,8 +38,10 @@ def fresh_stage(settings: Settings, material: Material) -> Stage:
 
 def child_stage(settings: Settings, material: Material, parent: Model) -> Stage:
     by_recipe: dict[int, list[teams.AnyGroup]] = {}
-    for recipe, members in zip(parent.lineage.recipes, parent.lineage.members, strict=True):
-        by_recipe.setdefault(recipe, []).append(teams.group(settings, recipe, members, material))
+    for recipe, members, stack in zip(
+        parent.lineage.recipes, parent.lineage.members, parent.stacks, strict=True
+    ):
+        by_recipe.setdefault(recipe, []).append(teams.group(settings, recipe, members, material, stack))
     stage = _stage("train", by_recipe, material)
     stage.inherit(parent.stacks, material.rows)
     return stage

@@ -71,8 +71,8 @@ def _shape(mlp: Mlp, style: auto.Style, rows: Rows) -> Shape:
     units = tuple(unit if mlp.output == "auto" else mlp.output for unit in natural)
     shape = Shape(len(rows.continuous), tuple(style.hidden), style.activation, rows.heads, units)
     numbers = tuple(np.flatnonzero(rows.continuous).tolist())
-    if style.embedding != "none" and 0 < len(numbers) <= auto.MOST_EMBEDDED // 2:
-        width = min(style.width, auto.MOST_EMBEDDED // len(numbers))
+    if style.embedding != "none" and 0 < len(numbers) <= style.most_embedded // 2:
+        width = min(style.width, style.most_embedded // len(numbers))
         shape = replace(shape, embedding=style.embedding, embedded=numbers, width=width)
     if mlp.optimizer == "lm" and shape.count > (most := LevenbergMarquardt.MOST_WEIGHTS):
         raise InputError(

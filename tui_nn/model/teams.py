@@ -3,11 +3,14 @@
 The layout follows from the settings and the data, never from the cores, so neither does any result.
 """
 
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
 
 from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.networks import Networks
+from tui_nn.engine.rounds import Stack
 from tui_nn.engine.sfam import Voters
 from tui_nn.engine.sfam_group import VoterGroup
 from tui_nn.engine.voting import FEWEST_MEMBERS
@@ -42,10 +45,15 @@ def team(settings: Settings, recipe: int, members: range, material: Material) ->
     return [group(settings, recipe, part.tolist(), material) for part in np.array_split(members, count)]
 
 
-def group(settings: Settings, recipe: int, members: list[int], material: Material) -> AnyGroup:
+def group(
+    settings: Settings, recipe: int, members: list[int], material: Material, like: Stack | None = None
+) -> AnyGroup:
+    """Networks take the shape of the trained ones that they are to be `like`, whatever "auto" now means."""
     rows = material.rows
     if settings.model == "mlp":
         network, rules = recipe_and_rules(settings, recipe, material.size, rows)
+        if isinstance(like, Networks):
+            network = replace(network, shape=like.shape)
         return NetworkGroup.start(network, members, settings.seed, rules, rows)
     sfam, limit = settings.sfam, settings.stopping.max_epochs
     cycles = limit if isinstance(limit, int) else AUTO_CYCLES if limit == "auto" else None

@@ -31,7 +31,7 @@ class Mlp(Section):
     hidden: Literal["auto", "search"] | Sizes = setting(
         [100], "Units in each hidden layer. auto follows the table's size; search tries one layer of 1 to 50."
     )
-    activation: Literal["auto", "relu", "tanh", "sigmoid"] = setting(
+    activation: Literal["auto", "relu", "elu", "tanh", "sigmoid"] = setting(
         "relu", "The hidden units' function. auto differs from recipe to recipe."
     )
     output: Literal["auto", "identity", "softmax", "tanh", "sigmoid"] = setting(
@@ -116,8 +116,11 @@ class Stopping(Section):
     scope: Literal["member", "ensemble"] = setting(
         "member", "Each member stops alone, or all the members of a recipe together."
     )
-    keep: Literal["best", "last"] = setting(
-        "last", "Keep the weights at the lowest watched error, or the last ones.", only="mlp"
+    keep: Literal["auto", "best", "last"] = setting(
+        "last",
+        "Keep the weights at the lowest watched error, or the last ones. "
+        "auto is best, but takes those at the end of the decay schedule if they are nearly as good.",
+        only="mlp",
     )
 
 

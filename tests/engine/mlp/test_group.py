@@ -122,3 +122,22 @@ def test_schedules():
         [0.4, 0.02, 0.001, 0.001]
     )
     assert rates([0.25, 0.5, 5.25, 10], schedule="decay") == pytest.approx([0.2, 0.4, 0.2, 0])
+
+
+@pytest.mark.parametrize(
+    ("schedule", "epoch", "error", "kept"),
+    [
+        ("decay", 5, 1.1, "last"),
+        ("decay", 5, 1.2, "best"),
+        ("decay", 4, 1.1, "best"),
+        ("constant", 5, 1.1, "best"),
+    ],
+)
+def test_auto_keeps_the_end_of_a_decay_if_it_is_nearly_the_best(curved_rows, schedule, epoch, error, kept):
+    group = started(curved_rows(), [0], 5, keep="auto", schedule=schedule, schedule_epochs=5)
+    group.note(np.ones((2, 1)))
+    group.epoch, group.weights = epoch, group.weights + 1
+    group.note(np.full((2, 1), error))
+    assert np.array_equal(group.kept().weights, group.saved[kept])
+    assert group.kept_epochs() == [epoch if kept == "last" else 0]
+    assert group.kept_errors()[VALIDATION] == [error if kept == "last" else 1]

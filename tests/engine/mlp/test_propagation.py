@@ -31,6 +31,7 @@ def case(shape, dropout=False):
         Shape(3, (), "relu", HEADS, ("identity", "softmax")),
         Shape(3, (5,), "relu", HEADS[:1], ("identity",)),
         Shape(3, (5, 4), "tanh", HEADS, ("identity", "softmax")),
+        Shape(3, (4, 3), "elu", HEADS, ("identity", "softmax")),
         Shape(3, (5, 1, 3), "sigmoid", HEADS, ("tanh", "sigmoid")),
         Shape(3, (5, 4), "relu", HEADS, ("identity", "softmax"), "cosine", (0, 2), 3),
         Shape(3, (5,), "relu", HEADS, ("identity", "softmax"), "bins", (1,), 4),

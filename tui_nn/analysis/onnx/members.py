@@ -10,7 +10,14 @@ from tui_nn.engine.mlp.networks import Networks
 from tui_nn.engine.overlap import grid
 from tui_nn.engine.sfam_group import Panel
 
-UNITS = {"identity": "Identity", "softmax": "Softmax", "relu": "Relu", "tanh": "Tanh", "sigmoid": "Sigmoid"}
+UNITS = {
+    "identity": "Identity",
+    "softmax": "Softmax",
+    "relu": "Relu",
+    "elu": "Elu",
+    "tanh": "Tanh",
+    "sigmoid": "Sigmoid",
+}
 WAVES: dict[str, Callable[[Graph, Tensor], Tensor]] = {
     "bins": lambda graph, z: graph.op("Clip", z, np.float32(-1), np.float32(1)),
     "cosine": lambda graph, z: graph.op("Cos", z),

@@ -12,6 +12,8 @@ from tui_nn.engine.rows import Rows
 from tui_nn.engine.stopping import TRAINING, Rules, Watch
 
 JOG = 0.1  # the noise, as a share of the weights' spread
+# Weights that have ended their schedule serve an ensemble better than their own error suggests.
+NEARLY_BEST = 1.15
 EDGE_SAMPLE = 4096  # rows that place an embedding's bins
 
 
@@ -51,14 +53,23 @@ class NetworkGroup(Group):
         return MiniBatches(self, rows) if self.recipe.batch else FullBatch(self, rows)
 
     def kept(self, name: str | None = None) -> Networks:
-        return Networks(self.recipe.shape, self.saved[name or self.recipe.keep])
+        saved = self.saved
+        weights = saved[name] if name else np.where(self._keeps_last()[:, None], saved["last"], saved["best"])
+        return Networks(self.recipe.shape, weights)
 
     def kept_errors(self) -> np.ndarray:
-        return self.watch.lowest if self.recipe.keep == "best" else self.watch.errors
+        return np.where(self._keeps_last(), self.watch.errors, self.watch.lowest)
 
     def kept_epochs(self) -> np.ndarray:
         watch = self.watch
-        return watch.lowest_at[watch.rules.watched[-1]] if self.recipe.keep == "best" else watch.epochs
+        return np.where(self._keeps_last(), watch.epochs, watch.lowest_at[watch.rules.watched[-1]])
+
+    def _keeps_last(self) -> np.ndarray:
+        recipe, watch, watched = self.recipe, self.watch, self.watch.rules.watched[-1]
+        if (recipe.keep, recipe.schedule) != ("auto", "decay"):
+            return np.full(len(self.members), recipe.keep == "last")
+        nearly_best = watch.errors[watched] < NEARLY_BEST * watch.lowest[watched]
+        return nearly_best & (watch.epochs >= recipe.schedule_epochs)
 
     def inherit(self, stack: Networks) -> None:
         for weights in (self.weights, *self.saved.values()):

@@ -140,7 +140,7 @@ class MiniBatches(NetworkLearner):
     def training_error(self) -> np.ndarray:
         """The running mean of the batches, unless something acts on the error: that takes another pass."""
         group, rules = self.group, self.group.watch.rules
-        acted_on = self.recipe.keep == "best" or rules.limits.keys() - {"max_epochs", "max_minutes"}
+        acted_on = self.recipe.keep != "last" or rules.limits.keys() - {"max_epochs", "max_minutes"}
         if (TRAINING in rules.watched and acted_on) or not group.epoch + group.step:
             return self.training.error(group.weights)
         return group.running / (group.step or group.steps_per_pass)

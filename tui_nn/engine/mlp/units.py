@@ -25,6 +25,13 @@ def relu(z: np.ndarray) -> None:
     np.maximum(z, _filled(z.shape, 0), out=z)
 
 
+def elu(z: np.ndarray) -> None:
+    below = np.minimum(z, _filled(z.shape, 0))
+    np.exp(below, out=below)
+    below -= ONE
+    np.maximum(z, below, out=z)
+
+
 def tanh(z: np.ndarray) -> None:
     np.tanh(z, out=z)
 
@@ -55,6 +62,7 @@ UNITS = {
     "identity": Unit(identity),
     "softmax": Unit(softmax),
     "relu": Unit(relu, lambda a: a > ZERO, linear=True),
+    "elu": Unit(elu, lambda a: np.minimum(a + ONE, _filled(a.shape, 1))),
     "tanh": Unit(tanh, lambda a: ONE - a * a),
     "sigmoid": Unit(sigmoid, lambda a: a - a * a),
 }
