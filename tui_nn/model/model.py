@@ -19,7 +19,7 @@ from tui_nn.model.workers import Threads, cores, one_blas_thread
 from tui_nn.settings import Chosen, Settings
 from tui_nn.table import Encoder, OnProgress, Source, Table, counted, read_new, unwatched
 
-BLOCK_VALUES = 2**22  # bounds the memory and the time that a block of rows takes
+BLOCK_VALUES, BLOCK_PRODUCTS = 2**22, 2**32  # bound the memory and the time that a block of rows takes
 FEW_ROWS = 4096  # not worth a second thread
 
 T = TypeVar("T")
@@ -118,6 +118,10 @@ class Model:
     def _block_rows(self, count: int) -> int:
         """Large, since a block costs pandas time for each column; yet several, to share out and to count."""
         outputs = self.members * sum(target.width for target in self.encoder.targets)
-        remembered = len(self.combiner.memory.residuals) if self.combiner.memory else 0
-        fitting = BLOCK_VALUES // (len(self.encoder.continuous) + outputs + remembered // 16)
-        return (min(fitting, max(count // 8, FEW_ROWS)) // BLOCK + 1) * BLOCK
+        fitting = BLOCK_VALUES // (len(self.encoder.continuous) + outputs)
+        # A row meets each weight, and each rank in the memory.
+        met = [self.combiner.memory.ranks] if self.combiner.memory else []
+        for stack in self.stacks:
+            met += [stack.weights] if isinstance(stack, Networks) else stack.voters.weights
+        quick = BLOCK_PRODUCTS // (sum(array.size for array in met) or 1)
+        return (min(fitting, quick, max(count // 8, FEW_ROWS)) // BLOCK + 1) * BLOCK
