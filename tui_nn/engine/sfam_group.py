@@ -1,7 +1,7 @@
 """SFAM voters in rounds. A step is one row, and an epoch is a cycle."""
 
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -36,6 +36,9 @@ class VoterGroup(Group):
     shuffle: bool
     missed: np.ndarray  # [members]: rows of this cycle that were wrong when shown
     changed: np.ndarray  # [members]: rows of this cycle that changed a node
+    # [members]: rows of this cycle that came after the voter was full
+    unshown: np.ndarray = field(default_factory=lambda: np.zeros(1, int))
+    most_nodes: float = np.inf
 
     @classmethod
     def start(
@@ -55,6 +58,7 @@ class VoterGroup(Group):
             shuffle=sfam.shuffle,
             missed=np.zeros(len(members), int),
             changed=np.zeros(len(members), int),
+            most_nodes=np.inf if sfam.max_nodes == "off" else sfam.max_nodes,
         )
 
     def learner(self, rows: Rows) -> "Cycles":
@@ -69,6 +73,11 @@ class VoterGroup(Group):
     def note(self, errors: np.ndarray) -> None:
         improved = self.watch.record(errors, self.epoch)[self.watch.rules.watched[-1]]
         _copy(self.panel.voters, self.best, improved)
+
+    def judge(self, errors: np.ndarray, settled: np.ndarray, seconds: float) -> None:
+        full = self.nodes() >= self.most_nodes
+        super().judge(errors, settled & ~full, seconds)
+        self.watch.stop(full, "max_nodes")
 
     def revert(self, members: np.ndarray) -> None:
         _copy(self.best, self.panel.voters, members)
@@ -93,24 +102,28 @@ class Cycles:
     def learn(self, steps: int) -> None:
         group, rows = self.group, self.rows
         if group.step == 0:
-            group.missed[:] = group.changed[:] = 0
+            group.missed[:] = group.changed[:] = group.unshown[:] = 0
         parts = group.own_rows(rows)[:, group.step : group.step + steps]
         order = [
             part[(part != rows.blank) & active]
             for part, active in zip(parts, group.watch.active, strict=True)
         ]
-        missed, changed = self.voters.learn(rows.x, rows.labels, order)
-        group.missed += missed
-        group.changed += changed
+        # A row adds at most one node, so a voter is shown no more rows at once than it has room for.
+        while (shown := np.clip(group.most_nodes - group.nodes(), 0, [*map(len, order)]).astype(int)).any():
+            now = [part[:count] for part, count in zip(order, shown, strict=True)]
+            order = [part[count:] for part, count in zip(order, shown, strict=True)]
+            missed, changed = self.voters.learn(rows.x, rows.labels, now)
+            group.missed += missed
+            group.changed += changed
+        group.unshown = group.unshown + np.array([*map(len, order)])
         group.settled = (group.changed == 0) & (group.step + steps == group.steps_per_pass)
 
     def measure(self) -> np.ndarray:
         """Shares of rows missed."""
         group, rows = self.group, self.rows
         errors = np.full((2, len(group.members)), np.nan)
-        errors[TRAINING] = group.missed / np.minimum(
-            group.step or group.steps_per_pass, rows.learned[group.members].sum(axis=1)
-        )
+        due = np.minimum(group.step or group.steps_per_pass, rows.learned[group.members].sum(axis=1))
+        errors[TRAINING] = group.missed / (due - group.unshown)
         for index in np.flatnonzero(group.watch.active).tolist() if rows.most_checked else ():
             checked = rows.checked[group.members[index]]
             errors[VALIDATION, index] = np.mean(

@@ -22,7 +22,8 @@ from tui_nn.settings import Settings
 from tui_nn.table import check_memory, fold_count
 
 AnyGroup = NetworkGroup | VoterGroup
-AUTO_CYCLES = 10
+# More voters gain more than more cycles, of which those after the second change little.
+AUTO_VOTERS, AUTO_CYCLES = 20, 3
 
 
 def rosters(settings: Settings, size: int) -> list[range]:
@@ -30,7 +31,7 @@ def rosters(settings: Settings, size: int) -> list[range]:
     members, least = settings.ensemble.members, max(FEWEST_MEMBERS, fold_count(settings.ensemble.holdback))
     recipes = len(styles(settings.mlp, size)) if settings.model == "mlp" else 1
     if members == "auto":
-        members = least * recipes
+        members = least * recipes if settings.model == "mlp" else max(least, AUTO_VOTERS)
     recipes = max(1, min(recipes, members // least))
     counts = [members // recipes + (recipe < members % recipes) for recipe in range(recipes)]
     return [range(end - count, end) for count, end in zip(counts, accumulate(counts), strict=True)]

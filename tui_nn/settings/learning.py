@@ -78,13 +78,18 @@ class Sfam(Section):
     max_rows: Off | Count = setting(
         "off", "Each voter learns only so many rows, its own draw. On noisy rows, time grows with the square."
     )
+    max_nodes: Off | Count = setting(
+        "off", "A voter stops at so many nodes. Noisy rows add nodes without end, and time with them."
+    )
     shuffle: Switch = setting(
         True, "Give each voter its own row order. Otherwise the first takes the file's."
     )
 
 
 class Ensemble(Section):
-    members: Auto | Count = setting(1, "How many networks or voters. auto is at least five.")
+    members: Auto | Count = setting(
+        1, "How many networks or voters. auto is at least five networks, or 20 voters."
+    )
     holdback: Share = setting(0.0, "Each member's own validation share, when split.validation is 0.")
     decision: Literal["mean", "vote"] = setting(
         "mean", "Decide a class by the mean output or by majority vote."
