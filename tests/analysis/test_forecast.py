@@ -31,6 +31,13 @@ def test_a_trend_goes_on_from_the_last_date_with_widening_intervals(monthly):
     assert widths[-1] > 1.1 * widths[0] > 0
 
 
+def test_the_interval_of_a_series_that_multiplies_grows_with_it(monthly):
+    growing = np.exp(np.arange(120) / 20 + np.random.default_rng(0).normal(0, 0.1, 120))
+    model = tui_nn.train(monthly.assign(y=growing), "y", QUICK | {"split.test": 0.4})
+    first = tui_nn.forecast(model, 1).iloc[0]
+    assert 0.2 < (first["y_high"] - first["y_low"]) / first["y_predicted"] < 0.6
+
+
 def test_a_saved_model_forecasts_the_same(monthly, tmp_path):
     model = tui_nn.train(monthly, "y", QUICK)
     model.save(tmp_path / "model.tuinn")

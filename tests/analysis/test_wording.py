@@ -41,6 +41,14 @@ def test_a_model_with_costs_is_headed_and_judged_by_its_cost():
     assert verdict(scores | {"beats_linear": None}) == "Better than always calling the cheapest class."
 
 
+def test_costs_reach_the_report(homes):
+    model = tui_nn.train(homes, "sold", {"model": "sfam", "preset": "plain", "decision.costs": {"no": 3}})
+    scores = model.report["targets"]["sold"]["test"]
+    (_, no_missed), (yes_missed, _) = scores["confusion"]
+    assert scores["cost"] == pytest.approx((3 * no_missed + yes_missed) / scores["rows"])
+    assert "Cost per row" in report_text(model.report)
+
+
 @pytest.mark.parametrize(("auc", "advised"), [(0.9, True), (0.55, False), (None, False)])
 def test_a_model_that_ranks_well_but_decides_no_better_is_pointed_to_costs(auc, advised):
     scores = {"error": 0.02, "baseline_error": 0.02, "beats_baseline": False, "beats_linear": False}

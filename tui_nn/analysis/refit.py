@@ -31,7 +31,7 @@ class Refit:
 
     def fit(self, table: Table, settings: Settings, samples: dict[str, np.ndarray] | None = None) -> Model:
         training = Training(prepare(table, settings, samples, self.wait), settings)
-        model, _ = fit(training, self.workers, self._tell)
+        model, _ = fit(training, self.workers, self._tell, self.wait)
         self.fitted += 1
         return model
 

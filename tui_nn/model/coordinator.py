@@ -10,6 +10,7 @@ from tui_nn.model.progress import Observer, Progress
 from tui_nn.model.results import Results
 from tui_nn.model.training import Training
 from tui_nn.model.workers import Workers, one_blas_thread, open_workers
+from tui_nn.table import OnProgress, unwatched
 
 EVENT_SECONDS = 0.1
 CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 5.0, 0.04  # a large state is saved less often
@@ -60,7 +61,8 @@ def fit(
     training: Training,
     workers: Workers | None = None,
     on_progress: Callable[[Progress], None] = lambda event: None,
+    on_scoring: OnProgress = unwatched,
 ) -> tuple[Model, Results]:
     with nullcontext(workers) if workers else open_workers() as chosen:
         coordinate(training, chosen, on_progress=on_progress)
-    return training.conclude()
+    return training.conclude(on_scoring)

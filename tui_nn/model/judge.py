@@ -73,7 +73,11 @@ class Judge:
         estimates, level = self.estimates(model), model.settings.decision.interval
         fitted = {
             target.name: Intervals.fit(
-                self.x, estimates[target.name].predicted, target.actual(self.values), level
+                self.x,
+                estimates[target.name].predicted,
+                target.actual(self.values),
+                level,
+                relative=bool(target.logged and target.level),
             )
             for target in numbers
         }

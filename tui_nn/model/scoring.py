@@ -31,10 +31,13 @@ def scores(
         assert isinstance(target, NumberTarget)
         return number_scores(actual, estimate.predicted, target.low, target.high, guess, linear)
 
+    given = model.combiner.costs
+    costs = [given.get(name, 1.0) for name in estimate.classes] if given.keys() & estimate.classes else None
+
     def by(vote: Vote) -> Scores:
         mv95 = vote.mv95 if vote.votes[0].sum() >= FEWEST_MEMBERS else None
         return class_scores(
-            actual, estimate.predicted, estimate.probabilities, vote.mv, mv95, int(guess), linear
+            actual, estimate.predicted, estimate.probabilities, vote.mv, mv95, int(guess), linear, costs
         )
 
     found = by(estimate.vote)
