@@ -1,4 +1,6 @@
 import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
 
 from tui_nn.settings import Data
 from tui_nn.table.formats import typed
@@ -30,3 +32,10 @@ def test_parquet_streams(tmp_path, monkeypatch):
     monkeypatch.setattr(typed, "BATCH_CELLS", 1000)
     pd.DataFrame({"a": range(2500)}).to_parquet(tmp_path / "table.parquet")
     assert list(map(len, read_chunks(tmp_path / "table.parquet", Data()))) == [1000, 1000, 500]
+
+
+def test_nan_in_a_parquet_file_is_a_blank_and_no_level(prepared, frame, tmp_path):
+    codes = pa.array([1.0, 2.0, float("nan"), None] * 50)
+    parquet.write_table(pa.table(frame).add_column(0, "code", codes), tmp_path / "table.parquet")
+    values = prepared(tmp_path / "table.parquet", categories="code").values["code"]
+    assert (list(values.cat.categories), values.isna().sum()) == (["1", "2"], 100)

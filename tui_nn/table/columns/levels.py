@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_nn.table.cells import Cells, Rows, as_text, tidy
@@ -18,6 +19,8 @@ _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
+    if pa.types.is_floating(cells.type):  # Parquet tells NaN from null, but neither is a level.
+        cells = pc.if_else(pc.is_nan(cells), None, cells)
     coded = pc.dictionary_encode(as_text(cells)).combine_chunks()
     texts = [tidy(text) for text in coded.dictionary.to_pylist()]
     labelled = {level_key(code): label for code, label in labels.items()}
