@@ -69,7 +69,7 @@ class Model:
             for name, column in estimate.columns().items()
         }
         index = source.index if isinstance(source, pd.DataFrame) else None
-        return pd.DataFrame(columns | {"unfamiliar": self.encoder.unfamiliar(values)}, index=index)
+        return pd.DataFrame(columns | {"unfamiliar": self.encoder.unfamiliar(values)}, index, copy=False)
 
     def read(self, source: Source | Table) -> pd.DataFrame:
         table = source if isinstance(source, Table) else read_new(source, self.encoder, self.settings.data)
