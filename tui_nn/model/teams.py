@@ -23,7 +23,7 @@ from tui_nn.table import check_memory, fold_count
 
 AnyGroup = NetworkGroup | VoterGroup
 # More voters gain more than more cycles, of which those after the second change little.
-AUTO_VOTERS, AUTO_CYCLES = 20, 3
+AUTO_VOTERS, AUTO_CYCLES = 20, 2
 
 
 def rosters(settings: Settings, size: int) -> list[range]:
