@@ -1,4 +1,4 @@
-"""A chart as a grid of characters. plotext gets at most one mark per cell, so any table draws quickly."""
+"""A chart as a grid of characters. plotext draws the axes, and each cell inside gets at most one mark."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from tui_nn.charts.dots import BRAILLE, braille_bits
 from tui_nn.charts.viewport import Array, Span, Viewport
 
 AXIS_LINES = 2
+Ticks = dict[float, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,35 +35,47 @@ def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool 
     x_ticks = _ticks(view.x, min(width / (widest + 2), 6 + width // 25), chart.x_text)
 
     codes, layers = _marks(chart, view, width, height, plain)
-    codes[0, 0] = codes[0, 0] or ord(" ")  # plotext leaves the ticks off a figure that has no marks.
-    rows, cells = np.nonzero(codes)
+    across, up = _placed(x_ticks, view.x, width), _placed(y_ticks, view.y, height)
+    # plotext's time goes by the area, so each axis is taken from a thin figure.
+    y_axis = _axes({}, up, left, 2, height)[:height, :left]
+    x_axis = _axes(across, {0: " " * (left - 1)}, left, width, 2)[-AXIS_LINES:]
+    characters = np.block([[y_axis, codes[::-1].view("U1")], [x_axis]])
+    layers = np.pad(layers[::-1], ((0, AXIS_LINES), (left, 0)), constant_values=-1)
+    return Picture(characters, layers, left, width, height)
+
+
+def _axes(across: Ticks, up: Ticks, left: int, width: int, height: int) -> Array:
     plotext.clear_figure()
     plotext.limit_size(False, False)
     plotext.plot_size(left + width, height + AXIS_LINES)
     plotext.theme("clear")
     plotext.xaxes(True, False)
     plotext.yaxes(True, False)
-    plotext.scatter(cells.tolist(), rows.tolist(), marker=[*map(chr, codes[rows, cells])])
+    plotext.scatter([0], [0], marker=" ")  # plotext leaves the ticks off a figure that has no marks.
     plotext.xlim(0, width - 1)
     plotext.ylim(0, height - 1)
-    plotext.xticks(view.x.cells(np.array([*x_ticks]), width).tolist(), [*x_ticks.values()])
-    plotext.yticks(view.y.cells(np.array([*y_ticks]), height).tolist(), [*y_ticks.values()])
-    text = plotext.uncolorize(plotext.build()).splitlines()
-    layers = np.pad(layers[::-1], ((0, AXIS_LINES), (left, 0)), constant_values=-1)
-    return Picture(np.array([list(line) for line in text]), layers, left, width, height)
+    plotext.xticks([*across], [*across.values()])
+    plotext.yticks([*up], [*up.values()])
+    return np.array([list(line) for line in plotext.uncolorize(plotext.build()).splitlines()])
 
 
-def _ticks(span: Span, most: float, text: Callable[[float], str]) -> dict[float, str]:
+def _ticks(span: Span, most: float, text: Callable[[float], str]) -> Ticks:
     return {tick: label for tick in span.ticks(most) if (label := text(tick))}
 
 
+def _placed(ticks: Ticks, span: Span, count: int) -> Ticks:
+    """By cell, and not by value."""
+    return dict(zip(span.cells(np.array([*ticks]), count).tolist(), ticks.values(), strict=True))
+
+
 def _marks(chart: Chart, view: Viewport, width: int, height: int, plain: bool) -> tuple[Array, Array]:
-    codes, layers = np.zeros((height, width), int), np.full((height, width), -1)
+    codes, layers = np.full((height, width), ord(" "), np.uint32), np.full((height, width), -1)
     for index, layer in enumerate(chart.layers):
         bits = braille_bits(layer, view, width, height)
         lit = bits > 0
-        if layer.form == "dotted":  # It lets what lies behind it show in every other cell.
-            lit &= (codes == 0) | (np.indices(lit.shape).sum(axis=0) % 2 == 0)
+        if layer.form == "dotted":  # It lets what lies behind it show in every other pair of cells.
+            rows, columns = np.indices(lit.shape)
+            lit &= (layers < 0) | ((rows + columns // 2) % 2 == 0)
         codes[lit] = ord(layer.mark) if plain or layer.form == "marks" else BRAILLE + bits[lit]
         layers[lit] = index
     return codes, layers

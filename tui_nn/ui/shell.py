@@ -1,5 +1,6 @@
 """The frame around every screen, and the way from one to another."""
 
+import gc
 from asyncio import to_thread
 from functools import partial
 from importlib import import_module
@@ -44,11 +45,8 @@ class Shell(Screen[None], inherit_bindings=False):
         self.session: Session | None = None
         self.pages: dict[str, Page] = {}
         self.trail: list[str] = []
-        self.jobs, self.bar, self.key_line = (
-            Jobs(self.sync, self.complain),
-            TitleBar(path.name if path else ""),
-            KeyLine(),
-        )
+        self.jobs = Jobs(self.sync, self.complain)
+        self.bar, self.key_line = TitleBar(path.name if path else ""), KeyLine()
         self.tabs, self.body = ScreenTabs(self.action_visit, SCREENS), Container(id="body")
 
     def compose(self) -> ComposeResult:
@@ -71,6 +69,8 @@ class Shell(Screen[None], inherit_bindings=False):
 
     async def open(self, path: Path) -> None:
         module = await to_thread(import_module, "tui_nn.ui.session")  # It brings in pandas.
+        if not gc.get_freeze_count():
+            gc.freeze()  # Else each full collection walks all that was imported, and a key waits for it.
         session: Session = module.Session(self, path)
         if self.session:
             await self.session.close()

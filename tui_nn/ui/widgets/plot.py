@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
-from itertools import groupby
+from itertools import pairwise
 from operator import and_
 from typing import ClassVar
 
@@ -100,9 +100,9 @@ class Plot(Lines, can_focus=True):
         if self.box:
             characters, inks = self._outlined(characters, inks)
         lines = [self._title(width)]
-        for text, ink in zip(characters.tolist(), inks.tolist(), strict=True):
-            runs = groupby(zip(text, ink, strict=True), key=lambda cell: cell[1])
-            lines.append([("".join(cell[0] for cell in run), styles[index]) for index, run in runs])
+        for row, changes, ink in zip(characters.tolist(), np.diff(inks), inks.tolist(), strict=True):
+            text, cuts = "".join(row), [0, *(changes.nonzero()[0] + 1).tolist(), len(row)]
+            lines.append([(text[start:end], styles[ink[start]]) for start, end in pairwise(cuts)])
         return lines
 
     def _title(self, width: int) -> Line:
