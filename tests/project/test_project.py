@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tui_nn.project import Project, open_sample, recent_projects
+from tui_nn.project import Project, copy_sample, recent_projects
 from tui_nn.settings import InputError
 from tui_nn.table import prepare, read_table
 
@@ -121,15 +121,15 @@ def test_a_moved_table_is_found_where_the_project_now_says(homes, quick):
 
 
 def test_a_sample_is_copied_once_with_its_table(homes):
-    project = open_sample("penguins")
+    project = Project.open(copy_sample("penguins"))
     assert project.data_path == Path("projects/penguins/penguins.csv").resolve()
     project.save(project.chosen | {"seed": 7})
-    assert open_sample("penguins").chosen["seed"] == 7
+    assert Project.open(copy_sample("penguins")).chosen["seed"] == 7
 
 
 def test_a_sample_leaves_a_project_of_the_same_name_alone(homes, quick):
     Project.open(homes.rename("penguins.csv")).save(quick)
-    assert open_sample("penguins").folder == Path("projects/penguins-2")
+    assert copy_sample("penguins") == Path("projects/penguins-2")
 
 
 def test_recent_projects_are_newest_first_and_still_there(homes, quick):

@@ -1,6 +1,7 @@
 from textual.app import App
 
 from tui_nn.ui.widgets.grid import Field, Grid
+from tui_nn.ui.widgets.lines import fit
 
 
 async def test_only_the_cells_in_view_are_asked_for():
@@ -23,3 +24,8 @@ async def test_only_the_cells_in_view_are_asked_for():
         last = grid.render_line(23).text.split()
     assert (last[0], last[-2]) == ("999999:0", "999999:9999")
     assert len(asked) < 2000
+
+
+def test_a_cut_leaves_no_part_of_a_number():
+    assert fit("162600 to 1154400", 15) == "162600 to …    "
+    assert fit("T000012345", 6) == "T0000…"

@@ -69,7 +69,7 @@ async def test_overlapping_ranges_are_never_called_test(app):
         await user.find("test_rows")
         await user.press("enter")
         await user.answer("101-200")
-        await user.see("train 145", "test 50", "overlap 50", "Left out: 5")
+        await user.see("train 145", "test 50", "overlap 50", "Left out:", "(5 rows)")
         await user.train()
         await user.press("S")
         await user.find("overlap")

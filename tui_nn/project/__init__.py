@@ -2,9 +2,9 @@
 
 from tui_nn.project.consent import allow_cluster, allowed_cluster, is_allowed
 from tui_nn.project.files import check_output
-from tui_nn.project.places import recent_projects
+from tui_nn.project.places import copy_sample, recent_projects
 from tui_nn.project.predict import Predicted, predict_file
-from tui_nn.project.project import Project, open_sample
+from tui_nn.project.project import Project
 from tui_nn.project.run import Run
 from tui_nn.project.scoring import SCORING
 from tui_nn.project.summary import Summary, summarize
@@ -19,8 +19,8 @@ __all__ = [
     "allow_cluster",
     "allowed_cluster",
     "check_output",
+    "copy_sample",
     "is_allowed",
-    "open_sample",
     "outlive_terminal",
     "predict_file",
     "recent_projects",

@@ -24,7 +24,7 @@ from tui_nn.project.files import (
     write_json,
     write_text,
 )
-from tui_nn.project.places import copy_sample, default_folder, locate, note_recent
+from tui_nn.project.places import default_folder, locate, note_recent
 from tui_nn.project.run import Run, begin
 from tui_nn.settings import Chosen, InputError, merge, resolve, to_toml
 from tui_nn.table import Dataset, OnProgress, stretch, unwatched
@@ -204,10 +204,6 @@ class Project:
 
     def _with_path(self, chosen: Chosen) -> Chosen:
         return chosen | {"data.path": chosen.get("data.path") or self.chosen["data.path"]}
-
-
-def open_sample(name: str) -> Project:
-    return Project.open(copy_sample(name))
 
 
 def _version(path: Path) -> tuple[int, ...]:

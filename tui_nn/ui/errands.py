@@ -13,7 +13,7 @@ from tui_nn.model import Model, open_workers, remember, score_table
 from tui_nn.project import Predicted, Run, predict_file
 from tui_nn.table import Table, read_new
 from tui_nn.ui.cluster import on_cluster
-from tui_nn.ui.files import input_prompt, output_prompt
+from tui_nn.ui.files import TABLE_FILE, input_prompt, output_prompt
 from tui_nn.ui.jobs import Job
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.outcome import Outcome
@@ -25,10 +25,8 @@ from tui_nn.ui.words import counted
 
 def predict(session: Session, run: Run) -> Prompt:
     def ask_where(source: Path) -> None:
-        name, about = f"{source.stem}-predicted.csv", "A .csv, .xlsx or .parquet file."
-        prompt = output_prompt(
-            "Write to", partial(start, source), name, about, source, session.project.data_path
-        )
+        name, inputs = f"{source.stem}-predicted.csv", (source, session.project.data_path)
+        prompt = output_prompt("Write to", partial(start, source), name, TABLE_FILE, *inputs)
         session.shell.app.call_later(session.shell.app.push_screen, prompt)
 
     def start(source: Path, output: Path) -> None:

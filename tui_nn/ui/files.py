@@ -9,6 +9,7 @@ from textual.suggester import Suggester
 
 from tui_nn.ui.widgets.dialogs import Prompt
 
+TABLE_FILE = "A .csv, .xlsx or .parquet file."
 COMPLETES = "→ completes the name."
 
 
@@ -24,7 +25,7 @@ class PathSuggester(Suggester):
 
 def input_prompt(title: str, use: Callable[[Path], object], about: str = "") -> Prompt:
     def submit(text: str) -> None:
-        path = Path(expanduser(text.strip()))  # noqa: PTH111  Path.expanduser raises for an unknown user.
+        path = _typed(text)
         path.stat()
         use(path)
 
@@ -39,7 +40,7 @@ def output_prompt(title: str, use: Callable[[Path], object], name: str, about: s
     warned: set[Path] = set()
 
     def submit(text: str) -> None:
-        path = Path(expanduser(text.strip()))  # noqa: PTH111
+        path = _typed(text)
         check_output(path, *inputs)
         if path.exists() and path not in warned:
             warned.add(path)
@@ -47,3 +48,7 @@ def output_prompt(title: str, use: Callable[[Path], object], name: str, about: s
         use(path)
 
     return Prompt(title, submit, value=name, about=about)
+
+
+def _typed(text: str) -> Path:
+    return Path(expanduser(text.strip()))  # noqa: PTH111  Path.expanduser raises for an unknown user.

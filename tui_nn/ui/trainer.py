@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from threading import Event, Lock
-from typing import Any
 
 from textual.message import Message
 from textual.widget import Widget
 
 from tui_nn.model import Control, Progress
+from tui_nn.model.controls import Action
 from tui_nn.project import Run
 from tui_nn.settings import InputError
 from tui_nn.table import OnProgress
@@ -164,7 +164,7 @@ class Trainer(Widget):
         if self.training:
             self.steer("stop")
 
-    def steer(self, action: Any, value: float | None = None) -> None:
+    def steer(self, action: Action, value: float | None = None) -> None:
         if self.run:
             self.run.send(Control(action, value))
         else:
@@ -182,7 +182,7 @@ class Trainer(Widget):
         async def detach() -> None:
             self.app.exit(await self.detach())
 
-        def end(action: str) -> None:
+        def end(action: Action) -> None:
             self._leaving = True
             self.steer(action)
 

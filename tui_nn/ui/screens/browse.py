@@ -12,7 +12,7 @@ from textual.widget import Widget
 from tui_nn.charts.viewport import Array
 from tui_nn.table import write_table
 from tui_nn.ui.detail import estimate_facts, vote_facts
-from tui_nn.ui.files import output_prompt
+from tui_nn.ui.files import TABLE_FILE, output_prompt
 from tui_nn.ui.jobs import Job
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.listing import Listed, Listing
@@ -179,8 +179,9 @@ class Browse(ScoredPage, GridPage):
                 lambda _: self.notify(f"Wrote {counted(len(positions))} to {path}."),
             )
 
-        about = "A .csv, .xlsx or .parquet file."
-        await self.ask(output_prompt("Export", export, "rows.csv", about, self.session.project.data_path))
+        await self.ask(
+            output_prompt("Export the rows", export, "rows.csv", TABLE_FILE, self.session.project.data_path)
+        )
 
     async def action_what_if(self) -> None:
         self.session.questioned = int(self.sample.rows[self.positions[self.grid.row]])

@@ -15,7 +15,7 @@ from tui_nn.charts import Chart, Layer
 from tui_nn.charts.chart import tick_text
 from tui_nn.charts.viewport import Array
 from tui_nn.table import read_new, write_table
-from tui_nn.ui.files import input_prompt, output_prompt
+from tui_nn.ui.files import TABLE_FILE, input_prompt, output_prompt
 from tui_nn.ui.jobs import Job
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.outcome import Outcome
@@ -126,8 +126,11 @@ class Series(ViewPage):
             write_table([self.forecast], path)
             self.notify(f"Wrote {path}.")
 
-        about = "A .csv, .xlsx or .parquet file."
-        await self.ask(output_prompt("Export", write, "forecast.csv", about, self.session.project.data_path))
+        await self.ask(
+            output_prompt(
+                "Export the forecast", write, "forecast.csv", TABLE_FILE, self.session.project.data_path
+            )
+        )
 
 
 def _narrow(text: str, most: int) -> str:

@@ -18,6 +18,7 @@ from tui_nn.ui.widgets.facts import Fact, Facts, heading, problem, warning
 from tui_nn.ui.widgets.form import Form
 from tui_nn.ui.widgets.grid import Field, Grid, field
 from tui_nn.ui.widgets.lines import Line, Lines, spread
+from tui_nn.ui.words import counted
 
 COLOURS = {"train": "blue", "validation": "magenta", "test": "green", "overlap": "yellow"}
 KEYS = [*(name for name in CATALOGUE if name.startswith("split.")), "seed", "data.exclude_rows"]
@@ -73,7 +74,7 @@ class Split(GridPage):
             return []
         if not draft.dataset:
             return [problem(draft.problem)]
-        causes = ", ".join(f"{count:,} {cause}" for cause, count in draft.dataset.excluded.items())
+        causes = "; ".join(f"{cause} ({counted(count)})" for cause, count in draft.dataset.excluded.items())
         return [Fact(f"Left out: {causes}." if causes else "No row is left out.")]
 
     async def action_cases(self) -> None:

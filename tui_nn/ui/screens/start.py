@@ -76,7 +76,7 @@ class Start(GridPage):
     async def action_open(self) -> None:
         entry = self.entries[self.grid.row]
         if entry.group == "Samples":
-            await self.shell.open(import_module("tui_nn.project").open_sample(entry.name).folder)
+            await self.shell.open(import_module("tui_nn.project").copy_sample(entry.name))
         else:
             await self.action_enter(str(entry.path))
 

@@ -13,7 +13,7 @@ from tui_nn.charts.chart import whole_text
 from tui_nn.charts.figures import curves, learning_curves
 from tui_nn.charts.viewport import Array
 from tui_nn.model import Progress
-from tui_nn.model.controls import SETTINGS
+from tui_nn.model.controls import SETTINGS, Action
 from tui_nn.settings import CATALOGUE
 from tui_nn.ui.cluster import on_cluster
 from tui_nn.ui.course import Course
@@ -34,9 +34,9 @@ class Train(Page):
         key("s", "stop", "Stop for now; the run can go on later", "stop"),
         key("f", "finish", "Finish: keep the best model so far, and score it", "finish"),
         key("d", "detach", "Detach: go on training without this terminal", "detach"),
-        key("w", "jog", "Jog the weights with random noise", "jog"),
-        key("b", "revert", "Go back to the best model so far", "to best"),
-        key("R", "reset", "Reset: discard what was learnt, and start over"),
+        key("w", "steer('jog')", "Jog the weights with random noise", "jog"),
+        key("b", "steer('revert')", "Go back to the best model so far", "to best"),
+        key("R", "steer('reset')", "Reset: discard what was learnt, and start over"),
         key("r", "dial('rate')", "Change the learning rate", "rate"),
         key("m", "dial('momentum')", "Change the momentum"),
         key("v", "dial('verify_rate')", "Change the verify rate"),
@@ -89,8 +89,7 @@ class Train(Page):
             "stop": trainer.live,
             "detach": trainer.training or not (trainer.live or sealed),
             "finish": learning or not (sealed or trainer.live),
-            **dict.fromkeys(["reset", "revert"], learning),
-            "jog": mlp and learning,
+            "steer": learning and (mlp or "jog" not in parameters),
             "dial": learning and bool(self._dials().keys() & parameters),
         }.get(action, True)
 
@@ -170,27 +169,18 @@ class Train(Page):
         paused = None if self.trainer.live else self.trainer.run
         await (on_cluster(self.session, paused.settings.cluster, detach) if paused else detach())
 
-    def action_jog(self) -> None:
-        self._steer("jog")
-
-    def action_revert(self) -> None:
-        self._steer("revert")
-
-    def action_reset(self) -> None:
-        self._steer("reset")
-
-    async def action_dial(self, name: str) -> None:
+    async def action_dial(self, name: Action) -> None:
         setting = CATALOGUE[SETTINGS[name]]
         prompt = Prompt(
             setting.key,
-            lambda text: self._steer(name, setting.parse(text)),
+            lambda text: self.action_steer(name, setting.parse(text)),
             value=f"{self._dials()[name]:g}",
             about=f"For the rest of this run. Takes {setting.free_forms[0]}.",
             check=setting.parse,
         )
         await self.ask(prompt)
 
-    def _steer(self, action: str, value: float | None = None) -> None:
+    def action_steer(self, action: Action, value: float | None = None) -> None:
         self.trainer.steer(action, value)
         if not self.trainer.live:
             self.notify("That will happen when the run goes on.")

@@ -1,5 +1,6 @@
 """The base of widgets that draw their own lines."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -16,6 +17,7 @@ Piece = tuple[str, str]
 Line = list[Piece]
 
 LINE_BREAKS = str.maketrans("\t\n\r", "   ")
+CUT_NUMBER = re.compile(r"(?<= )-?[\d.,]+$")  # Part of a number would mislead.
 
 _style = cache(Style.parse)
 
@@ -25,7 +27,8 @@ def fit(text: str, width: int, *, right: bool = False) -> str:
     text = text.translate(LINE_BREAKS)
     spare = width - cell_len(text)
     if spare < 0:
-        return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+        kept = CUT_NUMBER.sub("", set_cell_size(text, max(width - 1, 0)))
+        return set_cell_size(f"{kept}…", max(width, 0))
     return " " * spare + text if right else text + " " * spare
 
 
