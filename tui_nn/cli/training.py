@@ -36,9 +36,8 @@ class Trainer:
         """Seal the run and, when that was asked for, its final refit. Gives the last run."""
         self._complete(run)
         if self.final and not run.final and not self.interrupted_at:
-            self._complete(
-                run := self.start({} if self.cluster is None else {"cluster": self.cluster}, run.number)
-            )
+            flags = {} if self.cluster is None else {"cluster": self.cluster}
+            self._complete(run := self.start(flags, run.number))
         return run
 
     def start(self, flags: Chosen, from_run: int | None) -> Run:
@@ -53,6 +52,7 @@ class Trainer:
                 final=self.final and from_run is not None,
                 on_progress=status.advance,
             )
+            self.run.cluster = self.cluster
         kept = settings_text(chosen, but=flags)
         say(
             f"Run {self.run.number} of {self.project.folder}" + (f", with its saved {kept}." if kept else ".")
@@ -85,7 +85,7 @@ class Trainer:
             show_event(event, status)
 
         def read(share: float) -> None:
-            self.stage = READING
+            self.stage = READING if share < 1 else ""
             status.step("Reading the table")(share)
 
         self.stage = ""
