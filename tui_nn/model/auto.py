@@ -59,4 +59,4 @@ def epochs(rows: int, learnt: int) -> int:
 
 
 def _steps(rows: int) -> float:
-    return min(300 * max(1, rows / 4000) ** 0.5, MOST_STEPS)
+    return 240 if rows < TINY else min(300 * max(1, rows / 4000) ** 0.5, MOST_STEPS)

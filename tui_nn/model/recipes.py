@@ -16,7 +16,7 @@ from tui_nn.model.rules import rules_for
 from tui_nn.settings import InputError, Mlp, Settings
 
 STYLED = ("hidden", "activation", "embedding", "weight_decay", "dropout", "relevance")
-CHECKS, SPARSEST = 25, 8  # when mlp.verify_rate is "auto": checks in all, and most epochs between two
+CHECKS, SPARSEST = 20, 8  # when mlp.verify_rate is "auto": most checks in all, and most epochs between two
 FULL_BATCH_EPOCHS = 300  # when stopping.max_epochs is "auto"
 
 
@@ -60,7 +60,7 @@ def recipe_and_rules(settings: Settings, index: int, size: int, rows: Rows) -> t
     )
     every = mlp.verify_rate
     if every == "auto":  # patience counts epochs, so it needs to see each
-        every = min(max(1, (epochs or 0) // CHECKS), SPARSEST) if settings.stopping.patience == "off" else 1
+        every = min(ceil((epochs or 1) / CHECKS), SPARSEST) if settings.stopping.patience == "off" else 1
     return recipe, rules_for(settings.stopping, epochs, every, bool(rows.most_checked), full_batch=not batch)
 
 

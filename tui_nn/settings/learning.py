@@ -64,7 +64,7 @@ class Mlp(Section):
         0.0, "How fast inputs that tell nothing fade out, in mini-batch training. 0 is never; try 1."
     )
     verify_rate: Auto | Count = setting(
-        1, "Epochs between checks of the errors and the rules. auto makes about 25 checks in all."
+        1, "Epochs between checks of the errors and the rules. auto makes about 20 checks in all."
     )
 
 

@@ -95,24 +95,28 @@ class Muon(Adam):
         split = [0, *recipe.shape.ends][-2]
         self.hidden, self.rest = np.s_[:, :split], np.s_[:, split:]
         self.layers = recipe.shape.layers(weights)[:-1]
+        self.direction = np.empty_like(weights)
+        self.directions = recipe.shape.layers(self.direction)[:-1]
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         self.decay(rate)
         first, second, rest = self.memory["first"], self.memory["second"], self.rest
         self.adapt(self.weights[rest], gradient[rest], first[rest], second[rest], rate * self.ADAM_SHARE, t)
         momentum, direction = first[self.hidden], gradient[self.hidden]
-        momentum *= self.recipe.momentum
+        momentum *= self.beta1
         momentum += direction
-        direction += self.recipe.momentum * momentum  # Nesterov's look ahead
+        direction += self.beta1 * momentum  # Nesterov's look ahead
         for layer, step in zip(self.layers, self.recipe.shape.layers(gradient), strict=False):
+            flat = step.reshape(len(step), -1)
+            step /= np.sqrt(np.vecdot(flat, flat) + 1e-30)[:, None, None]
             step = self.orthogonalised(step)
             step *= rate[:, :, None]
             layer -= step
 
     def orthogonalised(self, x: np.ndarray) -> np.ndarray:
+        """Matrices of unit length, with their singular values drawn towards 1."""
         if x.shape[1] > x.shape[2]:
             return self.orthogonalised(x.mT).mT
-        x = x / np.sqrt(np.square(x).sum(axis=(1, 2), keepdims=True) + 1e-30)
         for _ in range(self.recipe.newton_steps):
             gram = x @ x.mT
             factor = gram @ gram
