@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from math import ceil
 
-TINY, LARGE = 1_000, 7_500  # training rows
+TINY, MIDDLING, LARGE = 1_000, 4_000, 7_500  # training rows
 MOST_STEPS, DECAY_STEPS = 2000, 800
 FEWEST_EPOCHS, MOST_EPOCHS = 3, 200
 
@@ -59,4 +59,6 @@ def epochs(rows: int, learnt: int) -> int:
 
 
 def _steps(rows: int) -> float:
-    return 240 if rows < TINY else min(300 * max(1, rows / 4000) ** 0.5, MOST_STEPS)
+    if rows < MIDDLING:
+        return 240 if rows < TINY else 300
+    return min(600 * max(1, rows / 16_000) ** 0.5, MOST_STEPS)
