@@ -106,7 +106,7 @@ def test_a_newer_or_foreign_file_gets_a_message(learn, tmp_path):
     rewritten(path, lambda document: document | {"root": {"class": "Popen", "dict": {}}})
     with pytest.raises(InputError, match="damaged"):
         Model.load(path)
-    rewritten(path, lambda document: document | {"format": 2})
+    rewritten(path, lambda document: document | {"format": document["format"] + 1})
     with pytest.raises(InputError, match="Upgrade tui-nn"):
         Model.load(path)
 

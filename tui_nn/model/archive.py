@@ -13,7 +13,7 @@ import numpy as np
 from tui_nn.settings import InputError, Settings, resolve, values_of
 from tui_nn.table import OnProgress, counted, unwatched, whole_file
 
-FORMAT = 1
+FORMAT = 2
 DOCUMENT = "contents.json"
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
 
