@@ -89,7 +89,7 @@ def test_sfam_converges_on_conflicting_rows_and_shows_them(begin, run, plants):
 
 def test_a_voter_learns_at_most_max_rows(learn):
     chosen = {"model": "sfam", "sfam.vigilance": 1, "sfam.choice": 1, "sfam.max_rows": 25}
-    assert learn("kind", chosen).stacks[0].voters.nodes.tolist() == [25]
+    assert set(learn("kind", chosen).stacks[0].voters.nodes) == {25}
 
 
 def test_the_search_keeps_to_max_cases_and_its_winner_trains_on(begin, run):

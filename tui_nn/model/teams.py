@@ -14,7 +14,7 @@ from tui_nn.engine.rounds import Stack
 from tui_nn.engine.sfam import Voters
 from tui_nn.engine.sfam_group import VoterGroup
 from tui_nn.engine.voting import FEWEST_MEMBERS
-from tui_nn.model.costs import group_count, network_bytes
+from tui_nn.model.costs import VOTERS_APART, group_count, network_bytes
 from tui_nn.model.material import Material
 from tui_nn.model.recipes import recipe_and_rules, styles
 from tui_nn.model.rules import rules_for
@@ -43,6 +43,8 @@ def team(settings: Settings, recipe: int, members: range, material: Material) ->
         network, _ = recipe_and_rules(settings, recipe, material.size, material.rows)
         check_memory(count * network_bytes(network), f"{count:,} networks of {network.shape.count:,} weights")
         count = group_count(network, count, material.rows)
+    elif material.rows.x.size < VOTERS_APART:
+        count = 1
     return [group(settings, recipe, part.tolist(), material) for part in np.array_split(members, count)]
 
 
