@@ -13,7 +13,16 @@ from tui_nn.analysis.svg import Plot
 from tui_nn.analysis.wording import Section
 from tui_nn.model import Model, Results
 from tui_nn.settings import CATALOGUE, InputError, Settings
-from tui_nn.table import CategoryInput, Input, NumberInput, OnProgress, printable, unwatched, whole_file
+from tui_nn.table import (
+    CategoryInput,
+    Input,
+    NumberInput,
+    OnProgress,
+    in_turn,
+    printable,
+    unwatched,
+    whole_file,
+)
 
 MOST_INPUTS, MOST_LEVELS = 200, 6
 STYLE = """
@@ -47,10 +56,10 @@ def write_document(
 def _parts(model: Model, results: Results, on_progress: OnProgress) -> Iterator[Section | Plot]:
     """The answer first, then what it rests on."""
     report, in_time = results.report, bool(model.encoder.series or model.settings.data.order)
-    for done, target in enumerate(report["targets"]):
+    for target, step in in_turn(report["targets"], on_progress):
         yield from target_sections(report, target)
         for shown, part in enumerate(exhibits(results, target, in_time)):
-            on_progress((done + shown / MOST_EXHIBITS) / len(report["targets"]))
+            step(shown / MOST_EXHIBITS)
             yield part
     yield data_section(report)
     yield _inputs(model.encoder.inputs)

@@ -18,7 +18,7 @@ from tui_nn.model.results import Results
 from tui_nn.model.rivals import fit_rivals
 from tui_nn.model.stage import Stage
 from tui_nn.settings import Chosen, Settings, with_values
-from tui_nn.table import OnProgress, stretch
+from tui_nn.table import OnProgress, in_turn, stretch
 
 
 def conclude(
@@ -50,14 +50,10 @@ def _selected(
     stage: Stage, rows: Rows, may_drop: bool, on_progress: OnProgress
 ) -> tuple[Stage, np.ndarray, HeldBack]:
     """The recipes that earn a share of the mean, their shares, and their out-of-fold predictions."""
-    count = len(stage.teams)
-    held = [
-        HeldBack.of(team, rows, stretch(on_progress, index / count, (index + 1) / count))
-        for index, team in enumerate(stage.teams)
-    ]
+    held = [HeldBack.of(team, rows, step) for team, step in in_turn(stage.teams, on_progress)]
     checked = np.flatnonzero(np.all([team.covered for team in held], axis=0))
-    shares = np.full(count, 1 / count)
-    if len(checked) and count > 1:
+    shares = np.full(len(held), 1 / len(held))
+    if len(checked) and len(held) > 1:
         shares = recipe_shares(
             [team.mean[checked] for team in held], rows.y[checked], rows.weights[checked], may_drop
         )

@@ -13,7 +13,6 @@ VOTER_ROW = 10e-6
 # Threads that make small numpy calls mostly wait for Python's lock, so groups are kept large.
 WORTH_TWO_THREADS = 1e-3
 FULL_GROUP = 6e-3
-VOTERS_APART = 200_000  # not seconds, but the encoded values from which voters gain by threads
 
 
 def group_count(recipe: Recipe, members: int, rows: Rows) -> int:

@@ -43,9 +43,14 @@ Estimates = dict[str, Numbers | Classes]
 T = TypeVar("T")
 
 
+def class_costs(classes: list[str], costs: dict[str, float]) -> list[float]:
+    """A class with no stated cost has cost 1."""
+    return [costs.get(name, 1.0) for name in classes]
+
+
 def decide(probabilities: np.ndarray, classes: list[str], costs: dict[str, float]) -> np.ndarray:
-    """The class whose miss would be expected to cost most. A class with no stated cost has cost 1."""
-    return (probabilities * [costs.get(name, 1.0) for name in classes]).argmax(axis=1)
+    """The class whose miss would be expected to cost most."""
+    return (probabilities * class_costs(classes, costs)).argmax(axis=1)
 
 
 def taken(estimate: T, rows: np.ndarray | slice) -> T:

@@ -56,9 +56,8 @@ class Intervals:
     intercept: float
     floor: float
     quantile: float
-    relative: bool = (
-        False  # Misses are shares of the prediction, so they grow with it past the training range.
-    )
+    # Misses are shares of the prediction, so they grow with it past the training range.
+    relative: bool = False
 
     @classmethod
     def fit(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.engine.voting import FEWEST_MEMBERS, Vote
-from tui_nn.model.estimates import Classes, Numbers, taken
+from tui_nn.model.estimates import Classes, Numbers, class_costs, taken
 from tui_nn.model.model import Model
 from tui_nn.model.results import Results
 from tui_nn.scores import class_scores, number_scores
@@ -32,7 +32,7 @@ def scores(
         return number_scores(actual, estimate.predicted, target.low, target.high, guess, linear)
 
     given = model.combiner.costs
-    costs = [given.get(name, 1.0) for name in estimate.classes] if given.keys() & estimate.classes else None
+    costs = class_costs(estimate.classes, given) if given.keys() & estimate.classes else None
 
     def by(vote: Vote) -> Scores:
         mv95 = vote.mv95 if vote.votes[0].sum() >= FEWEST_MEMBERS else None

@@ -14,7 +14,7 @@ from tui_nn.engine.rounds import Stack
 from tui_nn.engine.sfam import Voters
 from tui_nn.engine.sfam_group import VoterGroup
 from tui_nn.engine.voting import FEWEST_MEMBERS
-from tui_nn.model.costs import VOTERS_APART, group_count, network_bytes
+from tui_nn.model.costs import group_count, network_bytes
 from tui_nn.model.material import Material
 from tui_nn.model.recipes import recipe_and_rules, styles
 from tui_nn.model.rules import rules_for
@@ -24,6 +24,7 @@ from tui_nn.table import check_memory, fold_count
 AnyGroup = NetworkGroup | VoterGroup
 # More voters gain more than more cycles, of which those after the second change little.
 AUTO_VOTERS, AUTO_CYCLES = 20, 2
+VOTERS_APART = 200_000  # encoded values; with fewer, threads would only wait for Python's lock
 
 
 def rosters(settings: Settings, size: int) -> list[range]:

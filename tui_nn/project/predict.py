@@ -10,7 +10,7 @@ import pandas as pd
 from tui_nn.model import Model
 from tui_nn.project.files import check_output
 from tui_nn.settings import Chosen
-from tui_nn.table import OnProgress, distinct_names, read_new_chunks, unwatched, write_table
+from tui_nn.table import OnProgress, distinct_names, read_new_chunks, stretch, unwatched, write_table
 
 
 @dataclass
@@ -50,8 +50,8 @@ class _Gauge:
     """Each part has its share of the file: half for predicting it, and half for writing it."""
 
     def __init__(self, on_progress: OnProgress) -> None:
-        self.on_progress = on_progress
-        self.share_read = self.start = self.end = 0.0
+        self.on_progress = self.part = on_progress
+        self.share_read = self.end = 0.0
         self.rows = range(0)
 
     def read(self, share: float) -> None:
@@ -59,14 +59,11 @@ class _Gauge:
         self.on_progress(self.end)
 
     def begin(self, rows: int) -> None:
-        self.start, self.end = self.end, self.share_read
+        self.part, self.end = stretch(self.on_progress, self.end, self.share_read), self.share_read
         self.rows = range(self.rows.stop, self.rows.stop + rows)
 
     def predicted(self, share: float) -> None:
-        self._tell(share / 2)
+        self.part(share / 2)
 
     def written(self, rows: int) -> None:
-        self._tell(0.5 + (rows - self.rows.start) / len(self.rows) / 2)
-
-    def _tell(self, share: float) -> None:
-        self.on_progress(self.start + share * (self.end - self.start))
+        self.part(0.5 + (rows - self.rows.start) / len(self.rows) / 2)

@@ -12,7 +12,7 @@ from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
 from tui_nn.table.prepare import prepare
 from tui_nn.table.profile import Column, profile
-from tui_nn.table.progress import OnProgress, counted, stretch, unwatched
+from tui_nn.table.progress import OnProgress, counted, in_turn, stretch, unwatched
 from tui_nn.table.read import Source, read_table
 from tui_nn.table.samples.dealer import fold_count
 from tui_nn.table.search import matching_rows, sort_keys
@@ -43,6 +43,7 @@ __all__ = [
     "counted",
     "distinct_names",
     "fold_count",
+    "in_turn",
     "matching_rows",
     "prepare",
     "printable",

@@ -20,3 +20,9 @@ def counted(items: Collection[T], on_progress: OnProgress) -> Iterator[T]:
     for done, item in enumerate(items):
         on_progress(done / len(items))
         yield item
+
+
+def in_turn(items: Collection[T], on_progress: OnProgress) -> Iterator[tuple[T, OnProgress]]:
+    """Each item, with the callback for its equal share of the work."""
+    for done, item in enumerate(items):
+        yield item, stretch(on_progress, done / len(items), (done + 1) / len(items))

@@ -62,11 +62,9 @@ def sample_warnings(dataset: Dataset) -> Iterator[str]:
 
 
 def _date_warnings(dataset: Dataset) -> Iterator[str]:
+    cure = "To test on later dates or forecast, set data.order to it (role time)."
     for name in (name for name, kind in dataset.inputs.items() if kind == "date"):
-        dates, cure = (
-            dataset.values[name],
-            "To test on later dates or forecast, set data.order to it (role time).",
-        )
+        dates = dataset.values[name]
         if len(dataset.inputs) == 1:
             yield f"{name!r} is the only input, so scores are for filling gaps, not for the future. {cure}"
         elif dates.is_unique and (dates.is_monotonic_increasing or dates.is_monotonic_decreasing):

@@ -13,7 +13,7 @@ from tui_nn.table.columns.one_hot import CLASS, read_one_hot
 from tui_nn.table.guards.leaks import leaks
 from tui_nn.table.guards.useless import useless
 from tui_nn.table.limits import check_classes
-from tui_nn.table.progress import OnProgress, counted, stretch
+from tui_nn.table.progress import OnProgress, counted, in_turn, stretch
 from tui_nn.table.proposal import propose_target
 from tui_nn.table.roles import reserved
 
@@ -70,12 +70,11 @@ class Survey:
             self._add(times if times and name == data.order else next(guesses))
             if name not in data.keep and (reason := useless(name, self.values[name], train)):
                 self.ignored[name] = "orders the rows" if name == data.order else reason
-        for place, target in enumerate(targets):
+        for target, step in in_turn(targets, stretch(on_progress, 0.6, 1)):
             # A series may follow its time column perfectly, and that is known beforehand.
             inputs = {
                 name: self.values[name] for name in names if name not in self.ignored and name != data.order
             }
-            step = stretch(stretch(on_progress, 0.6, 1), place / len(targets), (place + 1) / len(targets))
             found, warnings = leaks(inputs, target, self.values[target], train, data.keep, step)
             self.ignored |= found
             self.warnings += warnings

@@ -95,8 +95,6 @@ class Muon(Adam):
         split = [0, *recipe.shape.ends][-2]
         self.hidden, self.rest = np.s_[:, :split], np.s_[:, split:]
         self.layers = recipe.shape.layers(weights)[:-1]
-        self.direction = np.empty_like(weights)
-        self.directions = recipe.shape.layers(self.direction)[:-1]
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         self.decay(rate)
