@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
 from functools import partial
 from pathlib import Path
 
@@ -235,30 +234,8 @@ def checkpoints():
 
 
 def bulk():
-    """From a frame to the ensemble's mean, by networks of the same sizes, in float32 on both sides."""
-    from sklearn.neural_network import MLPRegressor
-    from sklearn.preprocessing import StandardScaler
-
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame(random.normal(size=(500_000, 20)).astype(np.float32)).add_prefix("x")
-    known = frame.head(500).assign(y=lambda rows: np.sin(rows.x0) + rows.x1 * rows.x2)
-    scaler = StandardScaler().fit(known[frame.columns])
-
-    def theirs(networks):
-        x = scaler.transform(frame)
-        return np.mean([network.predict(x) for network in networks], axis=0)
-
-    heading(f"predict {len(frame):,} rows", "seconds", "scikit-learn", "times faster")
-    for members, hidden in [(1, [100]), (16, [32]), (8, [128, 128]), (100, [8])]:
-        chosen = BRIEF | {"preset": "plain", "ensemble.members": members, "mlp.hidden": hidden}
-        model = tui_nn.train(known, "y", chosen)
-        x = scaler.transform(known[frame.columns])
-        with warnings.catch_warnings(action="ignore"):  # Two epochs do not converge.
-            networks = [
-                MLPRegressor(hidden_layer_sizes=hidden, max_iter=2).fit(x, known.y) for _ in range(members)
-            ]
-        ours, peer = seconds(partial(model.predict, frame), 2), seconds(partial(theirs, networks), 2)
-        line(f"{members} × {'+'.join(map(str, hidden))}", f"{ours:.2f}", f"{peer:.2f}", f"{peer / ours:.1f}")
+    print(flush=True)
+    subprocess.run([sys.executable, Path(__file__).with_name("bulk.py")], check=True)
 
 
 def screens():

@@ -44,3 +44,14 @@ def test_the_mean_output_breaks_a_tie_among_the_tied_alone():
 
 def test_no_rows():
     assert vote(np.empty((5, 0, 3))).mv95.shape == (0,)
+
+
+@pytest.mark.parametrize(("members", "classes"), [(1, 2), (6, 1), (7, 3), (12, 300)])
+def test_rows_vote_together_as_each_would_alone(members, classes):
+    outputs = np.random.default_rng(0).integers(0, 3, (members, 200, classes)).astype(np.float32)
+    found = vote(outputs)
+    for row, own in enumerate(outputs.swapaxes(0, 1)):
+        votes = np.bincount(own.argmax(axis=1), minlength=classes)
+        winner = max(range(classes), key=lambda each: (votes[each], own[:, each].sum(), -each))
+        p_value = sign_test(int(votes[winner]), int(np.delete(votes, winner).max(initial=0)))
+        assert (found.votes[row].tolist(), found.mv[row], found.p_value[row]) == ([*votes], winner, p_value)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.analysis.paths import simulate
-from tui_nn.model import Model
+from tui_nn.model import Model, prediction_columns
 from tui_nn.settings import InputError
 from tui_nn.table import OnProgress, Series, Table, read_columns, unwatched, write_dates
 
@@ -29,11 +29,7 @@ def forecast(
             f"The forecast needs {', '.join(map(repr, inputs))} for {shown[given.argmin()]}. "
             f"Give a file of future inputs (--future), with a row for each of the {steps} periods."
         )
-    columns = {
-        f"{name}_{part}": column
-        for name, estimate in simulate(model, series, steps, inputs, on_progress).items()
-        for part, column in estimate.columns().items()
-    }
+    columns = prediction_columns(simulate(model, series, steps, inputs, on_progress))
     return pd.DataFrame({series.name or "row": shown} | columns)
 
 
@@ -66,10 +62,10 @@ def future_inputs(
     )
     ahead = np.arange(1, len(future) + 1)
     if series.name in columns:
-        ahead = series.calendar.steps(times[-1], columns[series.name].values)
+        ahead = series.calendar.steps(times[-1], columns[series.name])
     inputs = {}
     for name in names:
         earlier = pd.Series(past[name], np.arange(1 - len(times), 1))
-        known = pd.concat([earlier, pd.Series(columns[name].values, ahead)[ahead > 0]]).dropna()
+        known = pd.concat([earlier, pd.Series(columns[name], ahead)[ahead > 0]]).dropna()
         inputs[name] = known.groupby(level=0).last().reindex(range(1, steps + 1), method="ffill").to_numpy()
     return inputs, np.isin(np.arange(1, steps + 1), ahead)

@@ -92,10 +92,8 @@ def _trials(
         return combiner.estimates(encoder, own, x, outputs, combiner.mean(outputs), correction)
 
     yield swapping(np.arange(0))
-    end = 0
-    for part in counted(encoder.inputs, on_progress):
-        end += part.width
+    for place, part in enumerate(counted(encoder.inputs, on_progress)):
         if isinstance(part, LagInput):  # It moves the level, to which the target and every lag are relative.
             yield model.estimate(own.assign(**{part.name: donors[part.name].to_numpy()}))
         else:
-            yield swapping(np.arange(end - part.width, end))
+            yield swapping(np.arange(*encoder.edges[place : place + 2]))

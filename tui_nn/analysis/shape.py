@@ -20,7 +20,7 @@ def shape(model: Model) -> list[str]:
             nodes += stack.voters.nodes.tolist()
     lines = [f"{count} × ({_layers(kind)}), {kind.count:,} weights each" for kind, count in networks.items()]
     if nodes:
-        features = len(model.encoder.continuous)
+        features = model.encoder.edges[-1]
         lines.append(f"{len(nodes)} × ({features:,} features → {np.mean(nodes):,.0f} nodes on average)")
     return lines
 

@@ -6,6 +6,7 @@ from typing import Any
 from tui_nn.analysis.explain import Explainer
 from tui_nn.analysis.shape import shape
 from tui_nn.analysis.wording import Section, figure
+from tui_nn.model import prediction_columns
 from tui_nn.settings import InputError
 from tui_nn.table import OnProgress, stretch
 
@@ -63,11 +64,8 @@ def row(explainer: Explainer, number: int, assignments: list[str], on_progress: 
 
 
 def _prediction(explainer: Explainer, index: int, changes: dict[str, str]) -> dict[str, Any]:
-    cells = {
-        f"{target}_{name}": column.tolist()[0]
-        for target, estimate in explainer.what_if(index, changes).items()
-        for name, column in estimate.columns().items()
-    }
+    columns = prediction_columns(explainer.what_if(index, changes))
+    cells = {name: column.tolist()[0] for name, column in columns.items()}
     return {name: None if cell != cell else cell for name, cell in cells.items()}  # JSON has no NaN.
 
 

@@ -22,15 +22,27 @@ class Vote:
 
 def vote(outputs: np.ndarray) -> Vote:
     """Each member votes for its largest output; `outputs` is [members, rows, classes]."""
-    members, rows, classes = outputs.shape
-    ballots = outputs.argmax(axis=2) + classes * np.arange(rows)
-    votes = np.bincount(ballots.ravel(), minlength=rows * classes).reshape(rows, classes).astype(np.int32)
-    winner = votes.max(axis=1)
-    mv = np.where(votes == winner[:, None], outputs.sum(axis=0), -np.inf).argmax(axis=1)
-    runner_up = np.where(np.arange(classes) == mv[:, None], 0, votes).max(axis=1)
-    tallies, tally_of_row = np.unique(winner * (members + 1) + runner_up, return_inverse=True)
-    p_value = np.array([sign_test(*divmod(tally, members + 1)) for tally in tallies.tolist()])[tally_of_row]
-    return Vote(votes, mv, p_value, np.where(p_value < SIGNIFICANCE, mv, UNDETERMINED))
+    members, _, classes = outputs.shape
+    outputs, every = np.ascontiguousarray(outputs.mT), np.arange(classes, dtype=np.int16)[:, None]
+    votes = (first_largest(outputs)[:, None] == every).sum(axis=0, dtype=np.int32)
+    winner = votes.max(axis=0)
+    leading = votes == winner
+    if np.count_nonzero(leading) > len(winner):  # The summed output breaks a tie.
+        leading = first_largest(np.where(leading, outputs.sum(axis=0), -np.inf)) == every
+    mv, runner_up = first_largest(leading).astype(np.intp), (votes * ~leading).max(axis=0)
+    tallies = winner * np.intp(members + 1) + runner_up
+    p_values = np.bincount(tallies).astype(float)
+    for tally in np.flatnonzero(p_values).tolist():
+        p_values[tally] = sign_test(*divmod(tally, members + 1))
+    p_value = p_values.take(tallies)
+    return Vote(votes.T, mv, p_value, np.where(p_value < SIGNIFICANCE, mv, UNDETERMINED))
+
+
+def first_largest(values: np.ndarray) -> np.ndarray:
+    """Each row's argmax in [..., classes, rows], as int16. numpy's own is slow over a few classes."""
+    classes = values.shape[-2]
+    behind = (values < values.max(axis=-2, keepdims=True)) * np.int16(classes)
+    return (behind + np.arange(classes, dtype=np.int16)[:, None]).min(axis=-2)
 
 
 @cache

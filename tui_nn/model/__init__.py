@@ -3,7 +3,7 @@
 from tui_nn.model.controls import Control
 from tui_nn.model.coordinator import coordinate, fit
 from tui_nn.model.correction import remember
-from tui_nn.model.estimates import Classes, Estimates, Numbers, decide, taken
+from tui_nn.model.estimates import Classes, Estimates, Numbers, decide, prediction_columns, taken
 from tui_nn.model.model import Model
 from tui_nn.model.progress import Progress
 from tui_nn.model.results import Results
@@ -26,6 +26,7 @@ __all__ = [
     "fit",
     "one_blas_thread",
     "open_workers",
+    "prediction_columns",
     "remember",
     "score_table",
     "scores",

@@ -1,16 +1,16 @@
 """From the members' outputs to one estimate for each target."""
 
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
-import pandas as pd
 
 from tui_nn.engine.associative import Memory
 from tui_nn.engine.rows import Head
 from tui_nn.engine.voting import vote
 from tui_nn.model.estimates import Classes, Estimates, Numbers, decide
 from tui_nn.model.intervals import Intervals
-from tui_nn.table import ClassTarget, Encoder, NumberTarget
+from tui_nn.table import ClassTarget, Encoder, NumberTarget, Values
 
 LEAST_PROBABILITY = 1e-7
 
@@ -28,7 +28,7 @@ class Combiner:
 
     def mean(self, outputs: np.ndarray) -> np.ndarray:
         """[members, rows, outputs] to [rows, outputs], in the members' order, so no bit depends on BLAS."""
-        mean = np.zeros(outputs.shape[1:], np.float32)
+        mean = np.zeros(outputs.shape[1:], np.float32, "F")
         for weight, output in zip(self.weights.astype(np.float32), outputs, strict=True):
             mean += weight * output
         return mean
@@ -36,7 +36,7 @@ class Combiner:
     def estimates(
         self,
         encoder: Encoder,
-        values: pd.DataFrame,
+        values: Values,
         x: np.ndarray,
         outputs: np.ndarray,
         mean: np.ndarray,
@@ -54,9 +54,7 @@ class Combiner:
                 estimates[target.name] = self._classes(target, outputs[own], mean[own], shift)
         return estimates
 
-    def _numbers(
-        self, target: NumberTarget, values: pd.DataFrame, x: np.ndarray, mean: np.ndarray
-    ) -> Numbers:
+    def _numbers(self, target: NumberTarget, values: Values, x: np.ndarray, mean: np.ndarray) -> Numbers:
         predicted = target.decode(mean, values) * self.calibration.get(target.name, 1.0)
         if intervals := self.intervals.get(target.name):
             return Numbers(predicted, *intervals.around(x, predicted))
@@ -80,8 +78,12 @@ class Combiner:
 
 def probabilities(mean: np.ndarray, power: float) -> np.ndarray:
     """Outputs [rows, classes] of any unit, corrected or not, as shares that sum to 1."""
-    shares = np.clip(mean.astype(float), LEAST_PROBABILITY, None) ** power
-    return shares / shares.sum(axis=1, keepdims=True)
+    shares = mean.astype(float, "F")
+    shares.clip(LEAST_PROBABILITY, np.inf, out=shares)
+    shares **= power
+    # Class by class, because numpy would sum a lone row in another order.
+    shares /= reduce(np.add, shares.T)[:, None]
+    return shares
 
 
 def heads(encoder: Encoder) -> tuple[Head, ...]:

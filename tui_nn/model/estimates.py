@@ -1,12 +1,13 @@
 """What a model says of each row, for one target."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
-from tui_nn.engine.voting import Vote
+from tui_nn.engine.voting import Vote, first_largest
 
 UNDETERMINED = "undetermined"
 
@@ -30,17 +31,25 @@ class Classes:
     uncorrected: Vote | None = None  # where the associative correction has moved the votes
 
     def columns(self) -> dict[str, Any]:
-        names = np.array([*self.classes, UNDETERMINED], object)
+        names = pa.array([*self.classes, UNDETERMINED], pa.large_string())
         return {
-            "predicted": names[self.predicted],
+            "predicted": names.take(self.predicted),
             **{f"p_{name}": column for name, column in zip(self.classes, self.probabilities.T, strict=True)},
-            "mv": names[self.vote.mv],
-            "mv95": names[self.vote.mv95],
+            "mv": names.take(self.vote.mv),
+            "mv95": names.take(self.vote.mv95 % len(names)),
         }
 
 
 Estimates = dict[str, Numbers | Classes]
 T = TypeVar("T")
+
+
+def prediction_columns(estimates: Mapping[str, Numbers | Classes]) -> dict[str, Any]:
+    return {
+        f"{target}_{name}": column
+        for target, estimate in estimates.items()
+        for name, column in estimate.columns().items()
+    }
 
 
 def class_costs(classes: list[str], costs: dict[str, float]) -> list[float]:
@@ -50,7 +59,8 @@ def class_costs(classes: list[str], costs: dict[str, float]) -> list[float]:
 
 def decide(probabilities: np.ndarray, classes: list[str], costs: dict[str, float]) -> np.ndarray:
     """The class whose miss would be expected to cost most."""
-    return (probabilities * class_costs(classes, costs)).argmax(axis=1)
+    risks = probabilities * class_costs(classes, costs) if costs else probabilities
+    return first_largest(risks.T).astype(np.intp)
 
 
 def taken(estimate: T, rows: np.ndarray | slice) -> T:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from tui_nn.model.material import Material
 from tui_nn.scores import Linear
-from tui_nn.table import NumberTarget, OnProgress, Target, counted
+from tui_nn.table import NumberTarget, OnProgress, Target, Values, counted
 
 FOLDS = 5
 
@@ -17,7 +16,7 @@ class Rivals:
     guess: float  # the training rows' mean, or their commonest class
     linear: Linear
 
-    def predict(self, target: Target, x: np.ndarray, values: pd.DataFrame) -> np.ndarray:
+    def predict(self, target: Target, x: np.ndarray, values: Values) -> np.ndarray:
         """The linear model's numbers or classes."""
         outputs = self.linear.outputs(x)
         return (

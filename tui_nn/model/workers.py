@@ -6,8 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from threading import Lock
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 
@@ -19,6 +20,12 @@ class Workers(Protocol):
 
 
 class Threads(ThreadPoolExecutor):
+    def __enter__(self) -> Self:
+        # Once it has freed a block this large, glibc keeps freed memory for reuse (see mallopt(3)).
+        # Otherwise each piece of work would fault its arrays in anew, which adds a quarter to its time.
+        np.empty(31 << 20, np.uint8)
+        return self
+
     def share(self, data: Any) -> Any:
         return data
 

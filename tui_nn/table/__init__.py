@@ -1,6 +1,6 @@
 """Tables: reading, writing, column kinds, splitting, encoding and lags."""
 
-from tui_nn.table.cells import Table, distinct_names, printable
+from tui_nn.table.cells import Table, Values, distinct_names, printable
 from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.columns.numbers import BLANKS
 from tui_nn.table.columns.reading import Reading, read_columns
@@ -39,6 +39,7 @@ __all__ = [
     "Source",
     "Table",
     "Target",
+    "Values",
     "check_memory",
     "counted",
     "distinct_names",

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tui_nn.settings import InputError, nearest
@@ -20,6 +21,8 @@ Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Cells = Any
 """An Arrow column of text, or of numbers where the file stores them as numbers."""
+Values = pd.DataFrame | Mapping[str, Any]
+"""Columns of numbers, dates or levels, by name. Plain arrays cost far less to reach than a frame's do."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,8 @@ def is_text(cells: Cells) -> bool:
 
 
 def as_text(cells: Cells) -> Cells:
+    if pa.types.is_floating(cells.type) and pc.any(blank := pc.is_nan(cells)).as_py():
+        cells = pc.if_else(blank, None, cells)  # Arrow tells NaN from null, but both are blanks.
     return cells.cast(pa.string()).fill_null("")
 
 

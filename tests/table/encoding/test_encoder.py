@@ -69,5 +69,5 @@ def test_thousands_of_levels_take_few_features_and_do_not_leak_the_target(fitted
 def test_training_rows_are_recognised_in_another_file(fitted, frame, read):
     encoder, dataset = fitted(frame, {"split.method": "ordered"})
     fingerprint = encoder.fingerprint(dataset.values[:160])
-    other = encoder.read(read(frame.iloc[150:, ::-1].to_csv(index=False, sep=";")))
+    other = pd.DataFrame(encoder.read(read(frame.iloc[150:, ::-1].to_csv(index=False, sep=";"))))
     assert encoder.seen(fingerprint, other).tolist() == [True] * 10 + [False] * 40

@@ -1,6 +1,7 @@
 """A stack of networks of one shape."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from tui_nn.engine.mlp.shape import Shape
 # OpenBLAS sums a block's first and last eight rows in another order, so those places stay empty.
 BLOCK, MARGIN = 256, 8
 USED = slice(MARGIN, MARGIN + BLOCK)
-SIGNALS = 2**18  # enough work for one call, and still near the cache
+SIGNALS = 2**19  # enough work for one call, and still near the cache
 
 
 @dataclass(frozen=True)
@@ -26,21 +27,22 @@ class Networks:
         return Networks(self.shape, self.weights[index : index + 1]).outputs(x)[0]
 
     def outputs(self, x: np.ndarray) -> np.ndarray:
-        """[rows, features] to [members, rows, outputs]."""
-        shape, width = self.shape, BLOCK + 2 * MARGIN
+        """[rows, features] to [members, rows, outputs], with the rows side by side in memory."""
+        shape, width, needed = self.shape, BLOCK + 2 * MARGIN, ceil(len(x) / BLOCK) or 1
         # A lone network takes several blocks in a call, as a stack of copies of itself.
-        copies = min(len(x) // BLOCK, SIGNALS // (width * sum(shape.sizes))) if len(self) == 1 else 1
-        copies = max(copies, 1)
+        calls = ceil(needed / (SIGNALS // (width * sum(shape.sizes)) + 1)) if len(self) == 1 else needed
+        copies = ceil(needed / calls)
         propagation, step = Propagation(shape, self.weights.repeat(copies, axis=0), width), copies * BLOCK
         inputs = np.ones((copies, shape.features + 1, width), np.float32)
-        blocks = np.empty((len(self) * copies, shape.sizes[-1], width), np.float32)
-        outputs = np.empty((len(self), len(x) + step, shape.sizes[-1]), np.float32)
+        blocks = np.empty((len(self), copies, shape.sizes[-1], width), np.float32)
+        outputs = np.empty((len(self), shape.sizes[-1], calls, copies, BLOCK), np.float32)
+        given, found = inputs[:, :-1, USED].mT, blocks[..., USED].swapaxes(1, 2)
         with np.errstate(over="ignore"):  # a saturated sigmoid overflows to the right answer
-            for start in range(0, len(x), step):
-                part = x[start : start + step]
+            for call in range(calls):
+                part = x[call * step : (call + 1) * step]
                 if len(part) < step:
-                    part = np.pad(part, ((0, step - len(part)), (0, 0)))
-                inputs[:, :-1, USED] = part.reshape(copies, BLOCK, -1).mT
-                propagation.forward(inputs, blocks)
-                outputs[:, start : start + step] = blocks.mT[:, USED].reshape(len(self), step, -1)
-        return outputs[:, : len(x)]
+                    part = np.vstack([part, np.zeros((step - len(part), shape.features), np.float32, "F")])
+                given[:] = part.reshape(given.shape)
+                propagation.forward(inputs, blocks.reshape(-1, *blocks.shape[2:]))
+                outputs[:, :, call] = found
+        return outputs.reshape(*outputs.shape[:2], -1)[..., : len(x)].mT

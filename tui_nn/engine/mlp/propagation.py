@@ -17,8 +17,9 @@ class Hidden:
     def __init__(self, weights: np.ndarray, above: np.ndarray, gradient: np.ndarray, batch: int) -> None:
         members, units, _ = weights.shape
         self.weights, self.gradient, self.from_above = weights, gradient, above.mT
-        self.signal, self.delta = np.ones((2, members, units + 1, batch), weights.dtype)
+        self.signal, self.delta = np.empty((2, members, units + 1, batch), weights.dtype)
         self.units, self.ones, self.unit_delta = self.signal[:, :-1], self.signal[:, -1], self.delta[:, :-1]
+        self.ones.fill(1)
         # With one unit above, a broadcast product is quicker than matmul.
         self.product = np.multiply if above.shape[1] == 1 else np.matmul
         self.mask: np.ndarray | None = None  # of dropout: 0, or the factor that makes up for those dropped

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_nn.table.cells import Cells, Rows, as_text, tidy
@@ -19,8 +19,6 @@ _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
-    if pa.types.is_floating(cells.type):  # Parquet tells NaN from null, but neither is a level.
-        cells = pc.if_else(pc.is_nan(cells), None, cells)
     coded = pc.dictionary_encode(as_text(cells)).combine_chunks()
     texts = [tidy(text) for text in coded.dictionary.to_pylist()]
     labelled = {level_key(code): label for code, label in labels.items()}
@@ -79,7 +77,7 @@ def respell(values: pd.Categorical, spellings: Mapping[str, str]) -> pd.Categori
     return renamed(values.codes, [spellings.get(text, text) for text in values.categories.tolist()])
 
 
-def level_codes(column: "pd.Series[str]", levels: Sequence[str], blank: int) -> Rows:
+def level_codes(column: Any, levels: Sequence[str], blank: int) -> Rows:
     """Each row's place in `levels`: len(levels) for a value that is not there, `blank` for none."""
     values = pd.Categorical(column)
     places = {level: place for place, level in enumerate(levels)}

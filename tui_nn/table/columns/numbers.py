@@ -65,6 +65,10 @@ def read_numbers(cells: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
     return values, unread
 
 
+def is_finite(values: Floats) -> Mask:
+    return np.abs(values) < HUGE
+
+
 def shared_unit(texts: list[str]) -> str:
     """The unit typed after most of these numbers, as in 39.1 mm, or ""."""
     units = [match[1] for match in map(_WITH_UNIT.fullmatch, texts) if match]
@@ -136,4 +140,4 @@ def _finite(cells: Cells) -> Floats:
     values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     if np.fmax.reduce(values, initial=0) < HUGE and np.fmin.reduce(values, initial=0) > -HUGE:
         return values
-    return np.where(np.abs(values) < HUGE, values, np.nan)
+    return np.where(is_finite(values), values, np.nan)

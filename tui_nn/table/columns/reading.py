@@ -96,9 +96,30 @@ def doubt(name: str) -> str:
     return f" {name}"
 
 
-def read_columns(table: Table, readings: Sequence[Reading], optional: Collection[str]) -> dict[str, Parsed]:
-    """A model's columns from a new table, whatever their order, case or spacing."""
-    names = {reading.name for reading in readings}
+def read_columns(
+    table: Table, readings: Sequence[Reading], optional: Collection[str], as_stored: bool = False
+) -> dict[str, Any]:
+    """A model's values from a new table, with a `doubt` column for each that has unreadable cells.
+
+    `as_stored` spares a copy of cells that are numbers already: they keep their type, and any infinities.
+    """
+    found, values, to_parse = _find(table, {reading.name for reading in readings}, optional), {}, []
+    for reading in (reading for reading in readings if reading.name in found):
+        cells = table.columns[found[reading.name]]
+        if as_stored and reading.kind == "number" and not (is_text(cells) or reading.missing_codes):
+            values[reading.name] = cells.to_numpy()
+        else:
+            to_parse.append(reading)
+    columns = by_column(lambda reading: reading.read(table, found[reading.name]), to_parse, len(table))
+    for reading, parsed in zip(to_parse, columns, strict=True):
+        values[reading.name] = parsed.values
+        if parsed.unread.any():
+            values[doubt(reading.name)] = parsed.unread
+    return values
+
+
+def _find(table: Table, names: set[str], optional: Collection[str]) -> dict[str, str]:
+    """The table's column for each name, whatever its case or spacing."""
     # A column that is another's by its exact name cannot stand in for one that differs by case.
     found = {
         name: column
@@ -113,6 +134,4 @@ def read_columns(table: Table, readings: Sequence[Reading], optional: Collection
         raise InputError(
             f"The model needs a column that is absent: {', '.join(map(repr, absent[:10]))}{more}. {cure}"
         )
-    present = [reading for reading in readings if reading.name in found]
-    parsed = by_column(lambda reading: reading.read(table, found[reading.name]), present, len(table))
-    return {reading.name: column for reading, column in zip(present, parsed, strict=True)}
+    return found

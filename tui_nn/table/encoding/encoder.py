@@ -2,27 +2,27 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
-from pandas.api.extensions import ExtensionArray
 
 from tui_nn.settings import Settings
-from tui_nn.table.cells import Mask, Rows, Table
+from tui_nn.table.cells import Cells, Mask, Table, Values
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
 from tui_nn.table.columns.reading import Reading, doubt, read_columns
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.encoding.features import CategoryInput, Features, Input, level_means
+from tui_nn.table.encoding.features import CategoryInput, Features, Input, NumberInput, level_means
 from tui_nn.table.encoding.fitting import fit_parts, summarise
+from tui_nn.table.encoding.stacked import StackedNumbers
 from tui_nn.table.encoding.targets import Target
 from tui_nn.table.guards.duplicates import Hashes, row_hashes
 from tui_nn.table.limits import check_memory
 from tui_nn.table.roles import with_table_names
-from tui_nn.table.threads import by_column
 from tui_nn.table.time.series import Series
 
 FOLDS = 10
@@ -60,27 +60,56 @@ class Encoder:
     def continuous(self) -> Mask:
         return np.array([flag for part in self.inputs for flag in part.continuous], bool)
 
-    def read(self, table: Table) -> pd.DataFrame:
-        """New rows as values, by the stored kinds. Targets are read too, where the table has them."""
+    @cached_property
+    def edges(self) -> list[int]:
+        """Where each input's features start, and where the last one's end."""
+        return _edges(self.inputs)
+
+    def read(self, table: Table, as_stored: bool = False) -> dict[str, Any]:
+        """New rows as values, by the stored kinds. Targets are read too, where the table has them.
+
+        Numbers left `as_stored` are fit only to be encoded.
+        """
         targets = [target.name for target in self.targets]
-        columns = read_columns(table, self.readings, targets)
-        values = {name: parsed.values for name, parsed in columns.items()}
+        values = read_columns(table, self.readings, targets, as_stored and not self.series)
         if self.one_hot and all(map(table.match, self.one_hot)):
             values[CLASS] = read_one_hot(table, self.one_hot)
-        if self.series:
-            values = self.series.continued(values, self.readings, table)
-        values |= {doubt(name): parsed.unread for name, parsed in columns.items() if parsed.unread.any()}
-        return pd.DataFrame(values, copy=False)
+        return values | self.series.continued(values, self.readings, table) if self.series else values
 
-    def encode(self, values: pd.DataFrame) -> Features:
-        return _encode(self.inputs, values)
+    def encode(self, values: Values) -> Features:
+        return self.examine(values)[0]
+
+    def examine(self, values: Values) -> tuple[Features, Mask]:
+        """The features, and which values lie outside what training saw: [inputs, rows]."""
+        count = len(values[self.inputs[0].name])
+        out = np.empty((count, self.edges[-1]), np.float32, order="F")  # It is filled column by column.
+        unfamiliar = np.empty((len(self.inputs), count), bool)
+        for place, part in enumerate(self.inputs):
+            if not isinstance(part, NumberInput):
+                unfamiliar[place] = part.encode(values, out[:, self.edges[place] : self.edges[place + 1]])
+        self._numbers.encode(values, out.T, unfamiliar)
+        for place, part in enumerate(self.inputs):
+            if doubt(part.name) in values:
+                unfamiliar[place] |= np.asarray(values[doubt(part.name)], bool)
+        return out, unfamiliar
+
+    def named(self, marked: Mask) -> Cells:
+        """For each row, the names of its inputs that are marked in [inputs, rows], joined by "; "."""
+        count, names = marked.shape[1], [part.name for part in self.inputs]
+        places, rows = np.divmod(np.flatnonzero(marked), count)
+        order = rows.argsort(kind="stable")
+        steps = np.diff(rows[order], prepend=-1, append=count)
+        words = pa.array([*names, *(f"; {name}" for name in names)], pa.large_string())
+        _, offsets, text = words.take(places[order] + len(names) * (steps[:-1] == 0)).buffers()
+        # The words lie end to end already, so a row needs only the offset of its first.
+        starts = np.frombuffer(offsets, np.int64, len(steps)).repeat(steps)
+        return pa.LargeStringArray.from_buffers(count, pa.py_buffer(starts), text)
 
     def encode_training(self, values: pd.DataFrame) -> Features:
         """As `encode`, for the rows it was fitted on, but with no row's own target in its level's means."""
-        features, end = self.encode(values), 0
+        features = self.encode(values)
         summary = summarise(self.targets, values) if len(self.folds) else np.empty((0, 0))
-        for part in self.inputs:
-            end += part.width
+        for part, end in zip(self.inputs, self.edges[1:], strict=True):
             if isinstance(part, CategoryInput) and part.means.size:
                 codes = part.codes(values)
                 for fold in np.unique(self.folds):
@@ -90,21 +119,11 @@ class Encoder:
         return features
 
     def encode_targets(self, values: pd.DataFrame) -> Features:
-        return _encode(self.targets, values)
-
-    def unfamiliar(self, values: pd.DataFrame) -> ExtensionArray:
-        """For each row, the columns whose value lies outside what training saw, joined by "; "."""
-
-        def rows_of(part: Input) -> Rows:
-            rows, doubted = part.unfamiliar(values), doubt(part.name)
-            return np.flatnonzero(rows | values[doubted].to_numpy(bool) if doubted in values else rows)
-
-        found = list(by_column(rows_of, self.inputs, len(values)))
-        rows: Rows = np.concatenate(found)
-        inputs = np.repeat(np.arange(len(found)), list(map(len, found)))
-        names = pa.array([part.name for part in self.inputs]).take(inputs[rows.argsort(kind="stable")])
-        starts = np.bincount(rows + 1, minlength=len(values) + 1).cumsum()
-        return pd.array(pc.binary_join(pa.LargeListArray.from_arrays(starts, names), "; "), "str")
+        edges = _edges(self.targets)
+        out = np.empty((len(values), edges[-1]), np.float32, order="F")
+        for target, start, end in zip(self.targets, edges, edges[1:], strict=False):
+            target.encode(values, out[:, start:end])
+        return out
 
     def fingerprint(self, values: pd.DataFrame) -> Hashes:
         """Enough to recognise these labelled rows again with `seen`."""
@@ -113,13 +132,13 @@ class Encoder:
     def seen(self, fingerprint: Hashes, values: pd.DataFrame) -> Mask:
         return pd.Series(self._hashes(values)).isin(fingerprint).to_numpy()
 
+    @cached_property
+    def _numbers(self) -> StackedNumbers:
+        return StackedNumbers(self.inputs, self.edges[1:])
+
     def _hashes(self, values: pd.DataFrame) -> Hashes:
         return row_hashes(values, [part.name for part in (*self.inputs, *self.targets)])
 
 
-def _encode(parts: Sequence[Input | Target], values: pd.DataFrame) -> Features:
-    edges = np.cumsum([0, *(part.width for part in parts)])
-    out = np.empty((len(values), edges[-1]), np.float32, order="F")  # It is filled column by column.
-    for part, start, end in zip(parts, edges, edges[1:], strict=False):
-        part.encode(values, out[:, start:end])
-    return out
+def _edges(parts: Sequence[Input | Target]) -> list[int]:
+    return [0, *accumulate(part.width for part in parts)]

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tui_nn.settings import Scaling
-from tui_nn.table.cells import Floats, Kind, Mask, Rows
+from tui_nn.table.cells import Floats, Kind, Mask, Rows, Values
 from tui_nn.table.columns.levels import level_codes, level_counts
 from tui_nn.table.encoding.scaling import Scale
 from tui_nn.table.time.drift import Level
@@ -49,23 +49,13 @@ class NumberInput:
     def width(self) -> int:
         return len(self.continuous)
 
-    def encode(self, values: pd.DataFrame, out: Features) -> None:
-        self.put(self.numbers(values), out)
+    @property
+    def familiar(self) -> tuple[float, float]:
+        margin = FAR * (self.high - self.low)
+        return self.low - margin, self.high + margin
 
-    def unfamiliar(self, values: pd.DataFrame) -> Mask:
-        numbers, margin = self.numbers(values), FAR * (self.high - self.low)
-        low, high = self.low - margin, self.high + margin
-        # A blank fails every comparison, and is familiar only if training had blanks.
-        return (numbers < low) | (numbers > high) if self.flag else ~((numbers >= low) & (numbers <= high))
-
-    def numbers(self, values: pd.DataFrame) -> Floats:
-        return values[self.name].to_numpy(np.float64)
-
-    def put(self, numbers: Floats, out: Features) -> None:
-        blank = np.isnan(numbers)
-        out[:, 0] = self.scale.apply(np.where(blank, self.fill, numbers) if blank.any() else numbers)
-        if self.flag:
-            out[:, 1] = blank
+    def numbers(self, values: Values) -> Any:
+        return values[self.name]
 
 
 @dataclass(frozen=True)
@@ -79,8 +69,8 @@ class LagInput(NumberInput):
         relative = level.learnt(values[name].to_numpy()) - level.of(values)
         return cls(**vars(NumberInput.fit(name, relative, scaling)), level=level)
 
-    def numbers(self, values: pd.DataFrame) -> Floats:
-        return self.level.learnt(super().numbers(values)) - self.level.of(values)
+    def numbers(self, values: Values) -> Floats:
+        return self.level.learnt(np.asarray(values[self.name])) - self.level.of(values)
 
 
 @dataclass(frozen=True)
@@ -118,19 +108,18 @@ class CategoryInput:
     def width(self) -> int:
         return len(self.continuous)
 
-    def codes(self, values: pd.DataFrame) -> Rows:
+    def codes(self, values: Values) -> Rows:
         return _codes(values[self.name], self.levels)
 
-    def encode(self, values: pd.DataFrame, out: Features) -> None:
+    def encode(self, values: Values, out: Features) -> Mask:
+        """Fill in `out`, and tell which rows are unfamiliar."""
         codes, indicators = self.codes(values), self.indicators
         out[:, : indicators.shape[1]] = indicators.take(codes, axis=0, mode="clip")
         out[:, indicators.shape[1] :] = self.means[codes]
-
-    def unfamiliar(self, values: pd.DataFrame) -> Mask:
-        return self.codes(values) == len(self.levels)
+        return codes == len(self.levels)
 
 
-def _codes(column: "pd.Series[Any]", levels: list[str]) -> Rows:
+def _codes(column: Any, levels: list[str]) -> Rows:
     return level_codes(column, levels, blank=levels.index("") if "" in levels else len(levels))
 
 
@@ -172,20 +161,20 @@ class DateInput:
     def width(self) -> int:
         return len(self.continuous)
 
-    def encode(self, values: pd.DataFrame, out: Features) -> None:
-        days, seasons = _days(values[self.name]), 2 * len(self.periods)
-        angles = 2 * np.pi * days[:, None] / np.array(self.periods)
-        out[:, :seasons] = 0.5 + 0.5 * np.nan_to_num(np.hstack([np.sin(angles), np.cos(angles)]))
-        if self.trend:
-            self.trend.put(days, out[:, seasons:])
+    def numbers(self, values: Values) -> Floats:
+        return _days(values[self.name])
 
-    def unfamiliar(self, values: pd.DataFrame) -> Mask:
-        days = _days(values[self.name])
-        return self.trend.unfamiliar(pd.DataFrame({self.name: days})) if self.trend else np.isnan(days)
+    def encode(self, values: Values, out: Features) -> Mask:
+        """Fill in the seasons, and tell which rows are blank. A trend is encoded and judged as a number."""
+        days = self.numbers(values)
+        angles = 2 * np.pi * days[:, None] / np.array(self.periods)
+        waves = np.nan_to_num(np.hstack([np.sin(angles), np.cos(angles)]))
+        out[:, : waves.shape[1]] = 0.5 + 0.5 * waves
+        return np.isnan(days)
 
 
 Input = NumberInput | LagInput | CategoryInput | DateInput
 
 
-def _days(column: "pd.Series[Any]") -> Floats:
-    return (column.to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+def _days(column: Any) -> Floats:
+    return (np.asarray(column, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")

@@ -46,8 +46,15 @@ class Scale:
         )
         return cls(center, spread, *ends, smooth=method == "robust")
 
-    def apply(self, values: Floats) -> Floats:
-        z = values - self.center
+    @property
+    def unclipped(self) -> float:
+        """A size under which no value is clipped."""
+        return max(0, min(-self.least, self.most) * self.spread / 2 - abs(self.center))
+
+    def apply(self, z: Floats, clip: bool = True) -> Floats:
+        """It overwrites the values that it is given."""
+        z -= self.center
         z /= self.spread
-        z.clip(self.least, self.most, out=z)
+        if clip:
+            z.clip(self.least, self.most, out=z)
         return z / np.sqrt(1 + (z / 3) ** 2) if self.smooth else z

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.settings import InputError, Settings
-from tui_nn.table.cells import Floats, Kind, Rows
+from tui_nn.table.cells import Floats, Kind, Rows, Values
 from tui_nn.table.columns.levels import in_natural_order, level_codes
 from tui_nn.table.encoding.features import Features
 from tui_nn.table.encoding.scaling import Scale
@@ -62,7 +62,7 @@ class NumberTarget:
     def encode(self, values: pd.DataFrame, out: Features) -> None:
         out[:, 0] = self.scale.apply(self.learnt(values))
 
-    def decode(self, outputs: Features, values: pd.DataFrame) -> Floats:
+    def decode(self, outputs: Features, values: Values) -> Floats:
         """Outputs [..., rows] in the target's own units."""
         learnt = outputs.astype(np.float64) * self.scale.spread + self.scale.center + self._base(values)
         return np.exp(np.minimum(learnt, 300)) - self.shift if self.logged else learnt
@@ -70,7 +70,7 @@ class NumberTarget:
     def _transformed(self, numbers: Floats) -> Floats:
         return np.log(np.maximum(numbers + self.shift, 1e-300)) if self.logged else numbers
 
-    def _base(self, values: pd.DataFrame) -> Floats | float:
+    def _base(self, values: Values) -> Floats | float:
         return self.level.of(values) if self.level else 0.0
 
 

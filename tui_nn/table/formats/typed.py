@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,9 +19,16 @@ BATCH_CELLS = 1 << 19
 
 def from_frame(frame: pd.DataFrame) -> Table:
     check_columns(frame.shape[1])
-    return _from_arrow(
-        [str(name) for name in frame.columns], [to_arrow(column) for _, column in frame.items()]
-    )
+    columns = [
+        # Arrow shares numpy's numbers, where it would search a pandas column for blanks.
+        pa.array(column.values) if _is_plain_number(column.dtype) else to_arrow(column)
+        for _, column in frame.items()
+    ]
+    return _from_arrow([str(name) for name in frame.columns.tolist()], columns)
+
+
+def _is_plain_number(dtype: object) -> bool:
+    return dtype in (np.float64, np.float32, np.int64, np.int32)
 
 
 def parquet_bytes(path: Path) -> int:
@@ -53,8 +61,7 @@ def _from_arrow(header: list[str], columns: list[Cells]) -> Table:
 
 def to_arrow(column: "pd.Series[str]") -> Cells:
     try:
-        # Arrow is slow to look for blanks among floats.
-        return pa.array(column, from_pandas=column.dtype.kind != "f" or column.hasnans)
+        return pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # Mixed types.
         return pa.array(column.astype("str"), from_pandas=True)
 

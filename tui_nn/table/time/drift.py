@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from tui_nn.table.cells import Floats
+from tui_nn.table.cells import Floats, Values
 from tui_nn.table.time.series import Series
 
 DRIFT_SHARE = 0.4
@@ -35,11 +35,12 @@ class Level:
         logged = positive and (transform == "log" or (transform == "auto" and _multiplies(actual, past)))
         return cls(lags, bool(logged), float(actual[times.argmax()]), drifts)
 
-    def of(self, values: pd.DataFrame) -> Floats:
-        past = self.learnt(values[self.lags].to_numpy(np.float64))
+    def of(self, values: Values) -> Floats:
+        past = self.learnt(np.array([values[lag] for lag in self.lags], np.float64))
         known = ~np.isnan(past)
-        level = np.where(known, past, 0).sum(axis=1) / np.maximum(known.sum(axis=1), 1)
-        return np.where(known.any(axis=1), level, self.learnt(np.array(self.fill)))
+        # Lag by lag, because numpy would sum a lone row in another order.
+        level = sum(np.where(known, past, 0)) / np.maximum(known.sum(axis=0), 1)
+        return np.where(known.any(axis=0), level, self.learnt(np.array(self.fill)))
 
     def learnt(self, numbers: Floats) -> Floats:
         return np.log(np.maximum(numbers, 1e-6 * self.fill)) if self.logged else numbers
