@@ -66,13 +66,16 @@ def test_the_rows_own_gradients_sum_to_the_gradient():
     np.testing.assert_allclose(propagation.jacobian((outputs - targets) * shares).sum(axis=2), gradient)
 
 
-def test_outputs_equal_the_textbook_formula():
-    shape = Shape(3, (5,), "tanh", HEADS, ("identity", "softmax"))
+@pytest.mark.parametrize("members", [1, 3])
+@pytest.mark.parametrize(("name", "unit"), [("tanh", np.tanh), ("relu", lambda z: z.clip(0))])
+def test_outputs_equal_the_textbook_formula(monkeypatch, members, name, unit):
+    monkeypatch.setattr("tui_nn.engine.mlp.networks.SIGNALS", 5000)  # so that a lone network takes two calls
+    shape = Shape(3, (5,), name, HEADS, ("identity", "softmax"))
     random = np.random.default_rng(0)
-    networks = Networks(shape, random.normal(size=(2, shape.count)).astype(np.float32))
-    x = random.normal(size=(300, 3)).astype(np.float32)
+    networks = Networks(shape, random.normal(size=(members, shape.count)).astype(np.float32))
+    x = random.normal(size=(600, 3)).astype(np.float32)
     for member, (first, second) in enumerate(zip(*shape.layers(networks.weights), strict=True)):
-        z = np.tanh(x @ first[:, :-1].T + first[:, -1]) @ second[:, :-1].T + second[:, -1]
+        z = unit(x @ first[:, :-1].T + first[:, -1]) @ second[:, :-1].T + second[:, -1]
         z[:, 1:] = np.exp(z[:, 1:]) / np.exp(z[:, 1:]).sum(axis=1, keepdims=True)
         np.testing.assert_allclose(networks.outputs(x)[member], z, atol=1e-5)
 
@@ -81,11 +84,12 @@ def test_outputs_equal_the_textbook_formula():
     not {blas.get("architecture") for blas in threadpool_info()} & {"Haswell", "Zen"},
     reason="The order of sums is known for OpenBLAS's AVX2 kernels only.",
 )
+@pytest.mark.parametrize(("members", "embedding"), [(2, ("cosine", (0, 2), 3)), (1, ()), (12, ())])
 @one_blas_thread()
-def test_a_rows_bits_do_not_depend_on_the_other_rows():
-    shape = Shape(9, (40, 40), "relu", HEADS, ("identity", "softmax"), "cosine", (0, 2), 3)
+def test_a_rows_bits_do_not_depend_on_the_other_rows(members, embedding):
+    shape = Shape(9, (40, 40), "relu", HEADS, ("identity", "softmax"), *embedding)
     random = np.random.default_rng(0)
-    networks = Networks(shape, random.normal(size=(2, shape.count)).astype(np.float32))
+    networks = Networks(shape, random.normal(size=(members, shape.count)).astype(np.float32))
     x = random.normal(size=(600, 9)).astype(np.float32)
     some = random.permutation(600)[:37]
     assert np.array_equal(networks.outputs(x[some]), networks.outputs(x)[:, some])
