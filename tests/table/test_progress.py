@@ -1,4 +1,5 @@
 import gzip
+from threading import Event
 
 import pandas as pd
 import pyreadstat
@@ -7,7 +8,7 @@ import pytest
 from tui_nn.settings import Data, resolve
 from tui_nn.table import prepare, profile, read_table, write_table
 from tui_nn.table import write as writing
-from tui_nn.table.formats import delimited, records, spss, typed
+from tui_nn.table.formats import delimited, records, spss, typed, workbook
 
 ARFF = "@attribute a real\n@attribute y real\n@data\n"
 SAVERS = {
@@ -45,6 +46,15 @@ def test_reading_tells_its_share(tmp_path, monkeypatch, suffix):
     assert table.frame()["a"].astype(float).tolist() == frame.a.tolist()
     with pytest.raises(Cancelled):
         read_table(path, Data(), on_progress=cancel)
+
+
+def test_a_workbook_can_be_cancelled_while_its_sheet_loads(tmp_path, monkeypatch):
+    given_up = Event()
+    monkeypatch.setattr(workbook, "_choose_sheet", lambda *_: given_up.wait(60))
+    write_table([pd.DataFrame({"a": [1]})], path := tmp_path / "table.xlsx")
+    with pytest.raises(Cancelled):
+        read_table(path, Data(), on_progress=cancel)
+    given_up.set()
 
 
 @pytest.mark.parametrize("work", [prepare, profile])

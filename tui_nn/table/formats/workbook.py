@@ -17,6 +17,7 @@ from tui_nn.table.formats.layout import HEAD, count_named, find_layout
 from tui_nn.table.formats.records import Record, filled_width, in_parts
 from tui_nn.table.limits import check_memory
 from tui_nn.table.progress import OnProgress, counted, stretch
+from tui_nn.table.threads import cancellable
 
 BYTES_PER_CELL = 40
 LOADING = 0.3
@@ -26,10 +27,13 @@ LOADING = 0.3
 def read_workbook(
     path: Path, data: Data, expected: Collection[str], on_progress: OnProgress
 ) -> Iterator[Table]:
+    def load(on_loading: OnProgress) -> tuple[CalamineSheet, list[str]]:
+        with CalamineWorkbook.from_path(path) as book:
+            return _choose_sheet(book, data.sheet, expected, on_loading)
+
     try:
         _check_size(path)
-        with CalamineWorkbook.from_path(path) as book:
-            sheet, notes = _choose_sheet(book, data.sheet, expected, stretch(on_progress, 0, LOADING))
+        sheet, notes = cancellable(load, stretch(on_progress, 0, LOADING))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path.name} is not a readable workbook ({error}). Save it again, or as CSV."
