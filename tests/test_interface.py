@@ -67,6 +67,19 @@ def test_bad_input_raises_one_kind_of_error(frame):
         tui_nn.train(frame.to_numpy())
 
 
+@pytest.mark.parametrize("step", ["on_reading", "on_scoring"])
+def test_train_tells_of_reading_and_scoring_and_either_can_cancel(homes, quick, step):
+    def cancel(share):
+        raise KeyboardInterrupt
+
+    shares = []
+    tui_nn.train(homes, settings=quick, **{step: shares.append})
+    assert shares == sorted(shares)
+    assert 0.7 < shares[-1] <= 1
+    with pytest.raises(KeyboardInterrupt):
+        tui_nn.train(homes, settings=quick, **{step: cancel})
+
+
 @pytest.mark.parametrize("job", ["report", "explain", "remember", "export"])
 def test_long_work_can_be_cancelled_from_its_progress(homes, quick, job):
     def cancel(share):

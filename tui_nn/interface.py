@@ -34,19 +34,24 @@ def train(
     final: bool = False,
     jobs: int | None = None,
     on_progress: Callable[[Progress], None] = lambda event: None,
+    on_reading: OnProgress = unwatched,
+    on_scoring: OnProgress = unwatched,
 ) -> Model:
     """Train on a frame or a file. `settings` go by dotted key, such as {"ensemble.members": 16}.
 
     `parent` is a model of the same table to train further; its settings are the starting point.
     `final` refits on all labelled rows: `parent`'s settings, or else those of a model that is trained first.
+    `on_reading` and `on_scoring` get the share done of what comes before and after the members' learning.
     """
-    dataset, resolved = _prepared(data, target, settings, parent)
+    dataset, resolved = _prepared(data, target, settings, parent, on_reading)
     dataset = dataset.without_cells()
     with open_workers(jobs, resolved.cluster) as workers:
-        if not final:
-            return fit(Training(dataset, resolved, parent), workers, on_progress)[0]
-        earlier = parent or fit(Training(dataset, resolved), workers, on_progress)[0]
-        return fit(Training(dataset, resolved, final_of=earlier), workers, on_progress)[0]
+
+        def fitted(parent: Model | None = None, final_of: Model | None = None) -> Model:
+            training = Training(dataset, resolved, parent, final_of=final_of)
+            return fit(training, workers, on_progress, on_scoring)[0]
+
+        return fitted(final_of=parent or fitted()) if final else fitted(parent)
 
 
 def load(path: File, run: int | None = None) -> Model:
@@ -143,8 +148,8 @@ def _prepared(
     targets = {} if target is None else {"data.targets": target}
     inherited = values_of(parent.settings) | {"cluster": ""} if parent else {}  # A file never picks one.
     resolved = resolve(merge(inherited, flatten(settings or {}), flatten(targets)))
-    table = read_table(_source(data), resolved.data, on_progress=on_progress)
-    return prepare(table, resolved, on_progress=on_progress), resolved
+    table = read_table(_source(data), resolved.data, on_progress=stretch(on_progress, 0, 0.5))
+    return prepare(table, resolved, on_progress=stretch(on_progress, 0.5, 1)), resolved
 
 
 def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = unwatched) -> Table:
