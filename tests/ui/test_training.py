@@ -7,6 +7,7 @@ import pytest
 
 from tui_nn.model import Progress
 from tui_nn.project import project
+from tui_nn.ui import draft
 from tui_nn.ui.course import Course
 
 ENDLESS = {"stopping.max_epochs": "off", "mlp.schedule": "constant"}
@@ -93,6 +94,19 @@ async def test_esc_cancels_the_preparing_and_leaves_no_run(app, monkeypatch):
         go_on.set()
         await user.see("was cancelled")
         assert not user.session.project.runs()
+
+
+async def test_a_table_that_is_being_read_is_not_read_again_for_training(app, monkeypatch):
+    async with app() as user:
+        go_on, prepare = Event(), draft.prepare
+        monkeypatch.setattr(draft, "prepare", lambda *given, **how: go_on.wait(60) and prepare(*given, **how))
+        monkeypatch.setattr(project, "read_dataset", lambda *_: pytest.fail("It was read again."))
+        user.session.choose(user.session.chosen | {"split.test": 0.5})
+        user.app.simulate_key("t")
+        await user.until(lambda: user.session.trainer.training)
+        go_on.set()
+        await user.land()
+        assert user.session.outcome.results.report["rows"]["test"] == 100
 
 
 async def test_dials_that_the_optimizer_lacks_are_not_offered(app):

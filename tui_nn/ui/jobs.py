@@ -30,6 +30,8 @@ class Job:
     share: float | None = None
     started: float = field(default_factory=monotonic)
     cancelled: Event = field(default_factory=Event)
+    over: Event = field(default_factory=Event)
+    result: Any = None
 
     @property
     def status(self) -> str:
@@ -46,6 +48,12 @@ class Job:
         """Begin the next part of the work, and give the callback for its progress."""
         self.label, self.share = label, None
         return self.advance
+
+    def awaited(self, on_progress: Callable[[float], None]) -> Any:
+        """For another thread: the result once the work is over, or None if it gave none."""
+        while not self.over.wait(TICK_SECONDS / 4):
+            on_progress(self.share or 0)
+        return self.result
 
 
 @dataclass
@@ -85,8 +93,12 @@ class Jobs(Widget):
             self.post_message(JobEnded(job, partial(sequel, value)))
 
         def run() -> None:
-            with suppress(Cancelled), reported(partial(end, job.fail)):
-                end(then, work(job))
+            try:
+                with suppress(Cancelled), reported(partial(end, job.fail)):
+                    job.result = work(job)
+                    end(then, job.result)
+            finally:
+                job.over.set()
 
         self.run_worker(run, thread=True)
         self.ticker.resume()

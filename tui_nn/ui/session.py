@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tui_nn.project import Project, Run, outlive_terminal
 from tui_nn.settings import Chosen, resolve
-from tui_nn.table import OnProgress, Table
+from tui_nn.table import OnProgress, Table, stretch
 from tui_nn.ui.cluster import on_cluster
 from tui_nn.ui.draft import Draft, make_draft
 from tui_nn.ui.faults import reported
@@ -112,18 +112,19 @@ class Session:
 
     async def train(self, *, parent: Run | None = None, final: bool = False) -> None:
         """Start a run from the settings, or from `parent`: trained further, or refitted on all its rows."""
-        chosen = self.chosen
-        dataset = self.draft.dataset if self.draft and self.draft.holds_for(self.settings) else None
-
+        chosen, settings, last = self.chosen, self.settings, None if final else self.draft
+        drafting = None if final else self.jobs.running.get("draft")
         wanted, number = parent.chosen if final and parent else chosen, parent.number if parent else None
 
         def start(address: str, on_progress: OnProgress) -> Run:
+            # A table that is being read is waited for, not read a second time.
+            draft = drafting.awaited(stretch(on_progress, 0, 0.7)) if drafting else last
             used = {key: value for key, value in wanted.items() if key != "cluster" or address}
             run = self.project.start(
                 used,
                 from_run=number,
                 final=final,
-                dataset=None if final else dataset,
+                dataset=draft.dataset if draft and draft.holds_for(settings) else None,
                 on_progress=on_progress,
             )
             if used != chosen:
