@@ -63,9 +63,7 @@ def future_inputs(
     ahead = np.arange(1, len(future) + 1)
     if series.name in columns:
         ahead = series.calendar.steps(times[-1], columns[series.name])
-    inputs = {}
-    for name in names:
-        earlier = pd.Series(past[name], np.arange(1 - len(times), 1))
-        known = pd.concat([earlier, pd.Series(columns[name], ahead)[ahead > 0]]).dropna()
-        inputs[name] = known.groupby(level=0).last().reindex(range(1, steps + 1), method="ffill").to_numpy()
-    return inputs, np.isin(np.arange(1, steps + 1), ahead)
+    earlier = pd.DataFrame(past, np.arange(1 - len(times), 1))
+    known = pd.concat([earlier[names], pd.DataFrame(columns, ahead).loc[ahead > 0, names]])
+    filled = known.groupby(level=0).last().ffill().reindex(range(1, steps + 1), method="ffill")
+    return {name: filled[name].to_numpy() for name in names}, np.isin(np.arange(1, steps + 1), ahead)

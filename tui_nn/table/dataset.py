@@ -41,7 +41,8 @@ class Dataset:
 
     def outcomes(self, rows: Rows) -> pd.DataFrame:
         """The rows' targets, with what they are encoded from: in a series, the lags too."""
-        return (self.values if self.series else self.values[list(self.targets)]).take(rows)
+        lags = [lag for name in self.targets for lag in self.series.lag_names(name)] if self.series else []
+        return self.values[[*self.targets, *lags]].take(rows)
 
     def without_cells(self) -> Self:
         """The dataset with only its table's names, which is all that training needs of it."""
