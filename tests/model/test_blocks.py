@@ -17,7 +17,7 @@ def test_a_block_stays_within_its_bounds(count, values, products):
 def test_blocks_and_the_other_rows_change_no_prediction(learn, plants, monkeypatch, chosen):
     frame = plants.assign(kind=pd.qcut(plants.light + plants.water, 11).astype(str))
     model = learn("kind", chosen | {"stopping.max_epochs": 3}, frame)
-    new = frame.sample(900, replace=True, random_state=0).assign(noise=np.linspace(-2, 2, 900))
+    new = frame.sample(1000, replace=True, random_state=0).assign(noise=np.linspace(-2, 2, 1000))
     whole, shares = model.predict(new), []
     monkeypatch.setattr(blocks, "MOST_VALUES", 1)
     pd.testing.assert_frame_equal(model.predict(new, shares.append), whole, rtol=1e-5)

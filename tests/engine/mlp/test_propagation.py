@@ -73,7 +73,7 @@ def test_outputs_equal_the_textbook_formula(monkeypatch, members, name, unit):
     shape = Shape(3, (5,), name, HEADS, ("identity", "softmax"))
     random = np.random.default_rng(0)
     networks = Networks(shape, random.normal(size=(members, shape.count)).astype(np.float32))
-    x = random.normal(size=(600, 3)).astype(np.float32)
+    x = random.normal(size=(700, 3)).astype(np.float32)
     for member, (first, second) in enumerate(zip(*shape.layers(networks.weights), strict=True)):
         z = unit(x @ first[:, :-1].T + first[:, -1]) @ second[:, :-1].T + second[:, -1]
         z[:, 1:] = np.exp(z[:, 1:]) / np.exp(z[:, 1:]).sum(axis=1, keepdims=True)

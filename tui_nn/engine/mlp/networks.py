@@ -10,7 +10,8 @@ from tui_nn.engine.mlp.shape import Shape
 
 # Rows go through in blocks of one size, so that a row's bits do not depend on the others that come with it.
 # OpenBLAS sums a block's first and last eight rows in another order, so those places stay empty.
-BLOCK, MARGIN = 256, 8
+# It would cut a block of more than 320 in two, each with such ends.
+BLOCK, MARGIN = 304, 8
 USED = slice(MARGIN, MARGIN + BLOCK)
 SIGNALS = 2**19  # enough work for one call, and still near the cache
 
