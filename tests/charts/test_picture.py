@@ -27,12 +27,15 @@ def test_each_point_is_drawn_in_the_cell_that_the_viewport_maps_it_to(size):
     assert picture.layers.shape == picture.characters.shape
 
 
-def test_a_tick_is_level_with_a_point_of_its_value():
-    chart = Chart("", [layer([0, 40, 100], [0, 60, 100], "points")])
-    lines = ["".join(line) for line in draw(chart, chart.whole, 60, 16, plain=True).characters]
-    level = next(line for line in lines if line.lstrip().startswith("60"))
+@pytest.mark.parametrize("size", [(60, 16), (47, 19), (150, 55), (61, 11)])
+@pytest.mark.parametrize("value", [0, 20, 40, 60, 80, 100])
+def test_a_tick_is_level_with_a_point_of_its_value(size, value):
+    chart, span = Chart("", [layer([value], [value], "points")]), Span(-2, 102)
+    lines = ["".join(line) for line in draw(chart, Viewport(span, span), *size, plain=True).characters]
+    level = next(line for line in lines if "o" in line)
+    assert level.split("┤")[0].strip() == str(value)
     assert lines[-2][level.index("o")] == "┬"
-    assert "40" in lines[-1][level.index("o") - 1 : level.index("o") + 2]
+    assert str(value) in lines[-1][level.index("o") - 3 : level.index("o") + 3]
 
 
 def test_a_long_series_keeps_its_one_spike():

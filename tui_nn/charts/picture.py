@@ -37,7 +37,8 @@ def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool 
     codes, layers = _marks(chart, view, width, height, plain)
     across, up = _placed(x_ticks, view.x, width), _placed(y_ticks, view.y, height)
     # plotext's time goes by the area, so each axis is taken from a thin figure.
-    y_axis = _axes({}, up, left, 2, height)[:height, :left]
+    # Each has a blank tick on its other axis, or plotext would give that axis's room to the data.
+    y_axis = _axes({0: " "}, up, left, 2, height)[:height, :left]
     x_axis = _axes(across, {0: " " * (left - 1)}, left, width, 2)[-AXIS_LINES:]
     characters = np.block([[y_axis, codes[::-1].view("U1")], [x_axis]])
     layers = np.pad(layers[::-1], ((0, AXIS_LINES), (left, 0)), constant_values=-1)
