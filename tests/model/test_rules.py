@@ -66,3 +66,11 @@ def test_the_best_weights_give_the_lowest_point_of_the_curve(begin, run):
     assert min(curve) < curve[-1]
     assert best.report["targets"]["height"]["validation"]["rms"] == pytest.approx(min(curve), rel=1e-4)
     assert last.report["targets"]["height"]["validation"]["rms"] == pytest.approx(curve[-1], rel=1e-4)
+
+
+def test_the_best_error_is_never_above_the_curve(begin, run):
+    events = []
+    run(begin("height", {"stopping.max_epochs": 6}), on_progress=events.append)
+    lowest = min(point[2] for event in events for point in event.points)
+    assert events[-1].unit == "RMS"
+    assert events[-1].best_error <= lowest * 1.00001

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import isfinite
+from typing import Any
 
 import numpy as np
 
@@ -55,11 +56,12 @@ class Observer:
                 own[index] if index < len(own) else _standing(g)
                 for own, g in zip(measurements, groups, strict=True)
             ]
-            errors = self._shown(np.hstack([each.errors for each in now]))
+            errors = np.hstack([each.errors for each in now])
             watched = errors[groups[0].watch.rules.watched[-1]]
             nodes = np.hstack([np.nan if each.nodes is None else each.nodes for each in now])
-            figures = [*errors.mean(axis=1), watched.min(), watched.max(), nodes.mean()]
-            self.points.append([longest[index].epoch, *map(_plain, figures)])
+            # Errors are pooled before any root is taken, as they are for the best.
+            figures = self._shown(np.array([*errors.mean(axis=1), watched.min(), watched.max()]))
+            self.points.append([longest[index].epoch, *map(_plain, [*figures, nodes.mean()])])
 
     def event(self) -> Progress:
         training, stage = self.training, self.training.stage
@@ -72,7 +74,7 @@ class Observer:
         members = sum(len(group.members) for group in stage.groups)
         lowest = np.concatenate([group.watch.lowest[watched] for group in stage.groups])
         lowest_at = np.concatenate([group.watch.lowest_at[watched] for group in stage.groups])
-        best_error, steered = _plain(self._shown(lowest).mean()), _steered(lead)
+        best_error, steered = _plain(self._shown(lowest.mean())), _steered(lead)
         log, points, self.points = training.state.log, self.points, []
         said, self.said = self.said, len(log)
         return Progress(
@@ -114,7 +116,7 @@ class Observer:
                 return target.scale.spread
         return None
 
-    def _shown(self, errors: np.ndarray) -> np.ndarray:
+    def _shown(self, errors: Any) -> Any:
         return np.sqrt(2 * errors) * scale if (scale := self._scale()) else errors
 
     def _unit(self) -> str:
