@@ -139,6 +139,10 @@ def test_what_if_equals_predicting_the_edited_row_and_changes_nothing(network):
     assert network.what_if(7, network.cells(7))["y"].predicted == before
 
 
+def test_a_rows_cells_come_in_the_tables_order(network):
+    assert list(network.cells(0)) == ["cause", "town", "noise", "day"]
+
+
 @pytest.mark.parametrize(
     ("row", "changes", "words"),
     [(0, {"cause": "much"}, "not a number"), (0, {"caus": "1"}, "'cause'"), (500, {}, "no row 500")],

@@ -1,5 +1,7 @@
 """Configure, Advanced and Split."""
 
+import pandas as pd
+
 from tui_nn.project import Project
 
 
@@ -17,6 +19,13 @@ async def test_roles_and_kinds_are_saved_as_they_are_chosen(app, homes):
     assert saved(homes)["data.targets"] == ["sold", "price"]
     assert saved(homes)["data.categories"] == ["age"]
     assert "data.ignore" not in saved(homes)
+
+
+async def test_a_long_range_is_rounded_in_the_grid_and_whole_below_it(app, homes):
+    frame = pd.read_csv(homes)
+    frame.assign(area=(frame.area**4).clip(9_999_000.5, 999_999_999)).to_csv(homes, index=False)
+    async with app() as user:
+        await user.see("10M to 1G", "9999000 to 999999999")
 
 
 async def test_a_column_that_was_set_aside_shows_why_and_can_be_kept(app, homes):

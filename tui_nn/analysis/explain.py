@@ -71,7 +71,7 @@ class Explainer:
         return Response(write_dates(points) if part.kind == "date" else points.tolist(), curves)
 
     def cells(self, row: int) -> dict[str, str]:
-        """The row's inputs as text. A lag has no cell, so its value stands in."""
+        """The row's inputs as text, in the table's order. A lag has no cell, so its value stands in."""
         values = self._changed(row, {}).iloc[0]
 
         def text(name: str) -> str:
@@ -79,7 +79,10 @@ class Explainer:
                 return self.table.text(column, slice(row, row + 1))[0]
             return "" if pd.isna(values[name]) else str(values[name])
 
-        return {part.name: text(part.name) for part in self.model.encoder.inputs}
+        places = {name: place for place, name in enumerate(self.table.names)}
+        names = [part.name for part in self.model.encoder.inputs]
+        names.sort(key=lambda name: places.get(self.table.match(name) or "", len(places)))
+        return {name: text(name) for name in names}
 
     def what_if(self, row: int, changes: Changes) -> Estimates:
         """The row's estimates with some cells typed anew; "" is a blank."""

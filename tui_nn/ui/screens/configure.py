@@ -17,9 +17,10 @@ from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem, warning
 from tui_nn.ui.widgets.form import codes_text, editor
 from tui_nn.ui.widgets.grid import Cell, Field, Grid, field
-from tui_nn.ui.words import counted
+from tui_nn.ui.words import counted, rounded
 
 STYLES = {"target": "bold magenta", "input": "", "ignored": "dim"}
+VALUES_WIDTH = 15
 
 
 class Configure(GridPage):
@@ -78,7 +79,7 @@ class Configure(GridPage):
                 styled(f"{column.missing:,}" if column.missing else "" for column in columns),
                 right=True,
             ),
-            field("values", styled(column.summary for column in columns), widest=15, share=0.15),
+            field("values", styled(map(_values, columns)), widest=VALUES_WIDTH, share=0.15),
             field("shape", styled((sparkline(column.histogram) for column in columns), "blue"), lit=False),
             field("alone", styled((_power(column) for column in columns), "green"), lit=False),
             field(
@@ -156,6 +157,13 @@ class Configure(GridPage):
         facts = [*self._problems(), *self._notes(), GAP, heading("Columns")]
         facts += [self._described(column) for column in self.columns if column.reason]
         await self.ask(Reader("What was guessed", facts))
+
+
+def _values(column: Column) -> str:
+    """A long range is rounded, not cut. The line below the grid has it in full."""
+    if column.span and len(column.summary) > VALUES_WIDTH:
+        return " to ".join(map(rounded, column.span))
+    return column.summary
 
 
 def _power(column: Column) -> str:
