@@ -1,5 +1,10 @@
+import re
+import zipfile
+
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
+import pyreadstat
 import pytest
 
 import tui_nn
@@ -69,3 +74,16 @@ def test_cells_are_written_back_as_typed_and_the_input_is_safe(model, saved, tmp
     with pytest.raises(InputError):
         predict_file(model, source, source)
     assert source.read_text().endswith(row + "\n")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "xlsx"])
+def test_an_spss_files_blanks_are_written_back_as_blanks(trained, frame, tmp_path, suffix):
+    pyreadstat.write_sav(frame[:3].assign(a=[1, np.nan, 2]), source := tmp_path / "new.sav")
+    predict_file(trained(frame), source, output := tmp_path / f"out.{suffix}")
+    if suffix == "parquet":
+        assert pq.read_table(output)["a"].to_pylist() == [1, None, 2]
+    elif suffix == "xlsx":
+        with zipfile.ZipFile(output) as book:
+            assert re.findall(r'r="A(\d)"', book.read("xl/worksheets/sheet1.xml").decode()) == ["1", "2", "4"]
+    else:
+        assert [line.split(",")[0] for line in output.read_text().splitlines()] == ["a", "1", "", "2"]

@@ -117,10 +117,15 @@ def is_text(cells: Cells) -> bool:
     return pa.types.is_string(cells.type)
 
 
-def as_text(cells: Cells) -> Cells:
+def with_nulls(cells: Cells) -> Cells:
+    """Arrow tells NaN from null, but both are blanks."""
     if pa.types.is_floating(cells.type) and pc.any(blank := pc.is_nan(cells)).as_py():
-        cells = pc.if_else(blank, None, cells)  # Arrow tells NaN from null, but both are blanks.
-    return cells.cast(pa.string()).fill_null("")
+        return pc.if_else(blank, None, cells)
+    return cells
+
+
+def as_text(cells: Cells) -> Cells:
+    return with_nulls(cells).cast(pa.string()).fill_null("")
 
 
 def spelt(value: object) -> str:

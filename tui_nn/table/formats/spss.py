@@ -9,7 +9,7 @@ import pandas as pd
 import pyreadstat
 
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Kind, Table, spelt, tidy
+from tui_nn.table.cells import Kind, Table, spelt, tidy, with_nulls
 from tui_nn.table.formats.typed import from_frame
 from tui_nn.table.limits import check_columns, check_memory
 from tui_nn.table.progress import OnProgress
@@ -39,8 +39,10 @@ def read_spss(path: Path, on_progress: OnProgress) -> Table:
             kinds[name] = "category"
         elif measure == "scale" and column.dtype.kind == "f":
             kinds[name] = "number"
+    table = from_frame(frame)
     return replace(
-        from_frame(frame),
+        table,
+        columns={name: with_nulls(cells) for name, cells in table.columns.items()},
         kinds=kinds,
         missing_codes={name: list(map(_code, spans)) for name, spans in meta.missing_ranges.items()},
         value_labels={
