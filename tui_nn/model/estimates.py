@@ -36,7 +36,7 @@ class Classes:
             "predicted": names.take(self.predicted),
             **{f"p_{name}": column for name, column in zip(self.classes, self.probabilities.T, strict=True)},
             "mv": names.take(self.vote.mv),
-            "mv95": names.take(self.vote.mv95 % len(names)),
+            "mv95": names.take(self.vote.mv95 % len(names)),  # −1 is the last name
         }
 
 
