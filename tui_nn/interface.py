@@ -10,7 +10,7 @@ import pandas as pd
 from tui_nn import model as models
 from tui_nn.model import Model, Progress, Results, Training, fit, open_workers, score_table
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
-from tui_nn.table import Dataset, OnProgress, Source, Table, prepare, read_new, read_table, stretch, unwatched
+from tui_nn.table import Dataset, OnProgress, Source, Table, read_dataset, read_new, stretch, unwatched
 
 if TYPE_CHECKING:
     from tui_nn.analysis.explain import Explainer
@@ -148,8 +148,7 @@ def _prepared(
     targets = {} if target is None else {"data.targets": target}
     inherited = values_of(parent.settings) | {"cluster": ""} if parent else {}  # A file never picks one.
     resolved = resolve(merge(inherited, flatten(settings or {}), flatten(targets)))
-    table = read_table(_source(data), resolved.data, on_progress=stretch(on_progress, 0, 0.5))
-    return prepare(table, resolved, on_progress=stretch(on_progress, 0.5, 1)), resolved
+    return read_dataset(_source(data), resolved, on_progress), resolved
 
 
 def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = unwatched) -> Table:

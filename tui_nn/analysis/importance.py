@@ -88,8 +88,7 @@ def _trials(
 
     def swapping(features: np.ndarray) -> Estimates:
         outputs = np.concatenate([each.outputs(features) for each in members])
-        correction = combiner.memory.correction(outputs) if combiner.memory else None
-        return combiner.estimates(encoder, own, x, outputs, combiner.mean(outputs), correction)
+        return combiner.combined(encoder, own, x, outputs)
 
     yield swapping(np.arange(0))
     for place, part in enumerate(counted(encoder.inputs, on_progress)):

@@ -49,7 +49,7 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
     inside = _rows_inside(
         model.encoder.encode(values), panel.voters.weights[index], stretch(on_progress, 0, 0.5)
     )
-    ends = np.cumsum([part.width for part in model.encoder.inputs])[:-1]
+    ends = model.encoder.edges[1:-1]
     parts = zip(model.encoder.inputs, np.split(low, ends, 1), np.split(high, ends, 1), strict=True)
     columns = [map(partial(_condition, part), lows, highs) for part, lows, highs in parts]
     found = [

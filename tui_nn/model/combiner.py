@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
@@ -32,6 +33,18 @@ class Combiner:
         for weight, output in zip(self.weights.astype(np.float32), outputs, strict=True):
             mean += weight * output
         return mean
+
+    def combined(
+        self,
+        encoder: Encoder,
+        values: Values,
+        x: np.ndarray,
+        outputs: np.ndarray,
+        leave_out: np.ndarray | None = None,
+    ) -> Estimates:
+        """From all the members' outputs. `leave_out` gives each row's own place in the memory, or −1."""
+        correction = self.memory.correction(outputs, leave_out) if self.memory else None
+        return self.estimates(encoder, values, x, outputs, self.mean(outputs), correction)
 
     def estimates(
         self,
@@ -87,8 +100,7 @@ def probabilities(mean: np.ndarray, power: float) -> np.ndarray:
 
 
 def heads(encoder: Encoder) -> tuple[Head, ...]:
-    ends = np.cumsum([target.width for target in encoder.targets]).tolist()
     return tuple(
-        Head(end - target.width, end, isinstance(target, ClassTarget))
-        for target, end in zip(encoder.targets, ends, strict=True)
+        Head(start, end, isinstance(target, ClassTarget))
+        for target, (start, end) in zip(encoder.targets, pairwise(encoder.target_edges), strict=True)
     )

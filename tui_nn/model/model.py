@@ -18,7 +18,7 @@ from tui_nn.model.combiner import Combiner
 from tui_nn.model.estimates import Estimates, joined, prediction_columns
 from tui_nn.model.rivals import Rivals
 from tui_nn.settings import Chosen, Settings
-from tui_nn.table import Encoder, OnProgress, Source, Table, Values, read_new, unwatched
+from tui_nn.table import Encoder, OnProgress, Source, Table, read_new, unwatched
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ class Model:
 
         def block(rows: slice) -> pa.Table:
             x, unfamiliar = self.encoder.examine(some := part(rows))
-            columns = prediction_columns(self._estimates(some, x))
+            columns = prediction_columns(self.combiner.combined(self.encoder, some, x, self.outputs(x)))
             return pa.table(columns | {"unfamiliar": self.encoder.named(unfamiliar)})
 
         frame: pd.DataFrame = pa.concat_tables(self.in_blocks(block, len(table), on_progress)).to_pandas()
@@ -82,7 +82,8 @@ class Model:
 
         def block(rows: slice) -> Estimates:
             x = self.encoder.encode(some := part(rows))
-            return self._estimates(some, x, None if leave_out is None else leave_out[rows])
+            own_places = None if leave_out is None else leave_out[rows]
+            return self.combiner.combined(self.encoder, some, x, self.outputs(x), own_places)
 
         return joined(self.in_blocks(block, len(values), on_progress))
 
@@ -103,7 +104,7 @@ class Model:
     def in_blocks(
         self, function: Callable[[slice], T], count: int, on_progress: OnProgress = unwatched
     ) -> list[T]:
-        outputs = self.members * sum(target.width for target in self.encoder.targets)
+        outputs = self.members * self.encoder.target_edges[-1]
         # A row meets each weight, and each rank in the memory.
         met = [self.combiner.memory.ranks] if self.combiner.memory else []
         for stack in self.stacks:
@@ -113,8 +114,3 @@ class Model:
 
     def _table(self, source: Source | Table) -> Table:
         return source if isinstance(source, Table) else read_new(source, self.encoder, self.settings.data)
-
-    def _estimates(self, values: Values, x: np.ndarray, own_places: np.ndarray | None = None) -> Estimates:
-        outputs, combiner = self.outputs(x), self.combiner
-        correction = combiner.memory.correction(outputs, own_places) if combiner.memory else None
-        return combiner.estimates(self.encoder, values, x, outputs, combiner.mean(outputs), correction)

@@ -11,12 +11,11 @@ from tui_nn.project.files import (
     data_file,
     digest,
     read_chosen,
-    read_dataset,
     read_json,
     write_json,
 )
 from tui_nn.settings import Chosen, InputError, Settings, resolve
-from tui_nn.table import Dataset, OnProgress, Table, read_table, unwatched
+from tui_nn.table import Dataset, OnProgress, Table, read_dataset, read_table, unwatched
 
 SETTINGS, ORIGIN, HISTORY, LOCK = "settings.toml", "origin.json", "history.jsonl", "lock"
 CHECKPOINT, MODEL, RESULTS, REPORT = "checkpoint.npz", "model.tuinn", "results.npz", "report.json"

@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from tui_nn.settings import Chosen, InputError, Settings, from_toml
-from tui_nn.table import Dataset, OnProgress, prepare, read_table, stretch, whole_file
+from tui_nn.settings import Chosen, InputError, from_toml
+from tui_nn.table import whole_file
 
 PROJECT_FILE = "project.toml"
 
@@ -38,11 +38,6 @@ def read_chosen(path: Path) -> Chosen:
 def data_file(project: Path, chosen: Chosen) -> Path:
     """Where the settings of the project in that folder say that its table is."""
     return (project / Path(chosen.get("data.path", "")).expanduser()).resolve()
-
-
-def read_dataset(data: Path, settings: Settings, on_progress: OnProgress) -> Dataset:
-    table = read_table(data, settings.data, on_progress=stretch(on_progress, 0, 0.4))
-    return prepare(table, settings, on_progress=stretch(on_progress, 0.4, 1))
 
 
 def seen_from(project: Path, data: Path) -> str:

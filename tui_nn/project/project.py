@@ -18,7 +18,6 @@ from tui_nn.project.files import (
     data_file,
     digest,
     read_chosen,
-    read_dataset,
     read_json,
     seen_from,
     write_json,
@@ -27,7 +26,7 @@ from tui_nn.project.files import (
 from tui_nn.project.places import default_folder, locate, note_recent
 from tui_nn.project.run import Run, begin
 from tui_nn.settings import Chosen, InputError, merge, resolve, to_toml
-from tui_nn.table import Dataset, OnProgress, stretch, unwatched
+from tui_nn.table import Dataset, OnProgress, read_dataset, stretch, unwatched
 
 
 class Project:

@@ -10,7 +10,7 @@ from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, Numb
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
 from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
-from tui_nn.table.prepare import prepare
+from tui_nn.table.prepare import prepare, read_dataset
 from tui_nn.table.profile import Column, profile
 from tui_nn.table.progress import OnProgress, counted, in_turn, stretch, unwatched
 from tui_nn.table.read import Source, read_table
@@ -50,6 +50,7 @@ __all__ = [
     "printable",
     "profile",
     "read_columns",
+    "read_dataset",
     "read_new",
     "read_new_chunks",
     "read_table",

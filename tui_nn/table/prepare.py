@@ -11,6 +11,7 @@ from tui_nn.table.cells import Rows, Table
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.limits import check_memory
 from tui_nn.table.progress import OnProgress, stretch, unwatched
+from tui_nn.table.read import Source, read_table
 from tui_nn.table.remarks import column_notes, sample_warnings, unread_cells
 from tui_nn.table.roles import with_table_names
 from tui_nn.table.samples.cases import Cases, check_enough, read_weights, totals_rows
@@ -30,6 +31,11 @@ def prepare(
     on_progress(0.9)
     check_enough(dataset, settings)
     return replace(dataset, warnings=[*dataset.warnings, *sample_warnings(dataset)])
+
+
+def read_dataset(source: Source, settings: Settings, on_progress: OnProgress) -> Dataset:
+    table = read_table(source, settings.data, on_progress=stretch(on_progress, 0, 0.4))
+    return prepare(table, settings, on_progress=stretch(on_progress, 0.4, 1))
 
 
 def draft(

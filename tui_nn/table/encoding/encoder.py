@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -65,6 +65,11 @@ class Encoder:
         """Where each input's features start, and where the last one's end."""
         return _edges(self.inputs)
 
+    @cached_property
+    def target_edges(self) -> list[int]:
+        """As `edges`, for the targets' outputs."""
+        return _edges(self.targets)
+
     def read(self, table: Table, as_stored: bool = False) -> dict[str, Any]:
         """New rows as values, by the stored kinds. Targets are read too, where the table has them.
 
@@ -119,9 +124,8 @@ class Encoder:
         return features
 
     def encode_targets(self, values: pd.DataFrame) -> Features:
-        edges = _edges(self.targets)
-        out = np.empty((len(values), edges[-1]), np.float32, order="F")
-        for target, start, end in zip(self.targets, edges, edges[1:], strict=False):
+        out = np.empty((len(values), self.target_edges[-1]), np.float32, order="F")
+        for target, (start, end) in zip(self.targets, pairwise(self.target_edges), strict=True):
             target.encode(values, out[:, start:end])
         return out
 
