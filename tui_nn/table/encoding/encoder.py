@@ -19,7 +19,7 @@ from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.features import CategoryInput, Features, Input, NumberInput, level_means
 from tui_nn.table.encoding.fitting import fit_parts, summarise
 from tui_nn.table.encoding.stacked import StackedNumbers
-from tui_nn.table.encoding.targets import Target
+from tui_nn.table.encoding.targets import NumberTarget, Target
 from tui_nn.table.guards.duplicates import Hashes, row_hashes
 from tui_nn.table.limits import check_memory
 from tui_nn.table.roles import with_table_names
@@ -86,6 +86,9 @@ class Encoder:
 
     def examine(self, values: Values) -> tuple[Features, Mask]:
         """The features, and which values lie outside what training saw: [inputs, rows]."""
+        for target in self.targets:
+            if isinstance(target, NumberTarget) and target.level:
+                values = {**values, **target.level.relative(values)}
         count = len(values[self.inputs[0].name])
         out = np.empty((count, self.edges[-1]), np.float32, order="F")  # It is filled column by column.
         unfamiliar = np.empty((len(self.inputs), count), bool)

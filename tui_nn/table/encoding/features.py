@@ -65,12 +65,8 @@ class LagInput(NumberInput):
     level: Level
 
     @classmethod
-    def fit_relative(cls, name: str, values: pd.DataFrame, level: Level, scaling: Scaling) -> Self:
-        relative = level.learnt(values[name].to_numpy()) - level.of(values)
+    def fit_relative(cls, name: str, relative: Floats, level: Level, scaling: Scaling) -> Self:
         return cls(**vars(NumberInput.fit(name, relative, scaling)), level=level)
-
-    def numbers(self, values: Values) -> Floats:
-        return self.level.learnt(np.asarray(values[self.name])) - self.level.of(values)
 
 
 @dataclass(frozen=True)

@@ -69,11 +69,11 @@ def _inputs(
     if settings.model == "sfam":
         scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
     summary = cache(lambda: summarise(targets, known))
-    relative = {lag: level for level in levels.values() for lag in level.lags}
+    lags = {lag: (own, level) for level in levels.values() for lag, own in level.relative(known).items()}
     for name, kind in dataset.inputs.items():
         column = dataset.values[name]
-        if name in relative:
-            yield LagInput.fit_relative(name, known, relative[name], scaling)
+        if name in lags:
+            yield LagInput.fit_relative(name, *lags[name], scaling)
         elif kind == "number":
             yield NumberInput.fit(name, column.to_numpy()[rows], scaling)
         elif kind == "category":

@@ -42,6 +42,11 @@ class Level:
         level = sum(np.where(known, past, 0)) / np.maximum(known.sum(axis=0), 1)
         return np.where(known.any(axis=0), level, self.learnt(np.array(self.fill)))
 
+    def relative(self, values: Values) -> dict[str, Floats]:
+        """Each lag less the level."""
+        level = self.of(values)
+        return {lag: self.learnt(np.asarray(values[lag])) - level for lag in self.lags}
+
     def learnt(self, numbers: Floats) -> Floats:
         return np.log(np.maximum(numbers, 1e-6 * self.fill)) if self.logged else numbers
 
