@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
 
-from tui_nn.settings import InputError, Settings, resolve, values_of
+from tui_nn.settings import InputError, Settings, from_values, values_of
 from tui_nn.table import OnProgress, counted, unwatched, whole_file
 
 FORMAT = 2
@@ -90,7 +90,7 @@ def _unpacked(value: Any, archive: zipfile.ZipFile, classes: dict[str, type]) ->
         case {"tuple": items}:
             return tuple(_unpacked(items, archive, classes))
         case {"settings": values}:
-            return resolve(values)
+            return from_values(values)
         case {"dict": items}:
             parts = {key: _unpacked(item, archive, classes) for key, item in items.items()}
             return classes[value["class"]](**parts) if "class" in value else parts

@@ -54,6 +54,11 @@ def values_of(settings: Settings) -> Chosen:
     return dict(_entries(settings.model_dump(mode="json")))
 
 
+def from_values(values: Mapping[str, Any]) -> Settings:
+    """The inverse of `values_of`. A setting that is newer than the values takes its declared default."""
+    return _build(flatten(values))
+
+
 def with_values(settings: Settings, values: Chosen) -> Settings:
     return _build(values_of(settings) | values)
 

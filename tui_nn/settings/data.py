@@ -47,6 +47,10 @@ class Data(Section):
     )
     missing: Literal["impute", "drop"] = setting("impute", "Fill in a missing input, or leave its row out.")
     missing_codes: Codes = setting({}, "Values that stand for missing. They replace those the file declares.")
+    detect_missing: Switch = setting(
+        False, "Treat wild targets and undeclared missing codes, such as -999, as missing."
+    )
+    detect_codes: Switch = setting(False, "Read whole-number codes, such as a shop's, as categories.")
     user_missing: Literal["exclude", "include"] = setting(
         "exclude", "With include, missing codes are valid levels of categories and classes."
     )
@@ -68,6 +72,12 @@ class Split(Section):
         "auto",
         "How rows are dealt into samples. auto is random (stratified for classes), unless a time column, "
         "row ranges or the file itself say otherwise.",
+    )
+    detect: Switch = setting(
+        False, "Let method auto find a date that the rows follow, or subjects that have several rows."
+    )
+    refit: Switch = setting(
+        False, "After a split by time or by subject, train again on all labelled rows, for predicting."
     )
     test: Share = setting(0.2, "The share of rows that is scored at the end and steers nothing.")
     validation: Share = setting(

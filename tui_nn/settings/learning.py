@@ -40,6 +40,9 @@ class Mlp(Section):
     embedding: Literal["auto", "none", "bins", "cosine"] = setting(
         "none", "Extra features made from each number input. auto trains a recipe with each."
     )
+    skip: Switch = setting(
+        False, "Add a linear skip connection from the unsquashed inputs on which a number depends linearly."
+    )
     optimizer: Literal["adam", "muon", "momentum", "scg", "supersab", "rprop", "quickprop", "lm"] = setting(
         "adam", "How weights are updated. The last five work on the full batch."
     )
@@ -132,5 +135,10 @@ class Stopping(Section):
 class Decision(Section):
     costs: Costs = setting(
         {}, "The cost of missing each class. It moves the decision, not the probabilities."
+    )
+    limits: Switch = setting(
+        False,
+        "Keep a number within its limits: 0 if it is never negative, and an end on which rows pile up.",
+        only="mlp",
     )
     interval: Level = setting(0.9, "The share of rows that a number's interval should cover.", only="mlp")

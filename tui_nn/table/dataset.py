@@ -1,7 +1,7 @@
 """A table made ready for training: its values, the columns' roles and the rows' samples."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -34,6 +34,8 @@ class Dataset:
     one_hot: list[str]
     series: Series | None
     dealer: Dealer
+    # By target, the test rows that were left out for a wild value or an undeclared missing code.
+    removed_test_rows: dict[str, int] = field(default_factory=dict)
 
     def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
         """Which of `rows` each member holds back: [members, rows]. Members take the folds in turn."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -16,6 +17,9 @@ class Dealer:
     classes: Rows  # Per table row. Each class is spread over the whole line.
     units: Rows  # Per table row. The rows of a unit (a group, or a time) share one place.
     in_order: bool  # The last unit comes first, and nothing is shuffled.
+    by: Literal["row", "time", "subject"] = "row"  # What the units are.
+    subject: str = ""  # The input that names the subjects, if the split found one.
+    reason: str = ""  # What was chosen and why, for the user.
 
     def places(self, rows: Rows, random: np.random.Generator, *, spare: bool = False) -> Floats:
         """With `spare`, one unit of each class comes last, where no test or validation sample reaches."""
