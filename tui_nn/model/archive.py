@@ -97,10 +97,15 @@ def _unpacked(value: Any, archive: zipfile.ZipFile, classes: dict[str, type]) ->
     return value
 
 
-def _reachable(annotation: Any) -> dict[str, type]:
+def _reachable(root: type) -> dict[str, type]:
     """The only classes that a file may name: those that the root's own fields lead to."""
-    stored = isinstance(annotation, type) and is_dataclass(annotation)
-    found = {annotation.__name__: annotation} if stored else {}
-    for part in get_type_hints(annotation).values() if stored else get_args(annotation):
-        found |= _reachable(part)
+    found: dict[str, type] = {}
+    annotations: list[Any] = [root]
+    while annotations:
+        annotation = annotations.pop()
+        if not (isinstance(annotation, type) and is_dataclass(annotation)):
+            annotations += get_args(annotation)
+        elif annotation.__name__ not in found:  # A class may lead back to itself.
+            found[annotation.__name__] = annotation
+            annotations += get_type_hints(annotation).values()
     return found
