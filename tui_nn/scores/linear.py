@@ -1,44 +1,61 @@
-"""The simple rival of every network: ridge regression for numbers, logistic regression for classes."""
+"""The linear baseline: least squares for numbers, logistic regression for classes.
 
-from collections import deque
-from collections.abc import Callable
+A column's slope is penalised only where the rows cannot settle it: in a sparse column, or a wide table.
+"""
+
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-MOST_CELLS = 2_000_000  # A linear model gains little from more, and this bounds its time and memory.
-FEWEST_ROWS = 500
+from tui_nn.scores.logistic import fit_logistic, log_softmax
+
+MAX_CELLS = 2_000_000  # A linear model gains little from more, and this bounds its time and memory.
+MIN_ROWS = 500  # However wide the table, this many rows are used.
+MAX_SCALING_ROWS = 4000  # Enough for a median, and quick to sort.
+MIN_ROWS_PER_SLOPE = 10  # With fewer, an unpenalised slope mostly fits noise.
+TINY_PENALTY = 1e-8  # Keeps logistic slopes finite when the classes are separable.
 PENALTIES = 10.0 ** np.arange(-3, 5.5, 0.5)
-MOST_STEPS = 60
+FINE_PENALTIES = 10.0 ** np.arange(-9, 5.5, 0.5)  # Nearly collinear columns may need very little.
 
 
 @dataclass(frozen=True)
 class Linear:
+    """A fitted linear or multinomial logistic model."""
+
     slopes: np.ndarray  # [outs, features]
     intercept: np.ndarray  # [outs, 1]
     classes: bool
 
     @classmethod
-    def fit(cls, x: np.ndarray, y: np.ndarray, classes: bool, rows: np.ndarray) -> Self:
-        """Fit to these `rows` of `y` [rows, outs]. Classes are given one-hot."""
-        most = max(FEWEST_ROWS, MOST_CELLS // (x.shape[1] + 8 * y.shape[1]))
-        rows = np.random.default_rng(0).permutation(rows)[:most] if len(rows) > most else rows
-        centred = x[rows].astype(float)
-        mean = centred.mean(axis=0)
-        centred -= mean
-        # Only wide columns are scaled: a rare indicator keeps the full force of the penalty.
-        scale = np.maximum(np.sqrt(np.vecdot(centred.T, centred.T) / len(centred)), 1)
-        centred /= scale
-        axes, energy = principal_axes(centred)
-        slopes, intercept = (_logistic if classes else _ridge)(centred @ axes, energy, y[rows].astype(float))
-        slopes = axes @ slopes / scale[:, None]
-        return cls(slopes.T, (intercept - mean @ slopes)[:, None], classes)
+    def fit(
+        cls, x: np.ndarray, y: np.ndarray, classes: bool, rows: np.ndarray, weights: np.ndarray | None = None
+    ) -> Self:
+        """Fit to these `rows` of `x` [all rows, features], `y` [all rows, outs] and `weights` [all rows].
+
+        Classes are given one-hot. Only the ratios of the weights matter.
+        """
+        if weights is None or not weights[rows].any():
+            weights = np.ones(len(x))
+        rows = rows[weights[rows] > 0]
+        max_rows = max(MIN_ROWS, MAX_CELLS // (x.shape[1] + 8 * y.shape[1]))
+        if len(rows) > max_rows:
+            rows = np.random.default_rng(0).permutation(rows)[:max_rows]
+        weights = weights[rows] / weights[rows].mean(dtype=float)
+
+        features = x[rows].astype(float)
+        centre, scale = _centre_and_scale(features)
+        features -= centre
+        features /= scale
+        fit = _logistic if classes else _least_squares
+        slopes, intercept = fit(features, y[rows].astype(float), weights)
+        slopes = slopes / scale[:, None]
+        return cls(slopes.T, (intercept - centre @ slopes)[:, None], classes)
 
     def outputs(self, x: np.ndarray) -> np.ndarray:
         """[rows, outs]: numbers, or the classes' probabilities."""
         outputs = self.slopes @ x.T + self.intercept
-        return (np.exp(_log_softmax(outputs)) if self.classes else outputs).T
+        return (np.exp(log_softmax(outputs)) if self.classes else outputs).T
 
 
 def principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -50,63 +67,88 @@ def principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return centred.T @ vectors / np.sqrt(energy) if wide else vectors, energy
 
 
-def ridge_penalty(z: np.ndarray, energy: np.ndarray, y: np.ndarray) -> float:
-    """The penalty with the lowest generalised cross-validation error; `z` holds principal components."""
-    kept = energy / (energy + PENALTIES[:, None])
-    explained = np.square(z.T @ y).sum(axis=1) / energy
-    left = np.square(y - y.mean(axis=0)).sum() - (kept * (2 - kept)) @ explained
-    freedom = np.maximum(len(z) - 1 - kept.sum(axis=1), 1e-9)
-    return float(PENALTIES[np.argmin(left / freedom**2)])
+def ridge_penalty(
+    z: np.ndarray, energy: np.ndarray, y: np.ndarray, candidates: np.ndarray = PENALTIES, fitted: int = 1
+) -> float:
+    """The candidate with the lowest generalised cross-validation error.
+
+    `z` holds principal components. `fitted` counts the unpenalised parameters, such as the intercept.
+    """
+    centred = y - y.mean(axis=0)
+    slopes = z.T @ centred / energy[:, None]
+    explained = np.square(slopes).sum(axis=1) * energy
+    shrinkage = candidates[:, None] / (energy + candidates[:, None])
+    squared_error = np.square(centred - z @ slopes).sum() + shrinkage**2 @ explained
+    freedom = len(z) - fitted - (1 - shrinkage).sum(axis=1)
+    return float(candidates[np.argmin(squared_error / np.maximum(freedom, 1e-9) ** 2)])
 
 
-def _ridge(z: np.ndarray, energy: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return z.T @ y / (energy + ridge_penalty(z, energy, y))[:, None], y.mean(axis=0)
+def _centre_and_scale(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's median, and its median distance from that among the rows that differ from it.
+
+    A long tail does not move this scale, and an indicator's is 1 however rare it is.
+    """
+    x = x[:: 1 + len(x) // MAX_SCALING_ROWS]
+    columns = np.sort(np.ascontiguousarray(x.T))
+    centre = columns[:, len(x) // 2]
+    distances = np.sort(np.abs(columns - centre[:, None]))
+    differing = np.count_nonzero(distances, axis=1)
+    scale = distances[np.arange(len(columns)), len(x) - 1 - differing // 2]
+    return centre, np.where(scale > 0, scale, 1.0)
 
 
-def _logistic(z: np.ndarray, energy: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Minimise cross-entropy plus half the squared slopes, in units that give each axis like curvature."""
-    unit = (np.append(energy, len(z)) / 10 + 1) ** -0.5
-    features = np.vstack([z.T, np.ones(len(z))], dtype=np.float32) * unit[:, None].astype(np.float32)
-    penalty = np.append(unit[:-1] ** 2, 0)
-    wanted = np.ascontiguousarray(y.T, np.float32)
-
-    def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        w = flat.reshape(len(wanted), -1)
-        logs = _log_softmax(w.astype(np.float32) @ features)
-        loss = (penalty * w**2).sum() / 2 - np.vdot(wanted, logs)
-        return loss, ((np.exp(logs) - wanted) @ features.T + penalty * w).ravel()
-
-    w = _minimise(loss_and_gradient, np.zeros(len(wanted) * len(unit))).reshape(len(wanted), -1) * unit
-    return w[:, :-1].T, w[:, -1]
+def _dense_columns(x: np.ndarray) -> np.ndarray:
+    """Which columns differ from their median, 0, in enough rows to settle a slope."""
+    return np.count_nonzero(x, axis=0) >= MIN_ROWS_PER_SLOPE
 
 
-def _minimise(function: Callable[[np.ndarray], tuple[float, np.ndarray]], point: np.ndarray) -> np.ndarray:
-    """Limited-memory BFGS. scipy has it too, but takes longer to import than a small table takes to train."""
-    history: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=6)
-    loss, gradient = function(point)
-    step = -gradient / 10
-    for _ in range(MOST_STEPS):
-        new_loss, new_gradient = function(point + step)
-        if new_loss > loss:
-            step /= 3
-            continue
-        turn = new_gradient - gradient
-        if loss - new_loss <= 1e-4 * loss or step @ turn <= 0:
-            return point + step
-        history.appendleft((step, turn))
-        point, loss, gradient = point + step, new_loss, new_gradient
+def _least_squares(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Slopes [features, outs] and intercepts [outs], by weighted least squares."""
+    dense = _dense_columns(x)
+    tall = len(x) >= MIN_ROWS_PER_SLOPE * dense.sum()
+    free = dense & tall
+    x_mean, y_mean = weights @ x / len(x), weights @ y / len(y)
+    root_weights = np.sqrt(weights)[:, None]
+    x, y = (x - x_mean) * root_weights, (y - y_mean) * root_weights
 
-        curvature, step, shares = turn @ turn / (step @ turn), -gradient, []
-        for s, y in history:
-            shares.append(s @ step / (s @ y))
-            step -= shares[-1] * y
-        step /= curvature
-        for (s, y), share in zip(reversed(history), reversed(shares), strict=True):
-            step += (share - y @ step / (s @ y)) * s
-    return point
+    # Ridge regression works on what the free columns leave unexplained (the Frisch-Waugh theorem).
+    others = np.hstack([x[:, ~free], y])
+    norms = np.linalg.norm(x[:, free], axis=0)
+    through_free = np.linalg.lstsq(x[:, free] / norms, others)[0] / norms[:, None]
+    others -= x[:, free] @ through_free
+    x_left, y_left = np.hsplit(others, [np.count_nonzero(~free)])
+
+    slopes = np.zeros((x.shape[1], y.shape[1]))
+    slopes[~free] = _ridge(x_left, y_left, 1 + int(free.sum()), precise=not tall)
+    slopes_on_x, slopes_on_y = np.hsplit(through_free, [x_left.shape[1]])
+    slopes[free] = slopes_on_y - slopes_on_x @ slopes[~free]
+    return slopes, y_mean - x_mean @ slopes
 
 
-def _log_softmax(outputs: np.ndarray) -> np.ndarray:
-    """Over the first axis, which numpy reduces far faster than a short last one."""
-    outputs = outputs - outputs.max(axis=0)
-    return outputs - np.log(np.exp(outputs).sum(axis=0))
+def _ridge(x: np.ndarray, y: np.ndarray, fitted: int, precise: bool) -> np.ndarray:
+    """Ridge slopes for centred `x` and `y`. `precise` is slower, but resolves nearly collinear columns."""
+    axes, energy = _precise_axes(x) if precise else principal_axes(x)
+    z = x @ axes
+    penalty = ridge_penalty(z, energy, y, FINE_PENALTIES if precise else PENALTIES, fitted)
+    return axes @ (z.T @ y / (energy + penalty)[:, None])
+
+
+def _precise_axes(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `principal_axes`, by a singular value decomposition, which keeps twice as many digits."""
+    _, singular, axes = np.linalg.svd(x, full_matrices=False)
+    real = singular > 1e-12 * singular.max(initial=0)
+    return axes[real].T, singular[real] ** 2
+
+
+def _logistic(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Slopes [features, classes] and intercepts [classes], by weighted logistic regression."""
+    if x.shape[1] > len(x):
+        # The slopes lie in the span of the rows, which is the smaller space to search.
+        axes = np.linalg.qr(x.T)[0]
+        slopes, intercept = fit_logistic(x @ axes, y, weights, np.ones(axes.shape[1]))
+        return axes @ slopes, intercept
+    # It is the rows outside the commonest class that settle the slopes.
+    informative_rows = len(y) - y.sum(axis=0).max()
+    dense = _dense_columns(x)
+    tall = informative_rows >= MIN_ROWS_PER_SLOPE * dense.sum() * y.shape[1]
+    return fit_logistic(x, y, weights, np.where(dense & tall, TINY_PENALTY, 1.0))
