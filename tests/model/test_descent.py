@@ -1,6 +1,10 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
 import pytest
 
-from tui_nn.model import auto
+from tui_nn.model import Model, auto, remember
 from tui_nn.settings import InputError
 
 SHORT = {"mlp.hidden": [8], "stopping.max_epochs": 6}
@@ -51,7 +55,7 @@ def test_a_final_model_learns_every_row_and_keeps_the_earlier_estimate(begin, ru
 def test_a_final_model_trains_for_as_long_as_the_search_did_too(learn):
     earlier = learn("height", {"preset": "spss"})
     final = learn("height", {"preset": "spss"}, final_of=earlier)
-    assert final.report["training"]["epochs"] > earlier.report["training"]["epochs"]
+    assert final.report["training"]["epochs"] == earlier.report["training"]["kept_epoch"] > 5
     assert final.report["targets"]["height"]["train"]["rms"] < 1.5 * validation_rms(earlier)
 
 
@@ -64,3 +68,31 @@ def test_a_model_from_other_defaults_is_trained_further_and_refitted(learn, plan
     assert [stack.shape for stack in child.stacks] == [stack.shape for stack in parent.stacks]
     assert validation_rms(child) < validation_rms(parent)
     assert learn("height", chosen, final_of=parent).settings.stopping.keep == "best"
+
+
+REMEMBERS = SHORT | {"ensemble.correction": "on", "ensemble.neighbours": 1, "ensemble.members": 20}
+
+
+@pytest.mark.parametrize("descent", ["parent", "final_of"])
+def test_remembered_rows_stay(learn, plants, tmp_path, descent):
+    frame = plants.assign(sown=pd.Timestamp("2020-01-01") + pd.to_timedelta(plants.index * 7 % 90, "D"))
+    table, later = frame[:290], frame[290:].assign(height=30.0)
+    remember(remember(learn("height", REMEMBERS, table), later[:4]), later[4:]).save(tmp_path / "m")
+    model = learn("height", REMEMBERS, table, **{descent: Model.load(tmp_path / "m")})
+    assert model.report["remembered"] == 10
+    assert len(model.combiner.memory.ranks) == model.report["rows"]["train"] + 10
+    assert np.allclose(model.predict(later).height_predicted, 30, atol=0.01)
+
+
+def test_remembered_rows_outlast_an_automatic_correction_but_not_one_turned_off(learn, plants):
+    parent = remember(learn("height", REMEMBERS), plants[:3].assign(height=30.0))
+    child = learn("height", REMEMBERS | {"ensemble.correction": "auto"}, parent=parent)
+    assert child.report["remembered"] == 3
+    assert learn("height", REMEMBERS | {"ensemble.correction": "off"}, parent=child).combiner.memory is None
+
+
+def test_remembered_rows_that_were_not_stored_are_not_lost_in_silence(learn, plants):
+    model = remember(learn("height", REMEMBERS), plants[:3])
+    old = replace(model, lineage=replace(model.lineage, remembered=[]))
+    with pytest.raises(InputError, match="remember them again"):
+        learn("height", REMEMBERS, parent=old)

@@ -1,7 +1,7 @@
 """The five stopping rules of SPSS's Multilayer Perceptron, kept for each member of a group."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -63,6 +63,9 @@ class Watch:
         improved = self.errors < self.lowest
         self.lowest[improved], self.lowest_at[improved] = self.errors[improved], epoch
         return improved
+
+    def set_limit(self, rule: str, limit: float) -> None:
+        self.rules = replace(self.rules, limits=self.rules.limits | {rule: float(limit)})
 
     def apply_rules(self, seconds: float) -> None:
         self.minutes = seconds / 60

@@ -1,9 +1,7 @@
 """What the user can do to a training while it runs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
-
-import numpy as np
 
 from tui_nn.engine.mlp.group import NetworkGroup
 from tui_nn.model.training import Training
@@ -29,23 +27,13 @@ class Control:
             training.finish()
         elif self.action == "reset":
             training.reset()
+        elif self.action in SETTINGS:
+            training.steer(self.action, self.value or 0)
         else:
             for group in training.stage.running:
                 if self.action == "revert":
                     group.revert(group.watch.active)
                 elif isinstance(group, NetworkGroup):
-                    self._steer(group)
+                    group.jog()
         words = self.action.replace("_", " ").capitalize()
         training.state.log.append(f"{words}." if self.value is None else f"{words} set to {self.value:g}.")
-
-    def _steer(self, group: NetworkGroup) -> None:
-        value = self.value or 0
-        match self.action:
-            case "jog":
-                group.jog()
-            case "rate":
-                group.recipe, group.caution = replace(group.recipe, rate=value), np.ones_like(group.caution)
-            case "momentum":
-                group.recipe = replace(group.recipe, momentum=value)
-            case "verify_rate":
-                group.watch.rules = replace(group.watch.rules, every=int(value))

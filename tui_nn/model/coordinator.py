@@ -36,13 +36,15 @@ def coordinate(
                 if control.action != "stop" and not state.ended:
                     on_progress(observer.event())  # so that points from before a reset are not taken for new
                     control.apply(training)
-            stage = training.stage
+            stage, stage_seconds = training.stage, training.stage.seconds
             if not (state.ended or paused):
                 if material is not training.material:
                     material, shared = training.material, workers.share(training.material.rows)
                 observer.add(stage.run_round(workers, material.rows, shared))
                 state.log += stage.take_log()
             now = time.perf_counter()
+            # The time between rounds counts towards stopping.max_minutes too.
+            stage.seconds = stage_seconds + now - clock
             state.seconds, clock = state.seconds + now - clock, now
 
             due = paused or now >= save_at

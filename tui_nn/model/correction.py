@@ -1,6 +1,7 @@
 """The associative memory of a model: making it, judging it and adding rows to it."""
 
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from tui_nn.engine.associative import Memory
 from tui_nn.model.model import Model
 from tui_nn.model.scoring import labelled
 from tui_nn.settings import InputError
-from tui_nn.table import OnProgress, Source, Table, unwatched
+from tui_nn.table import OnProgress, Source, Table, in_turn, unwatched
 
 MOST_ROWS = 50_000  # each prediction is compared with every remembered row
 
@@ -39,11 +40,27 @@ def clearly_helps(before: np.ndarray, after: np.ndarray) -> bool:
 
 def remember(model: Model, source: Source | Table, on_progress: OnProgress = unwatched) -> Model:
     """A model that also corrects by these labelled rows. No weight changes."""
-    memory = model.combiner.memory
-    if not memory:
+    if not model.combiner.memory:
         raise InputError('This model has no associative memory. Train one with ensemble.correction = "on".')
     values = model.read(source)
-    values = values[labelled(model, values)]
+    return _with_rows(model, values[labelled(model, values)], on_progress)
+
+
+def remembered_rows(model: Model) -> list[pd.DataFrame]:
+    """The rows of each `remember`, as values, which any later encoder of the same columns can encode."""
+    return [pd.read_parquet(BytesIO(stored.tobytes())) for stored in model.lineage.remembered]
+
+
+def carry_remembered(earlier: Model, model: Model, on_progress: OnProgress) -> Model:
+    """`model`, with the rows that `earlier` was given to remember."""
+    for values, step in in_turn(remembered_rows(earlier), on_progress):
+        model = _with_rows(model, values, step)
+    return model
+
+
+def _with_rows(model: Model, values: pd.DataFrame, on_progress: OnProgress) -> Model:
+    memory = model.combiner.memory
+    assert memory
     _refuse_new_classes(model, values)
     outputs = _outputs(model, model.encoder.encode(values), on_progress)
     memory = memory.remember(outputs, model.encoder.encode_targets(values) - model.combiner.mean(outputs))
@@ -52,7 +69,10 @@ def remember(model: Model, source: Source | Table, on_progress: OnProgress = unw
     report = model.report | {"remembered": model.report.get("remembered", 0) + len(values)}
     fingerprint = np.union1d(model.fingerprint, model.encoder.fingerprint(values))
     combiner = replace(model.combiner, memory=memory)
-    return replace(model, combiner=combiner, fingerprint=fingerprint, report=report)
+    # The memory holds these members' outputs. New members will need the rows themselves.
+    stored = np.frombuffer(values.to_parquet(index=False), np.uint8)
+    lineage = replace(model.lineage, remembered=[*model.lineage.remembered, stored])
+    return replace(model, combiner=combiner, lineage=lineage, fingerprint=fingerprint, report=report)
 
 
 def _outputs(model: Model, x: np.ndarray, on_progress: OnProgress) -> np.ndarray:

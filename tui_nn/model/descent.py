@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tui_nn.engine.stopping import RULES
+from tui_nn.model.correction import remembered_rows
 from tui_nn.model.model import Model
 from tui_nn.settings import Chosen, InputError, Settings, values_of, with_values
 from tui_nn.table import Dataset, fold_count
@@ -19,6 +20,23 @@ FREE = {"data.path", "data.label", "cluster"}
 
 def check_child(parent: Model, dataset: Dataset, settings: Settings) -> None:
     _check_same(parent, dataset, settings, lambda key: key.startswith(FIXED), "trained further")
+
+
+def child_settings(parent: Model, settings: Settings) -> Chosen:
+    """What a child takes over from its parent. Remembered rows need a memory, unless that is turned off."""
+    found = {key: value for key, value in parent.lineage.found.items() if key != "ensemble.correction"}
+    if parent.lineage.remembered and settings.ensemble.correction == "auto":
+        found["ensemble.correction"] = "on"
+    return found
+
+
+def check_remembered(model: Model) -> None:
+    """Refuse a model whose remembered rows could not be carried over to new members."""
+    if model.report.get("remembered", 0) > sum(map(len, remembered_rows(model))):
+        raise InputError(
+            "That model remembers rows that an older tui-nn did not store, so they would be lost. "
+            "Start from the run before it remembered them, then remember them again."
+        )
 
 
 def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dataset, Chosen]:

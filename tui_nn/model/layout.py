@@ -22,6 +22,8 @@ def material_for(stage: str, dataset: Dataset, settings: Settings, parent: Model
 
 def search_stage(settings: Settings, material: Material) -> Stage:
     """One member for each candidate."""
+    # An ensemble that is too large even with the simplest candidate need not wait for the search.
+    teams.check_ensemble_memory(with_values(settings, search.candidates(settings)[0]), material)
     rivals = {
         index: [teams.group(with_values(settings, candidate), 0, [index], material)]
         for index, candidate in enumerate(search.candidates(settings))
@@ -30,6 +32,7 @@ def search_stage(settings: Settings, material: Material) -> Stage:
 
 
 def fresh_stage(settings: Settings, material: Material) -> Stage:
+    teams.check_ensemble_memory(settings, material)
     rosters = enumerate(teams.rosters(settings, material.size))
     return _stage(
         "train", {r: teams.team(settings, r, members, material) for r, members in rosters}, material
@@ -37,6 +40,7 @@ def fresh_stage(settings: Settings, material: Material) -> Stage:
 
 
 def child_stage(settings: Settings, material: Material, parent: Model) -> Stage:
+    teams.check_ensemble_memory(settings, material)
     by_recipe: dict[int, list[teams.AnyGroup]] = {}
     for recipe, members, stack in zip(
         parent.lineage.recipes, parent.lineage.members, parent.stacks, strict=True

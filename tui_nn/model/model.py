@@ -30,6 +30,7 @@ class Lineage:
     found: Chosen  # what the searches settled on
     recipes: list[int]  # of each stack
     members: list[list[int]]  # of each stack
+    remembered: list[np.ndarray] = field(default_factory=list)  # the rows of each `remember`, as Parquet
 
 
 @dataclass(frozen=True)

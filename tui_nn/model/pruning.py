@@ -23,5 +23,13 @@ def survivors(stage: Stage, material: Material) -> list[str]:
         held = x.copy()
         held[own] = x[own].mean(axis=0)
         sensitivity[column.name] = np.square(outputs(held) - usual).mean()
-    dropped = 1 if len(sensitivity) <= ONE_BY_ONE else len(sensitivity) // 10
-    return sorted(sorted(sensitivity, key=sensitivity.__getitem__)[dropped:])
+    return sorted(sorted(sensitivity, key=sensitivity.__getitem__)[_dropped(len(sensitivity)) :])
+
+
+def rounds_left(inputs: int) -> int:
+    """The most rounds that pruning can take, the one with so many inputs included."""
+    return 1 if inputs <= 1 else 1 + rounds_left(inputs - _dropped(inputs))
+
+
+def _dropped(inputs: int) -> int:
+    return 1 if inputs <= ONE_BY_ONE else inputs // 10

@@ -51,8 +51,9 @@ def _training(model: Model, stage: Stage) -> dict[str, Any]:
     memory = model.combiner.memory
     return {
         "members": model.members,
-        "epochs": max(int(group.watch.epochs.max()) for group in stage.groups),
-        "kept_epoch": round(np.concatenate([group.kept_epochs() for group in stage.groups]).mean()),
+        "epochs": stage.search_epochs + max(int(group.watch.epochs.max()) for group in stage.groups),
+        "kept_epoch": stage.search_kept_epoch
+        + round(np.concatenate([group.kept_epochs() for group in stage.groups]).mean()),
         "stopped_by": causes.most_common(1)[0][0],
         "causes": dict(causes),
         "found": model.lineage.found,

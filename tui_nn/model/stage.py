@@ -7,6 +7,7 @@ from math import ceil
 
 import numpy as np
 
+from tui_nn.engine.mlp.group import NetworkGroup
 from tui_nn.engine.rounds import Group, Measurement, Stack, advance, measure
 from tui_nn.engine.rows import Rows
 from tui_nn.engine.stopping import VALIDATION
@@ -25,6 +26,8 @@ class Stage:
     recipes: list[int]  # each team's: an index among the search's candidates, or the training's recipes
     teams: list[list[AnyGroup]]
     seconds: float = 0.0
+    search_epochs: int = 0  # that the search's winner had trained for, if it trains on in this stage
+    search_kept_epoch: int = 0  # of the weights that it trains on from
 
     @property
     def groups(self) -> list[AnyGroup]:
@@ -79,6 +82,12 @@ class Stage:
         for group, stack in zip(groups, stacks, strict=False):
             group.inherit(stack)
         self.note_now(rows)
+
+    def steer(self, changes: dict[str, float]) -> None:
+        """Give the running networks the user's "rate", "momentum" or "verify_rate"."""
+        for group in self.running:
+            if isinstance(group, NetworkGroup):
+                group.steer(changes)
 
     def take_log(self) -> list[str]:
         lines = [line for group in self.groups for line in group.log]

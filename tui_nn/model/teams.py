@@ -38,11 +38,23 @@ def rosters(settings: Settings, size: int) -> list[range]:
     return [range(end - count, end) for count, end in zip(counts, accumulate(counts), strict=True)]
 
 
+def check_ensemble_memory(settings: Settings, material: Material) -> None:
+    """Refuse networks that do not fit in memory together. A voter's size is not known until it has learnt."""
+    if settings.model != "mlp":
+        return
+    members = weights = needed = 0
+    for recipe, roster in enumerate(rosters(settings, material.size)):
+        network, _ = recipe_and_rules(settings, recipe, material.size, material.rows)
+        members += len(roster)
+        weights += len(roster) * network.shape.count
+        needed += len(roster) * network_bytes(network)
+    check_memory(needed, f"{members:,} networks (ensemble.members) with {weights:,} weights in all")
+
+
 def team(settings: Settings, recipe: int, members: range, material: Material) -> list[AnyGroup]:
     count = len(members)
     if settings.model == "mlp":
         network, _ = recipe_and_rules(settings, recipe, material.size, material.rows)
-        check_memory(count * network_bytes(network), f"{count:,} networks of {network.shape.count:,} weights")
         count = group_count(network, count, material.rows)
     elif material.rows.x.size < VOTERS_APART:
         count = 1

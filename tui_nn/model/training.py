@@ -1,11 +1,11 @@
 """A whole training: a search if one is needed, then the training proper, repeated if inputs are pruned."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from tui_nn.model import archive, descent, layout, pruning, search
+from tui_nn.model import archive, budget, correction, descent, layout, pruning, search
 from tui_nn.model.checks import check
 from tui_nn.model.conclusion import conclude
 from tui_nn.model.material import Material
@@ -15,7 +15,7 @@ from tui_nn.model.stage import Stage
 from tui_nn.model.teams import AnyGroup
 from tui_nn.model.workers import one_blas_thread
 from tui_nn.settings import Chosen, Settings, with_values
-from tui_nn.table import Dataset, OnProgress, unwatched
+from tui_nn.table import Dataset, OnProgress, stretch, unwatched
 
 
 @dataclass
@@ -28,9 +28,10 @@ class State:
     stage: Stage = field(default_factory=lambda: Stage("", [], [], []))
     best: Stage | None = None  # of the sets of inputs tried so far
     seconds: float = 0.0
-    inherited_epochs: int = 0  # that a parent, or a search's winner, had trained for
+    inherited_epochs: int = 0  # that a parent had trained for
     ended: bool = False
     log: list[str] = field(default_factory=list)
+    steered: dict[str, float] = field(default_factory=dict)  # the user's changes, which every stage obeys
 
 
 class Training:
@@ -46,15 +47,20 @@ class Training:
         self.inherited: Chosen = {}
         if parent:
             descent.check_child(parent, dataset, settings)
-            self.inherited = parent.lineage.found
+            self.inherited = descent.child_settings(parent, settings)
         elif final_of:
             dataset, self.inherited = descent.on_all_rows(final_of, dataset, settings)
         if ancestor := parent or final_of:
             dataset = dataset.with_inputs(ancestor.report["inputs"])
+            if not resumed and settings.ensemble.correction != "off":
+                descent.check_remembered(ancestor)
         check(dataset, settings)
         self.dataset, self.given, self.state = dataset, settings, resumed or State(parent, final_of)
         with one_blas_thread():
             if resumed:
+                if self.stage.name == "search":
+                    # In formats 1 and 2, a search that was stopped while it was scored names its winner.
+                    resumed.found = self.inherited
                 self.material = self._material(self.stage.name, self.stage.inputs)
             else:
                 self.reset()
@@ -78,33 +84,23 @@ class Training:
     def reset(self) -> None:
         state = self.state
         state.found, state.best, state.seconds = self.inherited, None, 0.0
+        state.inherited_epochs = descent.epochs_learnt(state.parent) if state.parent else 0
         name = "search" if search.candidates(self.settings) else "train"
-        self.material = self._material(name, list(self.dataset.inputs))
-        if state.parent:
-            state.inherited_epochs = descent.epochs_learnt(state.parent)
-            state.stage = layout.child_stage(self.settings, self.material, state.parent)
-        else:
-            start = layout.search_stage if name == "search" else layout.fresh_stage
-            state.stage = start(self.settings, self.material)
+        self._start(name, list(self.dataset.inputs))
+
+    def steer(self, name: str, value: float) -> None:
+        """Change the "rate", "momentum" or "verify_rate" for the rest of the training."""
+        self.state.steered[name] = value
+        self.stage.steer({name: value})
 
     def next_stage(self) -> None:
         """Go on from a stage whose members have all stopped."""
-        state, stage = self.state, self.stage
-        if stage.name == "search":
-            winner = self._settle_search()
-            self._train(stage.inputs)
-            # A network that starts afresh may stall where the winner did not.
-            if self.settings.model == "mlp":
-                self.stage.inherit([winner.kept()], self.material.rows)
-                state.inherited_epochs = int(winner.kept_epochs()[0])
-        elif self.settings.ensemble.prune and not state.parent:
-            state.best = self._best_stage()
-            state.log.append(f"{len(stage.inputs)} inputs give a validation error of {stage.error:.4g}.")
-            state.ended = len(stage.inputs) == 1 or stage.error > pruning.HOPELESS * state.best.error
-            if not state.ended:
-                self._train(pruning.survivors(stage, self.material))
+        if self.stage.name == "search":
+            self._train_search_winner()
+        elif self._prunes:
+            self._prune()
         else:
-            state.ended = True
+            self.state.ended = True
 
     def finish(self) -> None:
         """End at the user's wish, with the best there is so far."""
@@ -114,35 +110,86 @@ class Training:
         self.state.ended = True
 
     def conclude(self, on_progress: OnProgress = unwatched) -> tuple[Model, Results]:
+        """Score the best members so far. The state is left as it is, so this can be stopped and repeated."""
+        state, ancestor = self.state, self.state.parent or self.state.final_of
+        stage, material, found, log = self._best_stage(), self.material, state.found, list(state.log)
         with one_blas_thread():
-            stage, material = self._best_stage(), self.material
             if stage.name == "search":
-                stage = Stage("train", stage.inputs, [0], [[self._settle_search()]])
+                winner, chosen = self._search_winner()
+                # All candidates have the same rows, so the winner can be the model's first member.
+                stage = Stage("train", stage.inputs, [0], [[replace(winner, members=[0])]])
+                found, log = found | chosen, log + [line for line in _announced(chosen) if line not in log]
             elif stage is not self.stage:
                 material = self._material(stage.name, stage.inputs)
-            model, results = conclude(stage, material, self.settings, self.state.found, on_progress)
+            settings = with_values(self.given, found)
+            scored = 0.9 if ancestor and ancestor.lineage.remembered else 1
+            model, results = conclude(stage, material, settings, found, stretch(on_progress, 0, scored))
+            # Remembered rows come after the scores, since they may repeat test rows.
+            if ancestor and model.combiner.memory:
+                model = correction.carry_remembered(ancestor, model, stretch(on_progress, scored, 1))
+                results.report = model.report
         model.report["training"] |= {
-            key: getattr(self.state, key) for key in ("seconds", "inherited_epochs", "log")
+            "seconds": state.seconds,
+            "inherited_epochs": state.inherited_epochs,
+            "log": log,
         }
-        if self.state.final_of:
-            descent.carry_estimate(self.state.final_of, model)
+        if state.final_of:
+            descent.carry_estimate(state.final_of, model)
         return model, results
+
+    @property
+    def _prunes(self) -> bool:
+        return self.settings.ensemble.prune and not self.state.parent
 
     def _material(self, stage: str, inputs: list[str]) -> Material:
         return layout.material_for(stage, self.dataset.with_inputs(inputs), self.settings, self.state.parent)
 
-    def _train(self, inputs: list[str]) -> None:
-        self.material = self._material("train", inputs)
-        self.state.stage = layout.fresh_stage(self.settings, self.material)
+    def _start(self, name: str, inputs: list[str]) -> None:
+        """Begin a stage, under the user's changes and with its share of the limits."""
+        state, settings = self.state, self.settings
+        self.material = self._material(name, inputs)
+        if state.parent:
+            state.stage = layout.child_stage(settings, self.material, state.parent)
+        elif name == "search":
+            state.stage = layout.search_stage(settings, self.material)
+            budget.share_epochs_with_training(state.stage, settings)
+        else:
+            state.stage = layout.fresh_stage(settings, self.material)
+        budget.share_minutes(state.stage, settings, state.seconds, self._prunes)
+        state.stage.steer(state.steered)
 
-    def _settle_search(self) -> AnyGroup:
+    def _search_winner(self) -> tuple[AnyGroup, Chosen]:
         best = int(np.argmin(self.stage.team_errors()))
-        chosen = search.candidates(self.settings)[best]
+        return self.stage.teams[best][0], search.candidates(self.settings)[best]
+
+    def _train_search_winner(self) -> None:
+        winner, chosen = self._search_winner()
         self.state.found = self.state.found | chosen
-        self.state.log += [f"The search chose {key} = {value}." for key, value in chosen.items()]
-        return self.stage.teams[best][0]
+        self.state.log += _announced(chosen)
+        self._start("train", self.stage.inputs)
+        stage, spent = self.stage, int(winner.watch.epochs[0])
+        # A network that starts afresh may stall where the winner did not.
+        if self.settings.model == "mlp" and budget.deduct_epochs(stage, self.settings, spent):
+            stage.inherit([winner.kept()], self.material.rows)
+            stage.search_epochs, stage.search_kept_epoch = spent, int(winner.kept_epochs()[0])
+
+    def _prune(self) -> None:
+        state, stage = self.state, self.stage
+        state.best = self._best_stage()
+        state.log.append(f"{len(stage.inputs)} inputs give a validation error of {stage.error:.4g}.")
+        if len(stage.inputs) == 1 or stage.error > pruning.HOPELESS * state.best.error:
+            state.ended = True
+        elif budget.minutes_left(self.settings, state.seconds) <= 0:
+            state.log.append("Pruning ends here, since stopping.max_minutes is used up.")
+            state.ended = True
+        else:
+            self._start("train", pruning.survivors(stage, self.material))
 
     def _best_stage(self) -> Stage:
         """Fewer inputs win a tie."""
         best = self.state.best
         return best if best and best.error < self.stage.error else self.stage
+
+
+def _announced(chosen: Chosen) -> list[str]:
+    return [f"The search chose {key} = {value}." for key, value in chosen.items()]

@@ -1,6 +1,6 @@
 """The state of a group of networks in training."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -102,6 +102,20 @@ class NetworkGroup(Group):
             f"Member {member + 1} diverged in epoch {self.epoch}, and restarts from its best at a lower rate."
             for member in np.array(self.members)[diverged]
         ]
+
+    def steer(self, changes: dict[str, float]) -> None:
+        if "rate" in changes:
+            self.recipe, self.caution = replace(self.recipe, rate=changes["rate"]), np.ones_like(self.caution)
+        if "momentum" in changes:
+            self.recipe = replace(self.recipe, momentum=changes["momentum"])
+        if "verify_rate" in changes:
+            self.watch.rules = replace(self.watch.rules, every=int(changes["verify_rate"]))
+
+    def limit_epochs(self, epochs: int) -> None:
+        """Stop at this epoch. A decaying rate then reaches zero there."""
+        self.watch.set_limit("max_epochs", epochs)
+        if self.recipe.schedule == "decay":
+            self.recipe = replace(self.recipe, schedule_epochs=epochs)
 
     def jog(self) -> None:
         for index, member in enumerate(self.members):
