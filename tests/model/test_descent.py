@@ -96,3 +96,10 @@ def test_remembered_rows_that_were_not_stored_are_not_lost_in_silence(learn, pla
     old = replace(model, lineage=replace(model.lineage, remembered=[]))
     with pytest.raises(InputError, match="remember them again"):
         learn("height", REMEMBERS, parent=old)
+
+
+def test_an_older_model_from_a_finished_search_trains_further(learn):
+    chosen = {"preset": "spss", "stopping.max_epochs": 2}
+    parent = learn("height", chosen)
+    old = replace(parent, lineage=replace(parent.lineage, members=[[5]]))
+    assert validation_rms(learn("height", chosen, parent=old)) < validation_rms(parent)

@@ -45,6 +45,8 @@ def child_stage(settings: Settings, material: Material, parent: Model) -> Stage:
     for recipe, members, stack in zip(
         parent.lineage.recipes, parent.lineage.members, parent.stacks, strict=True
     ):
+        # In formats 1 and 2, the winner of a search that was finished early has its candidate's number.
+        members = [member % len(material.rows.learned) for member in members]
         by_recipe.setdefault(recipe, []).append(teams.group(settings, recipe, members, material, stack))
     stage = _stage("train", by_recipe, material)
     stage.inherit(parent.stacks, material.rows)
