@@ -18,6 +18,8 @@ from tui_nn.project import Project
 
 LOG_IN = "import os; os.login_tty(os.dup(0)); from tui_nn.cli import main; main()"
 CTRL_C = "\x03"
+PAGE_DOWN = "\x1b[6~"
+LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
 
 
 class Terminal:
@@ -177,6 +179,30 @@ def test_ctrl_c_in_the_app_keeps_the_best_model_so_far(terminal, project):
     app.press(CTRL_C)
     app.wait(lambda: run.status == "sealed")
     assert run.report["training"]["stopped_by"] == "user"
+
+
+@pytest.mark.parametrize("keys", ["", "?"])
+def test_a_request_to_terminate_the_app_pauses_and_restores_the_terminal(terminal, project, keys):
+    app, run = start_in_the_app(terminal, project)
+    app.press(keys)
+    cooked = termios.ECHO | termios.ICANON
+    assert not termios.tcgetattr(app.master)[3] & cooked
+    app.process.terminate()
+    assert app.exit_status() == 128 + signal.SIGTERM
+    assert run.status == "paused"
+    assert (run.folder / "checkpoint.npz").is_file()
+    assert termios.tcgetattr(app.master)[3] & cooked == cooked
+    assert b"Run 1 is paused." in app.shown.partition(LEAVE_ALTERNATE_SCREEN)[2]
+
+
+def test_keys_in_one_write_reach_the_palette_in_order(terminal, project):
+    app = terminal("homes.csv")
+    app.wait_to_show("price")
+    app.press(f":{PAGE_DOWN}Go to Split\r\r")
+    app.wait_to_show("[3Split]")
+    app.process.terminate()
+    assert app.exit_status() == 128 + signal.SIGTERM
+    assert b"Traceback" not in app.shown
 
 
 def test_an_idle_app_just_exits(terminal, project):

@@ -61,6 +61,14 @@ class User:
             await self.pilot.pause(0)
             await self.until(lambda: not self.shell.jobs.running)
 
+    async def press_at_once(self, *keys):
+        """The keys are queued together, as one write to the terminal would queue them."""
+        for key in keys:
+            self.app.simulate_key(key)
+        handled = asyncio.Event()
+        self.app.call_later(handled.set)
+        await self.until(handled.is_set)
+
     async def answer(self, text):
         await self.see("Enter accepts")
         self.app.focused.value = text

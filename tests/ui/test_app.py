@@ -119,9 +119,10 @@ async def test_screens_with_nothing_yet_say_which_key_gets_there(app):
 
 async def test_help_and_the_palette_list_and_run_the_actions(app):
     async with app() as user:
-        listed = {command.title for command in user.app.get_system_commands(user.shell)}
+        await user.press("colon")
+        listed = {command.name for command in user.app.screen.matches}
         assert {"Predict this column  (p)", "Go to Runs  (9)", "Copy the row  (y)"} <= listed
-        await user.press("question_mark")
+        await user.press("escape", "question_mark")
         assert len(user.app.screen.choices) == len(listed)
         await user.find("Go to Split")
         await user.press("enter")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from tui_nn.cli.console import say, show
 
@@ -20,5 +20,7 @@ def app(
         return
     from tui_nn.ui import run_app
 
-    if farewell := run_app(path, ascii_only):
-        say(farewell)
+    message, status = run_app(path, ascii_only)
+    if message:
+        say(message)
+    raise Exit(status)

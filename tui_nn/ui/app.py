@@ -1,36 +1,40 @@
 """The application: how it looks on any terminal, how it starts, and how it ends."""
 
+import asyncio
 import codecs
 import locale
 import os
+import signal
 import sys
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from textual.app import App, SystemCommand
+from textual import events
+from textual.app import App
 from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.screen import Screen
+from textual.widget import Widget
 
 from tui_nn.ui.faults import reported
-from tui_nn.ui.keys import actions
 from tui_nn.ui.shell import Shell
 from tui_nn.ui.terminal import THEME, Translation
-from tui_nn.ui.widgets.dialogs import OrderlyInput
+from tui_nn.ui.widgets.dialogs import TextInput
 
 
 class Workbench(App[str]):
     """Its result is a line for the user to read once the app has closed."""
 
     CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False  # The shell has its own: see widgets/palette.py.
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
 
     def __init__(self, path: Path | None = None, *, ascii: bool = False) -> None:
         super().__init__(ansi_color=True)
         self.translation = Translation(ascii=ascii)
         self.shell = Shell(path, plain=ascii or self.no_color)
+        self.ended_by: signal.Signals | None = None
         self.animation_level = "none"
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -41,15 +45,28 @@ class Workbench(App[str]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), self.translation]
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for keys, active in actions(screen):
-            title = f"{active.binding.tooltip}  ({keys[0]})"
-            yield SystemCommand(title, "", partial(self.run_action, active.binding.action, active.node))
+    def on_mount(self) -> None:
+        if not self.is_headless:
+            for number in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, self.call_later, self._end, number)
+
+    def _end(self, number: signal.Signals) -> None:
+        """Obey a signal with an orderly exit, which saves a checkpoint and restores the terminal."""
+        self.ended_by = number
+        self.shell.pause_and_quit()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Let each key take its whole effect before the next, since a slow link delivers many at once."""
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif self.return_code is None:  # Keys that follow the one that quits are dropped.
+            await super().on_event(event)
+            if isinstance(self.focused, TextInput):
+                await _caught_up(self.focused)
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        """Run a key's action, and show any error that the user can mend."""
         self.clear_notifications()
-        if isinstance(self.focused, OrderlyInput):
-            await self.focused.caught_up()
         with reported(self.shell.complain):
             return await super().run_action(*arguments, **options)
         return True
@@ -67,15 +84,22 @@ class Workbench(App[str]):
         await self.shell.action_leave()
 
 
-def run_app(path: Path | None = None, ascii: bool = False) -> str:
-    """Run the app until the user leaves it. The result is a line for them to read, or nothing."""
+async def _caught_up(widget: Widget) -> None:
+    """Wait until the widget has handled the messages now in its queue, or has stopped."""
+    done = asyncio.get_running_loop().create_future()
+    if widget.task and widget.call_later(done.set_result, None):
+        await asyncio.wait([done, widget.task], return_when=asyncio.FIRST_COMPLETED)
+
+
+def run_app(path: Path | None = None, ascii: bool = False) -> tuple[str, int]:
+    """Run the app until it ends. Return a line for the user, which may be empty, and an exit status."""
     if sys.stdin.isatty() and sys.stderr.isatty():
         app = Workbench(path, ascii=ascii or not _speaks_utf8())
         message = app.run() or ""
         if not app.return_code:
-            return message
-        if not message:  # A crash, which Textual has shown.
-            sys.exit(app.return_code)
+            return message, 128 + app.ended_by if app.ended_by else 0
+        if not message:  # The app crashed, and Textual has shown the traceback.
+            return "", app.return_code
     else:
         message = "The app needs a terminal. From a script, use `tui-nn train` and `tui-nn predict`."
     from tui_nn.settings import InputError

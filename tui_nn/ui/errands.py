@@ -24,10 +24,10 @@ from tui_nn.ui.words import counted
 
 
 def predict(session: Session, run: Run) -> Prompt:
-    def ask_where(source: Path) -> None:
+    async def ask_where(source: Path) -> None:
         name, inputs = f"{source.stem}-predicted.csv", (source, session.project.data_path)
         prompt = output_prompt("Write to", partial(start, source), name, TABLE_FILE, *inputs)
-        session.shell.app.call_later(session.shell.app.push_screen, prompt)
+        await session.shell.app.push_screen(prompt)
 
     def start(source: Path, output: Path) -> None:
         def work(job: Job) -> Predicted:
@@ -122,10 +122,8 @@ def _validation(session: Session, run: Run, title: str, option: str, value: str,
     async def start(count: int, address: str) -> None:
         session.jobs.start(title, partial(work, count, address), done)
 
-    def submit(text: str) -> None:
-        session.shell.app.call_later(
-            on_cluster, session, run.settings.cluster, partial(start, whole_number(text))
-        )
+    async def submit(text: str) -> None:
+        await on_cluster(session, run.settings.cluster, partial(start, whole_number(text)))
 
     return Prompt(title, submit, value=value, about=about, check=whole_number)
 

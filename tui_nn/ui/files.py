@@ -24,10 +24,10 @@ class PathSuggester(Suggester):
 
 
 def input_prompt(title: str, use: Callable[[Path], object], about: str = "") -> Prompt:
-    def submit(text: str) -> None:
+    def submit(text: str) -> object:
         path = _typed(text)
         path.stat()
-        use(path)
+        return use(path)
 
     return Prompt(title, submit, about=f"{about} {COMPLETES}".strip(), suggester=PathSuggester())
 

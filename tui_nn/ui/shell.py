@@ -16,6 +16,7 @@ from tui_nn.ui.jobs import Jobs
 from tui_nn.ui.keys import Keys, actions, key
 from tui_nn.ui.widgets.dialogs import Choice, Menu
 from tui_nn.ui.widgets.frame import KeyLine, ScreenTabs, TitleBar
+from tui_nn.ui.widgets.palette import Palette
 
 if TYPE_CHECKING:
     from tui_nn.ui.page import Page
@@ -33,7 +34,7 @@ class Shell(Screen[None], inherit_bindings=False):
         key("o", "visit('start')", "Open another table or project"),
         key("escape", "back", "Cancel the work in hand, or go back"),
         key("question_mark", "help", "List every key"),
-        key("colon", "app.command_palette", "Search the commands"),
+        key("colon,ctrl+p", "palette", "Search the commands"),
         key("q", "leave", "Quit"),
         key("ctrl+c", "interrupt", "Finish the training with the best model so far, or quit"),
     ]
@@ -126,6 +127,20 @@ class Shell(Screen[None], inherit_bindings=False):
             for keys, (node, binding, *_) in actions(self)
         ]
         await self.app.push_screen(Menu(f"Keys on {self.current.title()}", choices))
+
+    async def action_palette(self) -> None:
+        commands = [
+            Choice(f"{binding.tooltip}  ({keys[0]})", partial(self.app.run_action, binding.action, node))
+            for keys, (node, binding, *_) in actions(self)
+        ]
+        await self.app.push_screen(Palette(commands))
+
+    def pause_and_quit(self) -> None:
+        """Quit without asking. A training is paused first, which saves its checkpoint."""
+        if self.session and self.session.trainer.training:
+            self.session.trainer.leave("stop", despite_problems=True)
+        else:
+            self.app.exit()
 
     async def action_leave(self) -> None:
         if self.session and self.session.trainer.training:

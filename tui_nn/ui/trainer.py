@@ -48,7 +48,7 @@ class Trainer(Widget):
         self.training = False  # and it is this one.
         self._preparing: Job | None = None
         self._early: list[Control] = []
-        self._leaving = self._redraw_due = False
+        self._leaving = self._must_leave = self._redraw_due = False
         self._unfollow, self._starting = Event(), Lock()
 
     @property
@@ -79,10 +79,12 @@ class Trainer(Widget):
                 post([])
 
             try:
-                run = self.run = start(advance)
+                run = start(advance)
+                post(run.history())
+                run.claim()  # A run ignores a stop until some process holds it.
+                self.run = run
             finally:
                 self._starting.release()
-            post(run.history())
             while self._early:
                 run.send(self._early.pop(0))
             run.train(lambda event: post([event]), on_reading=advance)
@@ -152,8 +154,10 @@ class Trainer(Widget):
             return
         was_live, self.live, self.training, self.problem = self.live, False, False, message.problem
         self._preparing = None
-        if self._leaving and not self.problem:
-            self.app.exit(f"Run {self.run.number} is {self.run.status}." if self.run else "")
+        if self._must_leave or (self._leaving and not self.problem):
+            self.app.exit(
+                self.problem or (f"Run {self.run.number} is {self.run.status}." if self.run else "")
+            )
         elif was_live and self.run and self.run.status == "sealed":
             self.sealed(self.run)
         self._leaving = False
@@ -178,17 +182,22 @@ class Trainer(Widget):
         await to_thread(run.detach)
         return f"Run {run.number} goes on detached. `tui-nn {run.project_folder}` shows it again."
 
+    def leave(self, action: Action, *, despite_problems: bool = False) -> None:
+        """End the training with "stop" or "finish", and quit the app once it has ended."""
+        if not self.training:  # It ended while the user was being asked.
+            self.app.exit()
+            return
+        self._leaving = True
+        self._must_leave |= despite_problems
+        self.steer(action)
+
     async def offer_to_leave(self) -> None:
         async def detach() -> None:
             self.app.exit(await self.detach())
 
-        def end(action: Action) -> None:
-            self._leaving = True
-            self.steer(action)
-
         choices = [
             Choice("Detach", detach, "Training goes on without this terminal."),
-            Choice("Finish", partial(end, "finish"), "Keep the best model so far."),
-            Choice("Pause", partial(end, "stop"), "Resume it another time."),
+            Choice("Finish", partial(self.leave, "finish"), "Keep the best model so far."),
+            Choice("Pause", partial(self.leave, "stop"), "Resume it another time."),
         ]
         await self.app.push_screen(Menu("A run is training. Before you quit:", choices))

@@ -117,8 +117,8 @@ class Series(ViewPage):
         )
 
     async def action_future(self) -> None:
-        use = partial(self.app.call_later, self.action_forecast)
-        await self.ask(input_prompt("Known future inputs", use, "A file with a row for each period ahead."))
+        about = "A file with a row for each period ahead."
+        await self.ask(input_prompt("Known future inputs", self.action_forecast, about))
 
     async def action_export(self) -> None:
         def write(path: Path) -> None:

@@ -78,10 +78,9 @@ class Start(GridPage):
         if entry.group == "Samples":
             await self.shell.open(import_module("tui_nn.project").copy_sample(entry.name))
         else:
-            await self.action_enter(str(entry.path))
+            await self._enter(entry.path)
 
-    async def action_enter(self, text: str) -> None:
-        path = Path(text)
+    async def _enter(self, path: Path) -> None:
         if path.is_dir() and not _is_project(path):
             self._list(path.resolve())
             self.sync()
@@ -90,13 +89,11 @@ class Start(GridPage):
             await self.shell.open(path)
 
     async def action_up(self) -> None:
-        await self.action_enter(str(self.folder.parent))
+        await self._enter(self.folder.parent)
 
     async def action_path(self) -> None:
-        def use(path: Path) -> None:
-            self.app.call_later(self.app.run_action, ("", "enter", (str(path),)), self)
-
-        await self.ask(input_prompt("Open", use, "A CSV, Excel, SPSS, ARFF or Parquet file, or a project."))
+        about = "A CSV, Excel, SPSS, ARFF or Parquet file, or a project."
+        await self.ask(input_prompt("Open", self._enter, about))
 
 
 def _entry(path: Path) -> Entry:

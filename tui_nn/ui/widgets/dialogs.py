@@ -1,6 +1,5 @@
 """Questions asked over the current screen. Esc always leaves things as they were."""
 
-from asyncio import Event
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from inspect import isawaitable
@@ -45,21 +44,31 @@ class Dialog(ModalScreen[None]):
             self.dismiss()
 
 
-class OrderlyInput(Input):
-    """Keys that a slow link delivers together act in order: each action waits for the text before it."""
+class TextInput(Input):
+    """One line of text. Its editing keys have priority, like all others, and `on_edit` follows each edit."""
 
     BINDINGS: ClassVar[Keys] = [
         replace(binding, priority=True) for binding in Binding.make_bindings(Input.BINDINGS)
     ]
 
-    async def caught_up(self) -> None:
-        done = Event()
-        if self.call_later(done.set):
-            await done.wait()
+    def __init__(
+        self, value: str = "", *, on_edit: Callable[[], None], suggester: Suggester | None = None
+    ) -> None:
+        super().__init__(value, compact=True, suggester=suggester)
+        self.cursor_blink = False
+        self.edited = on_edit
+
+    def on_mount(self) -> None:
+        # A watcher is called at once, whereas an Input.Changed message could be overtaken by the next key.
+        self.watch(self, "value", self.edited)
 
 
 class Prompt(Dialog):
-    """`check` runs as the text is typed. An InputError from it or from `submit` keeps the prompt open."""
+    """A dialog that asks for a line of text.
+
+    `check` runs as the text is typed, and `submit` on Enter. An InputError from either keeps the prompt open.
+    If `submit` returns an awaitable, that runs once the prompt has closed, so it may open another dialog.
+    """
 
     BINDINGS: ClassVar[Keys] = [key("enter", "accept", "Accept")]
     HINT = "Enter accepts · Esc cancels"
@@ -74,24 +83,27 @@ class Prompt(Dialog):
         check: Callable[[str], Any] = str,
         suggester: Suggester | None = None,
     ) -> None:
-        self.input, self.note = OrderlyInput(value, compact=True, suggester=suggester), Facts([Fact(about)])
-        self.input.cursor_blink = False
+        self.input = TextInput(value, on_edit=self._check_text, suggester=suggester)
+        self.note = Facts([Fact(about)])
         self.submit, self.check, self.about = submit, check, about
         super().__init__(title, self.input, self.note)
 
-    def on_input_changed(self) -> None:
-        self._attempt(self.check)
-
-    def action_accept(self) -> None:
-        if self._attempt(self.check) and self._attempt(self.submit):
-            self.action_close()
-
-    def _attempt(self, use: Callable[[str], Any]) -> bool:
-        with reported(lambda text: self.note.show([problem(text)])):
-            use(self.input.value)
+    def _check_text(self) -> None:
+        with reported(self._show_problem):
+            self.check(self.input.value)
             self.note.show([Fact(self.about)])
-            return True
-        return False
+
+    def _show_problem(self, text: str) -> None:
+        self.note.show([problem(text)])
+
+    async def action_accept(self) -> None:
+        next_step = None
+        with reported(self._show_problem):
+            self.check(self.input.value)
+            next_step = self.submit(self.input.value)
+            self.action_close()
+        if isawaitable(next_step):
+            await next_step
 
 
 @dataclass(frozen=True)
