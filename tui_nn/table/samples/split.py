@@ -1,5 +1,6 @@
 """The split methods: which rows train, validate and test."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,19 @@ import pandas as pd
 
 from tui_nn.settings import InputError, Settings, Split
 from tui_nn.table.cells import Mask, Rows, Table
-from tui_nn.table.columns.levels import level_key, read_levels, renamed
+from tui_nn.table.columns.levels import level_key, read_levels
 from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.samples.dealer import Dealer
+from tui_nn.table.samples.names import names_id, names_subject, words
+from tui_nn.table.samples.reasons import detected_reason, plain_reason
+from tui_nn.table.samples.structure import with_structure
+from tui_nn.table.samples.subjects import group_units
 
 FEWEST_TO_SHARE = 8
 """Fewer rows than this are not split by shares."""
-_PARTS = {"train": 1, "training": 1, "validation": 0, "valid": 0, "val": 0, "test": -1, "holdout": -1}
+_PARTS = {"train": 1, "training": 1, "validation": 0, "valid": 0, "val": 0}
+_PARTS |= {"test": -1, "testing": -1, "holdout": -1}
+_PARTITION_WORDS = {"part", "partition", "sample", "split", "set"}
 
 
 def split_method(table: Table, settings: Settings) -> str:
@@ -25,12 +32,22 @@ def split_method(table: Table, settings: Settings) -> str:
     if split.train_rows or split.validation_rows or split.test_rows:
         return "ranges"
     if split.column:
-        levels = read_levels(table.columns[split.column], {}).categories
-        parts = {*_PARTS, *map(level_key, ("1", "0", "-1"))}
-        return "column" if parts.issuperset(map(level_key, levels)) else "group"
+        return "column" if _is_partition(table, split.column) else "group"
     if table.counts:
         return "counts"
     return "ordered" if settings.data.order or settings.data.lags not in ("auto", 0) else "random"
+
+
+def _is_partition(table: Table, name: str) -> bool:
+    """Whether the column names samples, by word or by sign. If not, it names groups."""
+    levels = read_levels(table.columns[name], {}).categories
+    if {*_PARTS, *map(level_key, ("1", "0", "-1"))}.issuperset(map(level_key, levels)):
+        return True
+    numbers, unread = read_numbers(table.columns[name], table.decimal or ".", name)
+    if unread.any() or not (numbers > 0).any() or names_subject(name) or names_id(name):
+        return False
+    # Groups are often numbered from 0, so a 0 alone needs the column's name to back it.
+    return bool((numbers < 0).any() or ((numbers == 0).any() and _PARTITION_WORDS.issuperset(words(name))))
 
 
 def dealer_for(table: Table, settings: Settings, first_target: Any, times: Any) -> Dealer:
@@ -38,14 +55,18 @@ def dealer_for(table: Table, settings: Settings, first_target: Any, times: Any) 
     classes: Any = (
         first_target.codes if isinstance(first_target, pd.Categorical) else np.zeros(len(table), np.int8)
     )
+    lagged = settings.data.lags not in ("auto", 0)
     if method == "group":
-        groups = read_levels(table.columns[settings.split.column], {})
-        codes = renamed(groups.codes, [level_key(group) for group in groups.categories.tolist()]).codes
-        return Dealer(classes, np.where(codes < 0, -1 - units, codes), in_order=False)
-    timed = method != "random" and (times is not None or settings.data.lags not in ("auto", 0))
-    if timed and times is not None:
-        units = np.unique(times, return_inverse=True)[1]
-    return Dealer(classes, units, in_order=timed or method == "ordered")
+        dealer = Dealer(classes, group_units(table.columns[settings.split.column]), False, by="subject")
+    elif method != "random" and (times is not None or lagged):
+        units = units if times is None else np.unique(times, return_inverse=True)[1]
+        dealer = Dealer(classes, units, in_order=True, by="time")
+    else:
+        dealer = Dealer(classes, units, in_order=method == "ordered")
+    detects = settings.split.detect and settings.split.method in ("auto", "column", "ranges")
+    if detects and method != "group" and not lagged and (found := with_structure(dealer, table, settings)):
+        return replace(found, reason=detected_reason(found, method, settings))
+    return replace(dealer, reason=plain_reason(dealer, method, settings))
 
 
 def split_rows(table: Table, settings: Settings, dealer: Dealer, rows: Rows) -> dict[str, Rows]:
@@ -98,12 +119,17 @@ def _by_ranges(table: Table, split: Split) -> tuple[Mask, Mask, Mask]:
 def _by_column(table: Table, split: Split) -> tuple[Mask, Mask, Mask]:
     cells = table.columns[split.column]
     numbers, unread = read_numbers(cells, table.decimal, split.column)
-    words = read_levels(cells, {})
-    named = np.array([*(_PARTS.get(word.lower(), np.nan) for word in words.categories), np.nan])[words.codes]
+    levels = read_levels(cells, {})
+    keys = [level_key(level) for level in levels.categories]
+    signs = dict(_PARTS)
+    # In SPSS the testing sample steers training, and the holdout is what is scored at the end.
+    if ("holdout" in keys or split.validation) and 0 not in map(_PARTS.get, keys):
+        signs["testing"] = 0
+    named = np.array([*(signs.get(key, np.nan) for key in keys), np.nan])[levels.codes]
     if len(wrong := np.flatnonzero(unread & np.isnan(named))):
         raise InputError(
-            f"The partition column {split.column!r} has {words[wrong[0]]!r} on {table.place(wrong.item(0))}. "
-            "It takes numbers (>0 train, 0 validation, <0 test) or those words. "
+            f"The partition column {split.column!r} has {levels[wrong[0]]!r} on "
+            f"{table.place(wrong.item(0))}. It takes numbers (>0 train, 0 validation, <0 test) or those words. "
             'For groups, set split.method to "group".'
         )
     parts = np.where(unread, named, numbers)
