@@ -3,7 +3,7 @@
 The measure throughout is the match rate: the share of pairs of rows that agree in a set of columns.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -24,6 +24,7 @@ MIN_KEPT = 0.9
 """A column is constant within groups if this share of their pairs match in it too."""
 MAX_SIZE_RATIO = 20
 """A group this many times the median size is a default, such as all zeros, and not a subject."""
+MIN_CLEAR_COLUMNS = 3
 MAX_COLUMNS = 24
 MAX_SEEDS = 4
 MAX_GROWTH = 6
@@ -77,6 +78,18 @@ def repeating_sets(columns: list[Column]) -> list[list[Column]]:
     return [grown for pair in pairs[:MAX_SEEDS] if (grown := _grown(list(pair), varied))]
 
 
+def clear_cut(chosen: Collection[Column], columns: list[Column]) -> bool:
+    """Whether several fine columns repeat together, and no other does so in part.
+
+    Families of similar things, such as related molecules, match in more and more columns by degrees.
+    """
+    groups = _groups(chosen)
+    others = [column for column in columns if column.fine and column not in chosen]
+    kept = [match_rate(joined([groups, column.codes])) / match_rate(groups) for column in others]
+    several = sum(column.fine for column in chosen) >= MIN_CLEAR_COLUMNS
+    return several and not any(0.2 < share < MIN_KEPT for share in kept)
+
+
 def run_columns(columns: list[Column]) -> list[Column]:
     """Columns that hold still for a run of rows, and then jump together to unrelated values.
 
@@ -113,14 +126,20 @@ def _grown(chosen: list[Column], columns: list[Column]) -> list[Column]:
             break
         whole = [column for column in columns if constant_within(groups, column.codes)]
         if _betrays(whole):
-            # A fine column that matches in most pairs is an attribute too. It parts subjects that coincide.
-            nearly = [c for c in columns if c in whole or (c.fine and constant_within(groups, c.codes, 0.6))]
-            return nearly if _betrays(nearly) else whole
+            return _tightened(whole, columns)
         excess = {column: _excess(groups, column) for column in columns if column not in whole}
         if max(excess.values(), default=0) < 1.3:
             break
         chosen = [*whole, max(excess, key=excess.__getitem__)]
     return []
+
+
+def _tightened(chosen: list[Column], columns: list[Column]) -> list[Column]:
+    """Add the columns that match in most pairs. They are attributes too, and part subjects that coincide."""
+    groups = _groups(chosen)
+    others = [column for column in columns if column not in chosen and column.rate < 0.3]
+    wider = [*chosen, *(column for column in others if constant_within(groups, column.codes, 0.6))]
+    return _tightened(wider, columns) if len(wider) > len(chosen) and _betrays(wider) else chosen
 
 
 def _betrays(columns: list[Column]) -> bool:

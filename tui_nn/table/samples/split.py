@@ -129,8 +129,8 @@ def _by_column(table: Table, split: Split) -> tuple[Mask, Mask, Mask]:
     if len(wrong := np.flatnonzero(unread & np.isnan(named))):
         raise InputError(
             f"The partition column {split.column!r} has {levels[wrong[0]]!r} on "
-            f"{table.place(wrong.item(0))}. It takes numbers (>0 train, 0 validation, <0 test) or those words. "
-            'For groups, set split.method to "group".'
+            f"{table.place(wrong.item(0))}. It takes numbers (>0 train, 0 validation, <0 test) "
+            'or those words. For groups, set split.method to "group".'
         )
     parts = np.where(unread, named, numbers)
     return parts > 0, parts == 0, parts < 0

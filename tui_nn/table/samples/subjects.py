@@ -15,6 +15,7 @@ from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.samples.names import names_category, names_id, names_subject
 from tui_nn.table.samples.repeats import (
     Column,
+    clear_cut,
     constant_within,
     joined,
     oversized,
@@ -28,10 +29,8 @@ MIN_IDS = 30
 """An ID of something unknown with fewer values is taken for a category."""
 MIN_REPEATED = 0.1
 """With a smaller share of rows in subjects of several rows, a random split flatters little."""
-MIN_SURE_COLUMNS = 3
-"""So many fine-grained columns that repeat together leave no doubt."""
 MIN_REPEATED_IF_UNSURE = 0.7
-"""Fewer columns must repeat in most rows, because counts and their ratios often coincide in a minority."""
+"""Weak evidence must cover most rows, because counts and their ratios often coincide in a minority."""
 MAX_SHARE = 0.5
 """A subject with more of the rows leaves too few to test on."""
 SAMPLE_ROWS = 20_000
@@ -71,9 +70,11 @@ def find_subjects(table: Table, names: list[str], inputs: list[str]) -> Subjects
 
 
 def _named(table: Table, names: list[str]) -> Iterator[Subjects]:
+    serials = [name for name in names if _serials(table, name)]
     for name in names:
         known = names_subject(name)
-        if not known and (names_category(name) or not (names_id(name) or _serials(table, name))):
+        # Where several columns hold serials, that is only how the table writes its categories.
+        if not known and (names_category(name) or not (names_id(name) or serials == [name])):
             continue
         cells = table.columns[name]
         if _column(name, cells[:SAMPLE_ROWS], table.decimal).fractional:
@@ -106,7 +107,7 @@ def _betrayed(table: Table, names: list[str]) -> Iterator[Subjects]:
             continue
         subjects = _by_values(table, {column.name for column in columns})
         copies = len(columns) == len(names) and any(column.fractional for column in columns)
-        sure = copies or sum(column.fine for column in columns) >= MIN_SURE_COLUMNS
+        sure = copies or clear_cut(columns, among)
         if _splittable(subjects, MIN_REPEATED if sure else MIN_REPEATED_IF_UNSURE):
             yield subjects
 
