@@ -35,7 +35,8 @@ def test_with_costs_the_model_is_judged_by_its_cost_beside_the_cheapest_class():
     scores = class_scores(actual, predicted, np.eye(2)[predicted], predicted, None, 0, actual, [1, 20])
     assert scores["error"] > scores["baseline_error"]
     assert (scores["cost"], scores["baseline_cost"]) == pytest.approx((0.2, 0.95))
-    assert (scores["beats_baseline"], scores["beats_linear"]) == (True, None)
+    assert (scores["beats_baseline"], scores["beats_linear"]) == (True, False)
+    assert (scores["linear_cost"], scores["worse_than_linear"]) == (0, True)
 
 
 def test_an_unknown_class_is_a_miss_and_a_blank_is_not_scored():
@@ -68,3 +69,37 @@ def test_the_uncertainty_is_the_spread_over_fresh_samples():
     for key in ("error", "log_loss", "auc"):
         claimed = np.mean([scores["uncertainty"][key] for scores in samples])
         assert claimed == pytest.approx(1.96 * np.std([scores[key] for scores in samples]), rel=0.15)
+
+
+def test_two_classes_are_scored_for_the_rarer_one():
+    actual, predicted = np.array([0, 0, 0, 1, 1, 1, 1, 1]), np.array([0, 1, 1, 0, 1, 1, 1, 1])
+    first = np.array([0.9, 0.4, 0.3, 0.6, 0.2, 0.2, 0.1, 0.1])
+    scores = class_scores(actual, predicted, np.c_[first, 1 - first], predicted, None, baseline=1)
+    wanted = {"positive_class": 0, "accuracy": 5 / 8, "balanced_accuracy": (1 / 3 + 4 / 5) / 2}
+    wanted |= {"precision": 1 / 2, "recall": 1 / 3, "f1": 2 / 5, "pr_auc": (1 + 2 / 3 + 3 / 4) / 3}
+    assert {key: scores[key] for key in wanted} == pytest.approx(wanted)
+
+
+def test_more_classes_are_averaged_and_one_never_predicted_counts_as_zero():
+    actual, predicted = np.array([0, 0, 1, 2]), np.array([0, 0, 1, 1])
+    scores = class_scores(actual, predicted, np.eye(3)[predicted], predicted, None, 0)
+    wanted = {"precision": 1 / 2, "recall": 2 / 3, "f1": 5 / 9, "pr_auc": (1 + 1 / 2 + 1 / 4) / 3}
+    assert {key: scores[key] for key in wanted} == pytest.approx(wanted)
+
+
+def test_repeating_each_subject_s_row_adds_no_certainty():
+    rng = np.random.default_rng(1)
+    second = rng.random(100)
+    actual, predicted = (rng.random(100) < second).astype(int), (second > 0.5).astype(int)
+    arrays, units = (actual, predicted, np.c_[1 - second, second], predicted), np.repeat(np.arange(100), 20)
+    once = class_scores(*arrays, None, 0)
+    repeated = class_scores(*(array[units] for array in arrays), None, 0, units=units)
+    assert repeated["uncertainty"] == pytest.approx(once["uncertainty"], rel=0.15)
+
+
+def test_with_costs_more_misses_can_still_beat_the_logistic_model():
+    actual, linear = np.repeat([0, 1], [950, 50]), np.zeros(1000, int)
+    predicted = np.repeat([0, 1], [850, 150])
+    scores = class_scores(actual, predicted, np.eye(2)[predicted], predicted, None, 0, linear, [1, 20])
+    assert scores["error"] > scores["linear_error"]
+    assert (scores["linear_cost"], scores["beats_linear"]) == (1, True)

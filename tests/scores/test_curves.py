@@ -29,4 +29,4 @@ def test_auc_is_the_area_under_the_roc_curve():
     positive = rng.random(500) < probability
     false, true = roc(positive, probability)
     assert auc(positive, probability) == pytest.approx(np.trapezoid(true, false))
-    assert auc(POSITIVE, PROBABILITY) == 5.5 / 6
+    assert auc(POSITIVE, PROBABILITY) == pytest.approx(5.5 / 6)

@@ -59,3 +59,28 @@ def test_a_lead_within_chance_is_no_lead():
     scores = number_scores(10 * actual, 10 * actual + ours, -30, 30, 0, linear=10 * actual + rival)
     assert scores["rms"] < scores["linear_rms"]
     assert (scores["beats_baseline"], scores["beats_linear"]) == (True, False)
+
+
+def test_the_usual_scores():
+    scores = number_scores(ACTUAL, PREDICTED, 1, 4, 2, interval=(PREDICTED - 0.5, PREDICTED + 0.5))
+    wanted = {"r2": 0.7, "bias": 0.25, "mape": (1 / 2 + 1 / 6 + 1 / 4) / 4, "coverage": 0.75}
+    assert {key: scores[key] for key in wanted} == pytest.approx(wanted)
+
+
+def test_mape_needs_positive_values_and_coverage_needs_intervals():
+    scores = number_scores(ACTUAL - 1, PREDICTED, 0, 3, 2, interval=(np.full(4, np.nan), np.full(4, np.nan)))
+    assert (scores["mape"], scores["coverage"]) == (None, None)
+
+
+def test_repeating_each_subject_s_row_adds_no_certainty():
+    actual, noise = np.random.default_rng(2).normal(size=(2, 50))
+    units = np.repeat(np.arange(50), 20)
+    once = number_scores(actual, actual + noise / 2, -3, 3, 0)
+    repeated = number_scores(actual[units], (actual + noise / 2)[units], -3, 3, 0, units=7 * units - 9)
+    assert repeated["subjects"] == 50
+    assert repeated["uncertainty"] == pytest.approx(once["uncertainty"], rel=0.02)
+
+
+def test_one_subject_gives_no_uncertainty_and_no_comparison():
+    scores = number_scores(ACTUAL, PREDICTED, 1, 4, 2, units=np.zeros(4, int))
+    assert {scores["beats_baseline"], *scores["uncertainty"].values()} == {None}

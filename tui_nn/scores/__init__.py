@@ -1,6 +1,6 @@
-"""Arrays in, figures out."""
+"""Scores, curves and the linear baseline, computed from plain arrays."""
 
-from tui_nn.scores.classes import class_scores, confusion, recall_and_precision
+from tui_nn.scores.classes import class_scores, confusion, f1_by_class, recall_and_precision
 from tui_nn.scores.curves import auc, calibration, gains, lift, precision_recall, roc
 from tui_nn.scores.linear import Linear
 from tui_nn.scores.numbers import number_scores
@@ -11,6 +11,7 @@ __all__ = [
     "calibration",
     "class_scores",
     "confusion",
+    "f1_by_class",
     "gains",
     "lift",
     "number_scores",
