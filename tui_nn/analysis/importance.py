@@ -11,7 +11,7 @@ from tui_nn.analysis.wording import Section, percent
 from tui_nn.model import Estimates, Model, Numbers
 from tui_nn.model.workers import one_blas_thread
 from tui_nn.scores.uncertainty import of_mean
-from tui_nn.table import OnProgress, Target, counted, stretch
+from tui_nn.table import OnProgress, Target, Values, counted, stretch
 from tui_nn.table.encoding.features import LagInput
 
 MOST_ROWS, MOST_SHUFFLES = 3000, 12  # Fewer rows are shuffled more often.
@@ -86,13 +86,16 @@ def _trials(
     x, donated = encoder.encode(own), encoder.encode(donors)
     members = [each for stack in model.stacks for each in swappers(stack, x, donated)]
 
-    def swapping(features: np.ndarray) -> Estimates:
+    def swapping(features: np.ndarray, values: Values) -> Estimates:
         outputs = np.concatenate([each.outputs(features) for each in members])
-        return combiner.combined(encoder, own, x, outputs)
+        return combiner.combined(encoder, values, x, outputs)
 
-    yield swapping(np.arange(0))
+    outcomes = {str(name): column.values for name, column in encoder.outcomes(own).items()}
+    yield swapping(np.arange(0), outcomes)
     for place, part in enumerate(counted(encoder.inputs, on_progress)):
         if isinstance(part, LagInput):  # It moves the level, to which the target and every lag are relative.
             yield model.estimate(own.assign(**{part.name: donors[part.name].to_numpy()}))
         else:
-            yield swapping(np.arange(*encoder.edges[place : place + 2]))
+            # A skip connection reads the values themselves.
+            values = outcomes | {part.name: donors[part.name].values}
+            yield swapping(np.arange(*encoder.edges[place : place + 2]), values)

@@ -61,6 +61,8 @@ def _jolts(level: float) -> np.ndarray:
 
 def _floor(target: NumberTarget) -> float:
     """A steady series that was never negative, such as a count, stays so."""
+    if np.isfinite(target.bounds[0]):
+        return target.bounds[0]
     drifts = target.level and target.level.drifts and not target.logged
     return 0 if target.low >= 0 and not drifts else -np.inf
 

@@ -26,6 +26,8 @@ class Combiner:
     # factor that turns the median, which is what comes back from it, into the mean.
     calibration: dict[str, float] = field(default_factory=dict)
     intervals: dict[str, Intervals] = field(default_factory=dict)
+    # For a number with a skip connection, the weight of what the networks add to it, from 0 to 1.
+    shrinkage: dict[str, float] = field(default_factory=dict)
 
     def mean(self, outputs: np.ndarray) -> np.ndarray:
         """[members, rows, outputs] to [rows, outputs], in the members' order, so no bit depends on BLAS."""
@@ -68,9 +70,11 @@ class Combiner:
         return estimates
 
     def _numbers(self, target: NumberTarget, values: Values, x: np.ndarray, mean: np.ndarray) -> Numbers:
-        predicted = target.decode(mean, values) * self.calibration.get(target.name, 1.0)
+        decoded = target.decode(mean * self.shrinkage.get(target.name, 1.0), values)
+        predicted = (decoded * self.calibration.get(target.name, 1.0)).clip(*target.bounds)
         if intervals := self.intervals.get(target.name):
-            return Numbers(predicted, *intervals.around(x, predicted))
+            low, high = intervals.around(x, predicted, values)
+            return Numbers(predicted, low.clip(*target.bounds), high.clip(*target.bounds))
         return Numbers(predicted, *np.full((2, len(x)), np.nan))
 
     def _classes(

@@ -10,7 +10,9 @@ from typing import Self
 
 import numpy as np
 
+from tui_nn.model.extrapolation import Extrapolation
 from tui_nn.scores.linear import principal_axes, ridge_penalty
+from tui_nn.table import Values
 
 MOST_ROWS = 20_000
 MOST_INPUTS = 24
@@ -58,12 +60,22 @@ class Intervals:
     quantile: float
     # Misses are shares of the prediction, so they grow with it past the training range.
     relative: bool = False
+    extrapolation: Extrapolation | None = None
 
     @classmethod
     def fit(
-        cls, x: np.ndarray, predicted: np.ndarray, actual: np.ndarray, level: float, relative: bool = False
+        cls,
+        x: np.ndarray,
+        predicted: np.ndarray,
+        actual: np.ndarray,
+        level: float,
+        relative: bool = False,
+        latest: np.ndarray | None = None,
     ) -> Self | None:
-        """From encoded inputs and out-of-fold predictions; None if the rows are too few for the level."""
+        """From encoded inputs and out-of-fold predictions; None if the rows are too few for the level.
+
+        `latest` marks the rows that were predicted from earlier ones alone. Rows to come will be like them.
+        """
         rows = np.flatnonzero(np.isfinite(predicted) & np.isfinite(actual))
         rows = rows[:: len(rows) // MOST_ROWS + 1]
         rank = ceil(round((len(rows) + 1) * level, 9))
@@ -86,11 +98,14 @@ class Intervals:
         left_out = roots - (roots - roots.mean() - z @ along) / (1 - leverage)
 
         floor = float(roots.mean()) / 4 or 1.0
-        quantile = np.sort(misses / np.maximum(left_out, floor) ** 2)[rank - 1]
+        scores = misses / np.maximum(left_out, floor) ** 2
+        quantile = np.sort(scores)[rank - 1]
+        if latest is not None and latest[rows].any():
+            quantile = max(quantile, np.quantile(scores[latest[rows]], level))
         slopes = axes @ along
         return cls(clues, slopes, float(roots.mean() - mean @ slopes), floor, float(quantile), relative)
 
-    def around(self, x: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def around(self, x: np.ndarray, predicted: np.ndarray, values: Values) -> tuple[np.ndarray, np.ndarray]:
         root = np.full(len(x), self.intercept)
         for start in range(0, len(x), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
@@ -98,4 +113,6 @@ class Intervals:
             for slope, clue in zip(self.slopes, self.clues.of(x[rows], predicted[rows]), strict=True):
                 root[rows] += slope * clue
         reach = self.quantile * np.maximum(root, self.floor) ** 2 * (predicted if self.relative else 1)
+        if self.extrapolation:
+            reach += self.extrapolation.of(values)
         return predicted - reach, predicted + reach

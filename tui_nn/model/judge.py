@@ -7,10 +7,18 @@ import numpy as np
 from tui_nn.model import correction
 from tui_nn.model.blending import calibrating_power
 from tui_nn.model.estimates import Estimates
+from tui_nn.model.extrapolation import Extrapolation
 from tui_nn.model.intervals import Intervals
 from tui_nn.model.material import Material
 from tui_nn.model.model import Model
+from tui_nn.model.skip import out_of_fold_shift
 from tui_nn.table import NumberTarget, OnProgress, stretch
+from tui_nn.table.encoding.skip import Skip
+
+FOLDS = 5
+MANY_ROWS_PER_SLOPE = 1000  # With more, a row has no noticeable pull on its own skip.
+MIN_SHRINKAGE = 0.01
+MAX_EFFECT_ROWS = 5000
 
 
 class Judge:
@@ -21,12 +29,32 @@ class Judge:
         self.material, self.places, self.voters, self.mean = material, material.places[checked], voters, mean
         self.x, self.y, self.weights = rows.x[checked], rows.y[checked], rows.weights[checked]
         self.unlearnt = ~rows.learned[:, checked].any(axis=0)
-        self.values = material.dataset.outcomes(self.places)
+        self.values = material.dataset.values.take(self.places)
         self.correction: np.ndarray | None = None
+        # Each skip connection was fitted on all the training rows, which would flatter these predictions.
+        self.skip_shift = np.zeros_like(mean)
+        for target, head in zip(material.encoder.targets, rows.heads, strict=True):
+            if isinstance(target, NumberTarget) and target.skip and self._flattered_by(target.skip):
+                folds = material.dataset.held_back(self.places, FOLDS, 1 / FOLDS, 0)
+                residuals = self.y[:, head.start]
+                self.skip_shift[:, head.start] = out_of_fold_shift(target.skip, self.values, residuals, folds)
+
+    def _flattered_by(self, skip: Skip) -> bool:
+        has_validation_sample = len(self.material.dataset.samples["validation"]) > 0
+        return not has_validation_sample and FOLDS < len(self.y) < MANY_ROWS_PER_SLOPE * len(skip.columns)
+
+    def _mean(self, model: Model) -> np.ndarray:
+        """The out-of-fold mean. The skip's shift is scaled so that shrinkage leaves it whole."""
+        mean = self.mean.copy()
+        for target, head in zip(model.encoder.targets, self.material.rows.heads, strict=True):
+            mean[:, head.columns] += self.skip_shift[:, head.columns] / model.combiner.shrinkage.get(
+                target.name, 1
+            )
+        return mean
 
     def estimates(self, model: Model) -> Estimates:
         return model.combiner.estimates(
-            model.encoder, self.values, self.x, self.voters, self.mean, self.correction
+            model.encoder, self.values, self.x, self.voters, self._mean(model), self.correction
         )
 
     def corrected(self, model: Model, on_progress: OnProgress) -> tuple[Model, np.ndarray | None]:
@@ -53,33 +81,43 @@ class Judge:
     def calibrated(self, model: Model) -> Model:
         if not len(self.y):
             return model
-        calibration, mean = {}, self.mean if self.correction is None else self.mean + self.correction
+        calibration, shrinkage = {}, {}
+        mean = self.mean if self.correction is None else self.mean + self.correction
         for target, head in zip(model.encoder.targets, self.material.rows.heads, strict=True):
             if isinstance(target, NumberTarget):
+                outputs, shift = mean[:, head.start], self.skip_shift[:, head.start]
+                if target.skip:
+                    shrinkage[target.name] = _shrinkage(outputs, self.y[:, head.start] - shift, self.weights)
+                    outputs = outputs * shrinkage[target.name]
                 if target.logged:
-                    predicted = target.decode(mean[:, head.start], self.values).mean()
-                    calibration[target.name] = (
-                        float(target.actual(self.values).mean() / predicted) if predicted > 0 else 1.0
-                    )
+                    predicted = self.weights @ target.decode(outputs, self.values)
+                    actual = self.weights @ target.actual(self.values)
+                    calibration[target.name] = float(actual / predicted) if predicted > 0 else 1.0
             elif model.settings.ensemble.calibrate and model.settings.model == "mlp":
                 own = np.s_[:, head.columns]
                 calibration[target.name] = calibrating_power(mean[own], self.y[own], self.weights)
-        return replace(model, combiner=replace(model.combiner, calibration=calibration))
+        return replace(model, combiner=replace(model.combiner, calibration=calibration, shrinkage=shrinkage))
 
     def with_intervals(self, model: Model) -> Model:
         numbers = [target for target in model.encoder.targets if isinstance(target, NumberTarget)]
         if not (numbers and len(self.y)):
             return model
         estimates, level = self.estimates(model), model.settings.decision.interval
-        fitted = {
-            target.name: Intervals.fit(
-                self.x,
-                estimates[target.name].predicted,
-                target.actual(self.values),
-                level,
-                relative=bool(target.logged and target.level),
-            )
-            for target in numbers
-        }
-        intervals = {name: found for name, found in fitted.items() if found}
+        dealer, intervals = self.material.dataset.dealer, {}
+        latest = None
+        if dealer.in_order:
+            latest = dealer.units[self.places] >= np.quantile(dealer.units[self.places], 1 - 1 / FOLDS)
+        some = slice(None, None, len(self.y) // MAX_EFFECT_ROWS + 1)
+        for target in numbers:
+            predicted, actual = estimates[target.name].predicted, target.actual(self.values)
+            relative = bool(target.logged and (target.level or target.skip))
+            if fitted := Intervals.fit(self.x, predicted, actual, level, relative, latest):
+                extrapolation = Extrapolation.fit(model.encoder, target, self.values[some], predicted[some])
+                intervals[target.name] = replace(fitted, extrapolation=extrapolation)
         return replace(model, combiner=replace(model.combiner, intervals=intervals))
+
+
+def _shrinkage(outputs: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> float:
+    """The least-squares weight of the networks' outputs. Where the truth is linear, they are only noise."""
+    energy = weights @ np.square(outputs, dtype=float)
+    return float(np.clip(weights @ (outputs * residuals) / energy, MIN_SHRINKAGE, 1)) if energy else 1.0

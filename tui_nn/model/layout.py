@@ -4,13 +4,13 @@ from tui_nn.model import search, teams
 from tui_nn.model.material import Material
 from tui_nn.model.model import Model
 from tui_nn.model.stage import Stage
-from tui_nn.model.transform import logged_targets
+from tui_nn.model.transform import fit_encoder
 from tui_nn.settings import Settings, with_values
-from tui_nn.table import Dataset, Encoder
+from tui_nn.table import Dataset
 
 
 def material_for(stage: str, dataset: Dataset, settings: Settings, parent: Model | None = None) -> Material:
-    encoder = parent.encoder if parent else Encoder.fit(dataset, settings, logged_targets(dataset, settings))
+    encoder = parent.encoder if parent else fit_encoder(dataset, settings)
     ensemble, seed = settings.ensemble, settings.seed
     if stage == "search":
         ensemble = ensemble.model_copy(update={"holdback": ensemble.holdback or search.HOLDBACK})

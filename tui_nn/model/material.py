@@ -38,7 +38,7 @@ class Material:
                 # All the members find a row's neighbours, so a fair trial needs rows that none learnt.
                 trial = dataset.held_back(train, 1, TRIAL_SHARE, seed + 2)
                 checked |= trial & ~(checked | trial).all(axis=1, keepdims=True)
-        y = encoder.encode_targets(dataset.outcomes(places))
+        y = encoder.encode_targets(encoder.outcomes(dataset.values).take(places))
         weights = np.ones(len(places)) if dataset.weights is None else dataset.weights[places]
         rows = Rows.of(x, y, weights, heads(encoder), encoder.continuous, ~checked, checked)
         return cls(dataset, encoder, places, rows)

@@ -94,7 +94,10 @@ class Model:
 
         def block(rows: slice) -> dict[str, np.ndarray]:
             x = self.encoder.encode(some := part(rows))
-            return {each.name: self.rivals[each.name].predict(each, x, some) for each in self.encoder.targets}
+            return {
+                each.name: self.rivals[each.name].predict(self.encoder, each, x, some, self.combiner.costs)
+                for each in self.encoder.targets
+            }
 
         return joined(self.in_blocks(block, len(values), on_progress))
 

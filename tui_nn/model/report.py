@@ -68,7 +68,7 @@ def _out_of_fold(
     """With no validation sample, the rows that members held back give the validation scores."""
     if not results.held_back:
         return {}
-    rows, linear = results.held_back_rows, linear_out_of_fold(material, on_progress)
+    rows, linear = results.held_back_rows, linear_out_of_fold(material, model.combiner.costs, on_progress)
     among = np.isin(results.samples["train"], rows)
     return {
         name: {"validation": scores(model, target, results.actual[name][rows], estimate, linear[name][among])}

@@ -1,53 +1,67 @@
-"""The simple models that stand beside every score: the trivial guess, and a linear or logistic model."""
+"""The baselines that stand beside every score: a constant, and least squares or logistic regression."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from tui_nn.model.estimates import decide
 from tui_nn.model.material import Material
 from tui_nn.scores import Linear
-from tui_nn.table import NumberTarget, OnProgress, Target, Values, counted
+from tui_nn.table import ClassTarget, Encoder, NumberTarget, OnProgress, Target, Values, counted
 
 FOLDS = 5
+MAX_CELLS = 4_000_000  # This bounds the copy of the features that a baseline is fitted on.
+MIN_ROWS = 2000
 
 
 @dataclass(frozen=True)
 class Rivals:
-    guess: float  # the training rows' mean, or their commonest class
+    guess: float  # The training rows' weighted mean, or their commonest class.
     linear: Linear
+    unsquashed: bool = False  # The linear model takes the values as they are, not the networks' features.
 
-    def predict(self, target: Target, x: np.ndarray, values: Values) -> np.ndarray:
-        """The linear model's numbers or classes."""
-        outputs = self.linear.outputs(x)
-        return (
-            target.decode(outputs[:, 0], values)
-            if isinstance(target, NumberTarget)
-            else outputs.argmax(axis=1)
-        )
+    def predict(
+        self, encoder: Encoder, target: Target, x: np.ndarray, values: Values, costs: dict[str, float]
+    ) -> np.ndarray:
+        """The linear model's numbers or classes, for rows that `encoder` has made `x` of."""
+        outputs = self.linear.outputs(encoder.unsquashed(x, values) if self.unsquashed else x)
+        if isinstance(target, ClassTarget):
+            return decide(outputs, target.classes, costs)
+        in_own_units = self.unsquashed and not target.level
+        return outputs[:, 0] if in_own_units else target.decode(outputs[:, 0], values)
 
 
 def fit_rivals(material: Material, among: np.ndarray) -> dict[str, Rivals]:
-    """Each target's rivals, from these encoded rows."""
-    rows, known = material.rows, material.dataset.outcomes(material.places[among])
+    """Each target's baselines, from these encoded rows."""
+    rows, encoder, table = material.rows, material.encoder, material.dataset.values
+    max_rows = max(MIN_ROWS, MAX_CELLS // rows.x.shape[1])
+    some = np.sort(np.random.default_rng(0).permutation(among)[:max_rows])
+    values = table.take(material.places[some])
+    x = encoder.unsquashed(rows.x[some], values)
     rivals = {}
-    for target, head in zip(material.encoder.targets, rows.heads, strict=True):
-        actual: np.ndarray = target.actual(known)
-        guess = np.bincount(actual).argmax() if head.classes else actual.mean()
-        rivals[target.name] = Rivals(
-            float(guess), Linear.fit(rows.x, rows.y[:, head.columns], head.classes, among)
-        )
+    for target, head in zip(encoder.targets, rows.heads, strict=True):
+        actual: np.ndarray = target.actual(table[[target.name]].take(material.places[among]))
+        weights, y = rows.weights[among].astype(float), rows.y[some, head.columns]
+        guess = np.bincount(actual, weights).argmax() if head.classes else np.average(actual, weights=weights)
+        if isinstance(target, NumberTarget) and not target.level:
+            y = target.actual(values)[:, None]
+        linear = Linear.fit(x, y, head.classes, np.arange(len(some)), rows.weights[some])
+        rivals[target.name] = Rivals(float(guess), linear, unsquashed=True)
     return rivals
 
 
-def linear_out_of_fold(material: Material, on_progress: OnProgress) -> dict[str, np.ndarray]:
+def linear_out_of_fold(
+    material: Material, costs: dict[str, float], on_progress: OnProgress
+) -> dict[str, np.ndarray]:
     """For every training row, what a linear model that did not learn from it predicts."""
-    dataset, train = material.dataset, material.dataset.samples["train"]
+    dataset, encoder, train = material.dataset, material.encoder, material.dataset.samples["train"]
     predicted = {
         name: np.zeros(len(train), float if kind == "number" else int)
         for name, kind in dataset.targets.items()
     }
     for held in counted(dataset.held_back(train, FOLDS, 1 / FOLDS, 0), on_progress):
-        rivals, values = fit_rivals(material, np.flatnonzero(~held)), dataset.outcomes(train[held])
-        for target in material.encoder.targets:
-            predicted[target.name][held] = rivals[target.name].predict(target, material.rows.x[held], values)
+        rivals = fit_rivals(material, np.flatnonzero(~held))
+        x, values = material.rows.x[held], dataset.values.take(train[held])
+        for target in encoder.targets:
+            predicted[target.name][held] = rivals[target.name].predict(encoder, target, x, values, costs)
     return predicted

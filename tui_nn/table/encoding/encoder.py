@@ -86,9 +86,7 @@ class Encoder:
 
     def examine(self, values: Values) -> tuple[Features, Mask]:
         """The features, and which values lie outside what training saw: [inputs, rows]."""
-        for target in self.targets:
-            if isinstance(target, NumberTarget) and target.level:
-                values = {**values, **target.level.relative(values)}
+        values = self._with_relative_lags(values)
         count = len(values[self.inputs[0].name])
         out = np.empty((count, self.edges[-1]), np.float32, order="F")  # It is filled column by column.
         unfamiliar = np.empty((len(self.inputs), count), bool)
@@ -100,6 +98,19 @@ class Encoder:
             if doubt(part.name) in values:
                 unfamiliar[place] |= np.asarray(values[doubt(part.name)], bool)
         return out, unfamiliar
+
+    def unsquashed(self, features: Features, values: Values) -> Features:
+        """A copy of these rows' features in which numbers are neither squashed nor clipped."""
+        out = features.copy(order="F")
+        unfamiliar = np.empty((len(self.inputs), len(out)), bool)
+        self._linear_numbers.encode(self._with_relative_lags(values), out.T, unfamiliar)
+        return out
+
+    def outcomes(self, values: pd.DataFrame) -> pd.DataFrame:
+        """The columns that the targets are encoded from."""
+        numbers = [target for target in self.targets if isinstance(target, NumberTarget)]
+        offsets = {name for target in numbers for name in target.offset_columns}
+        return values[[*(target.name for target in self.targets), *sorted(offsets)]]
 
     def named(self, marked: Mask) -> Cells:
         """For each row, the names of its inputs that are marked in [inputs, rows], joined by "; "."""
@@ -142,6 +153,16 @@ class Encoder:
     @cached_property
     def _numbers(self) -> StackedNumbers:
         return StackedNumbers(self.inputs, self.edges[1:])
+
+    @cached_property
+    def _linear_numbers(self) -> StackedNumbers:
+        return StackedNumbers(self.inputs, self.edges[1:], linear=True)
+
+    def _with_relative_lags(self, values: Values) -> Values:
+        for target in self.targets:
+            if isinstance(target, NumberTarget) and target.level:
+                values = {**values, **target.level.relative(values)}
+        return values
 
     def _hashes(self, values: pd.DataFrame) -> Hashes:
         return row_hashes(values, [part.name for part in (*self.inputs, *self.targets)])

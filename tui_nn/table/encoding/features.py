@@ -172,5 +172,10 @@ class DateInput:
 Input = NumberInput | LagInput | CategoryInput | DateInput
 
 
+def as_numbers(column: Any) -> Floats:
+    """A column of numbers as floats, or one of dates as days."""
+    return _days(column) if column.dtype.kind == "M" else np.asarray(column, np.float64)
+
+
 def _days(column: Any) -> Floats:
     return (np.asarray(column, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")

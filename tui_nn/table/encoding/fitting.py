@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.settings import Scaling, Settings
-from tui_nn.table.cells import Floats
+from tui_nn.table.cells import Floats, Table, is_text
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, LagInput, NumberInput
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
@@ -24,7 +24,7 @@ def fit_parts(
     targets = tuple(
         NumberTarget.fit(name, known, settings, name in logged, levels.get(name))
         if kind == "number"
-        else ClassTarget.fit(name, known)
+        else ClassTarget.fit(name, known, _typed_as_text(dataset.table, name))
         for name, kind in dataset.targets.items()
     )
     return tuple(_inputs(dataset, settings, known, targets, levels)), targets
@@ -41,6 +41,11 @@ def summarise(targets: Sequence[Target], values: pd.DataFrame) -> Floats:
             commonest = np.argsort(-np.bincount(codes), kind="stable")[: max(1, target.width - 1)]
             columns.extend(codes == code for code in commonest[:MEAN_FEATURES])
     return np.stack(columns[:MEAN_FEATURES], axis=1).astype(np.float64)
+
+
+def _typed_as_text(table: Table, name: str) -> bool:
+    """A frame's strings are text by their type. A text file's cells have no type."""
+    return table.lines is None and name in table.columns and is_text(table.columns[name])
 
 
 def _levels(

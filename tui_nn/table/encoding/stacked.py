@@ -15,14 +15,15 @@ TILE = 2**18  # values at a time: enough work for one call, and still near the c
 class StackedNumbers:
     """Every number among the inputs, a date's trend included."""
 
-    def __init__(self, inputs: Sequence[Input], ends: Sequence[int]) -> None:
-        """`ends` are where each input's features end."""
+    def __init__(self, inputs: Sequence[Input], ends: Sequence[int], linear: bool = False) -> None:
+        """`ends` are where each input's features end. With `linear`, nothing is squashed or clipped."""
         self.sources, self.tame, places, figures = [], HUGE, [], []
         for owner, (part, end) in enumerate(zip(inputs, ends, strict=True)):
             if isinstance(part, CategoryInput):
                 continue
             if number := part.trend if isinstance(part, DateInput) else part:
-                scale = number.scale  # One method scales all the inputs, so all are smooth or none.
+                scale = Scale(number.scale.center, number.scale.spread) if linear else number.scale
+                # One method scales all the inputs, so all are smooth or none.
                 self.smooth, self.tame = scale.smooth, min(self.tame, scale.unclipped)
                 self.sources.append(part.numbers)
                 places.append((owner, end - number.width, number.flag))

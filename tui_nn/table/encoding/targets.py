@@ -1,7 +1,9 @@
 """How each kind of target becomes outputs, and outputs become its own units again."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -9,17 +11,31 @@ import pandas as pd
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Kind, Rows, Values
 from tui_nn.table.columns.levels import in_natural_order, level_codes
+from tui_nn.table.encoding.bounds import target_bounds
 from tui_nn.table.encoding.features import Features
 from tui_nn.table.encoding.scaling import Scale
+from tui_nn.table.encoding.skip import Skip
 from tui_nn.table.time.drift import Level
 
 MARGIN = 0.1
 """The share of a bounded output's range that is left free at each end, where the unit saturates."""
 
+LABEL_TYPES: dict[str, Callable[[str], Any]] = {
+    "str": str,
+    "bool": lambda text: text.lower() == "true",
+    "int": int,
+    "float": float,
+}
+_SPELLINGS = {
+    "bool": re.compile("true|false", re.IGNORECASE),
+    "int": re.compile(r"0|-?[1-9][0-9]{0,17}"),
+    "float": re.compile(r"-?(0|[1-9][0-9]{0,14})(\.(0|[0-9]*[1-9]))?"),
+}
+
 
 @dataclass(frozen=True)
 class NumberTarget:
-    """The output is the scaled value, or log(value + shift) if `logged`, less any `level` of its series."""
+    """The output is the scaled value, or log(value + shift) if `logged`, less any `level` or `skip`."""
 
     kind: ClassVar[Kind] = "number"
     width: ClassVar[int] = 1
@@ -30,10 +46,18 @@ class NumberTarget:
     logged: bool
     shift: float
     level: Level | None
+    skip: Skip | None = None
+    bounds: tuple[float, float] = (-np.inf, np.inf)  # No prediction and no interval passes these.
 
     @classmethod
     def fit(
-        cls, name: str, values: pd.DataFrame, settings: Settings, logged: bool, level: Level | None
+        cls,
+        name: str,
+        values: pd.DataFrame,
+        settings: Settings,
+        logged: bool,
+        level: Level | None,
+        skip: Skip | None = None,
     ) -> Self:
         actual = values[name].to_numpy(np.float64)
         span = settings.scaling.ranges.get(name) or (float(actual.min()), float(actual.max()))
@@ -43,9 +67,12 @@ class NumberTarget:
                 f'{name!r} has negative values, so it has no logarithm. Set data.target_transform to "none".'
             )
         logged = level.logged if level else logged
-        unscaled = cls(name, Scale(0, 1), *span, logged, float(logged and least == 0 and not level), level)
+        shift = float(logged and least == 0 and not level)
+        unscaled = cls(name, Scale(0, 1), *span, logged, shift, level, skip)
+        if settings.decision.limits:
+            unscaled = replace(unscaled, bounds=target_bounds(actual))
         learnt = unscaled.learnt(values)
-        low, high = (learnt.min(), learnt.max()) if level else unscaled._transformed(np.array(span))
+        low, high = (learnt.min(), learnt.max()) if level or skip else unscaled._transformed(np.array(span))
         method = {"sigmoid": "normalized", "tanh": "adjusted_normalized"}.get(settings.mlp.output)
         margin = (high - low) * MARGIN / (1 - 2 * MARGIN) if method else 0
         return replace(
@@ -53,25 +80,31 @@ class NumberTarget:
             scale=Scale.fit(learnt, method or settings.scaling.target, (low - margin, high + margin)),
         )
 
+    @property
+    def offset_columns(self) -> list[str]:
+        """The inputs that the level or the skip connection reads."""
+        return self.level.lags if self.level else self.skip.columns if self.skip else []
+
     def actual(self, values: pd.DataFrame) -> Floats:
         return values[self.name].to_numpy(np.float64)
 
     def learnt(self, values: pd.DataFrame) -> Floats:
-        return self._transformed(self.actual(values)) - self._base(values)
+        return self._transformed(self.actual(values)) - self.offset(values)
 
     def encode(self, values: pd.DataFrame, out: Features) -> None:
         out[:, 0] = self.scale.apply(self.learnt(values))
 
     def decode(self, outputs: Features, values: Values) -> Floats:
         """Outputs [..., rows] in the target's own units."""
-        learnt = outputs.astype(np.float64) * self.scale.spread + self.scale.center + self._base(values)
+        learnt = outputs.astype(np.float64) * self.scale.spread + self.scale.center + self.offset(values)
         return np.exp(np.minimum(learnt, 300)) - self.shift if self.logged else learnt
 
     def _transformed(self, numbers: Floats) -> Floats:
         return np.log(np.maximum(numbers + self.shift, 1e-300)) if self.logged else numbers
 
-    def _base(self, values: Values) -> Floats | float:
-        return self.level.of(values) if self.level else 0.0
+    def offset(self, values: Values) -> Floats | float:
+        offset = self.level or self.skip
+        return offset.of(values) if offset else 0.0
 
 
 @dataclass(frozen=True)
@@ -79,10 +112,20 @@ class ClassTarget:
     kind: ClassVar[Kind] = "category"
     name: str
     classes: list[str]
+    label_type: str = "str"  # The type that the classes have in Python: a key of LABEL_TYPES.
 
     @classmethod
-    def fit(cls, name: str, values: pd.DataFrame) -> Self:
-        return cls(name, in_natural_order(values[name].dropna().unique().tolist()))
+    def fit(cls, name: str, values: pd.DataFrame, typed_as_text: bool = False) -> Self:
+        """With `typed_as_text`, the source says that a label such as "1" is a string."""
+        classes = in_natural_order(values[name].dropna().unique().tolist())
+        possible = ["bool"] if typed_as_text else ["bool", "int", "float"]
+        label_type = next((kind for kind in possible if all(map(_SPELLINGS[kind].fullmatch, classes))), "str")
+        return cls(name, classes, label_type)
+
+    @property
+    def labels(self) -> list[Any]:
+        """The classes in their own type."""
+        return list(map(LABEL_TYPES[self.label_type], self.classes))
 
     @property
     def width(self) -> int:

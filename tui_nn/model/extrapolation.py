@@ -1,0 +1,82 @@
+"""How much an interval widens for a row that lies outside what training saw.
+
+Out there the model guesses. Its error grows with the distance, and with how much that input matters.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.table import CategoryInput, DateInput, Encoder, NumberTarget, Values
+from tui_nn.table.columns.numbers import is_finite
+from tui_nn.table.encoding.features import LagInput, as_numbers
+
+MAX_INPUTS = 12  # Each costs time in every prediction, and the others matter less.
+BINS = 8
+RANGE_DEVIATIONS = 4  # An input's effect over its whole range, in standard deviations of that effect.
+UNSEEN_DEVIATIONS = 2  # How far the effect of an unseen level may lie from the mean effect.
+SKIP_DOUBT = 0.1  # The skip connection carries an effect on, so only this part of it is in doubt.
+
+
+@dataclass(frozen=True)
+class Overshoot:
+    """A number or a date adds `rate` for each unit that it lies outside low..high."""
+
+    name: str
+    low: float
+    high: float
+    rate: float
+
+    def of(self, values: Values) -> np.ndarray:
+        numbers = as_numbers(values[self.name])
+        distance = np.abs(numbers - numbers.clip(self.low, self.high))
+        return self.rate * np.where(is_finite(numbers), distance, 0)
+
+
+@dataclass(frozen=True)
+class UnseenLevel:
+    input: CategoryInput
+    margin: float
+
+    def of(self, values: Values) -> np.ndarray:
+        return self.margin * (self.input.codes(values) == len(self.input.levels))
+
+
+@dataclass(frozen=True)
+class Extrapolation:
+    margins: list[Overshoot | UnseenLevel]
+
+    @classmethod
+    def fit(cls, encoder: Encoder, target: NumberTarget, values: pd.DataFrame, predicted: np.ndarray) -> Self:
+        """From some training rows and their out-of-fold predictions."""
+        straight = [term.name for term in target.skip.terms] if target.skip else []
+        found: list[tuple[float, Overshoot | UnseenLevel]] = []
+        for part in encoder.inputs:
+            if isinstance(part, CategoryInput):
+                effect = _effect(part.codes(values), predicted)
+                found.append((effect, UnseenLevel(part, UNSEEN_DEVIATIONS * effect)))
+                continue
+            number = part.trend if isinstance(part, DateInput) else part
+            if number and number.high > number.low and not isinstance(number, LagInput):
+                numbers = as_numbers(values[part.name])
+                edges = np.sort(numbers)[np.arange(1, BINS) * len(numbers) // BINS]
+                effect = _effect(edges.searchsorted(numbers, "right"), predicted)
+                doubt = SKIP_DOUBT if part.name in straight else 1
+                rate = doubt * RANGE_DEVIATIONS * effect / (number.high - number.low)
+                found.append((effect, Overshoot(part.name, number.low, number.high, rate)))
+        found.sort(key=lambda pair: -pair[0])
+        return cls([margin for effect, margin in found[:MAX_INPUTS] if effect > 0])
+
+    def of(self, values: Values) -> np.ndarray | float:
+        """What each row adds to its interval on either side."""
+        return sum((margin.of(values) for margin in self.margins), 0.0)
+
+
+def _effect(groups: np.ndarray, predicted: np.ndarray) -> float:
+    """The standard deviation of the groups' mean predictions, less what chance would give."""
+    _, groups, counts = np.unique(groups, return_inverse=True, return_counts=True)
+    residuals = predicted - (np.bincount(groups, predicted) / counts)[groups]
+    within = np.square(residuals).sum() / max(len(predicted) - len(counts), 1)
+    return float(np.sqrt(max(predicted.var() - within, 0)))

@@ -1,0 +1,58 @@
+"""A linear skip connection: the part of a number target that is linear in some unsquashed inputs.
+
+The networks learn only the rest. Their inputs are squashed, so alone they can follow neither a long tail nor
+a trend past the training range.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_nn.table.cells import Floats, Values
+from tui_nn.table.columns.numbers import is_finite
+from tui_nn.table.encoding.features import CategoryInput, as_numbers
+
+
+@dataclass(frozen=True)
+class NumberTerm:
+    """A number, or a date in days, with `fill` for a blank and clipped to low..high; or its logarithm."""
+
+    name: str
+    fill: float
+    low: float
+    high: float
+    logged: bool = False
+
+    def feature(self, values: Values) -> Floats:
+        numbers = as_numbers(values[self.name])
+        numbers = np.where(is_finite(numbers), numbers, self.fill).clip(self.low, self.high)
+        return np.log(numbers) if self.logged else numbers
+
+
+@dataclass(frozen=True)
+class LevelEffects:
+    input: CategoryInput
+    effects: Floats  # For each level, and last for an unseen one.
+
+
+@dataclass(frozen=True)
+class Skip:
+    intercept: float
+    terms: list[NumberTerm]
+    slopes: list[float]
+    categories: list[LevelEffects]
+
+    @property
+    def columns(self) -> list[str]:
+        return [*(term.name for term in self.terms), *(each.input.name for each in self.categories)]
+
+    def contributions(self, values: Values) -> Iterator[Floats]:
+        """What each of `columns` adds."""
+        for term, slope in zip(self.terms, self.slopes, strict=True):
+            yield slope * term.feature(values)
+        for category in self.categories:
+            yield category.effects[category.input.codes(values)]
+
+    def of(self, values: Values) -> Floats:
+        return np.asarray(sum(self.contributions(values), self.intercept))
