@@ -13,7 +13,7 @@ def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> Non
     """If `on_progress` raises, `path` is left as it was."""
     match path.suffix.lower():
         case ".tuinn":
-            model.save(path, on_progress)
+            model.without_fingerprint().save(path, on_progress)
         case ".csv":
             write_table(weight_frames(model, on_progress), path)
         case ".onnx":
@@ -29,3 +29,18 @@ def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> Non
             raise InputError(
                 f"A model cannot be exported as {path.name!r}. End the name in .tuinn, .onnx or .csv."
             )
+
+
+def privacy_notes(model: Model, path: Path) -> list[str]:
+    """What that export tells of single rows, beyond a summary of the table."""
+    whole_model = path.suffix.lower() == ".tuinn"
+    held = []
+    if model.settings.model == "sfam":
+        held.append("training rows, as SFAM's smallest nodes")
+    if whole_model and model.combiner.memory:
+        held.append("the errors of the training rows and any remembered rows, in its associative memory")
+    if whole_model and model.encoder.series:
+        held.append("the last rows of the series")
+    if model.subject:
+        held.append(f"the names in {model.subject!r}, and so who was trained on")
+    return [f"The file holds {what}. Share it as you would the table." for what in held]

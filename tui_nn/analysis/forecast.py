@@ -18,6 +18,7 @@ def forecast(
     model: Model, steps: int, future: Table | None = None, on_progress: OnProgress = unwatched
 ) -> pd.DataFrame:
     """The next periods, with each target's forecast and interval. `future` has their other inputs."""
+    model = model.predictors[-1]
     series = forecastable(model.encoder.series, (target.kind for target in model.encoder.targets), steps)
     times = series.calendar.after(series.past(model.encoder.readings)[0], steps)
     shown = (

@@ -25,7 +25,7 @@ class Refit:
             ]
             for key, kind in {"numbers": "number", "categories": "category"}.items()
         }
-        self.settings = with_values(settings, kinds | {"data.targets": names})
+        self.settings = with_values(settings, kinds | {"data.targets": names, "split.refit": False})
         self.workers, self.count, self.on_progress = workers, count, on_progress
         self.fitted, self.done = 0, 0.0
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, Scores, score_lines, verdict
+from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, Scores, headline, score_lines, verdict
 from tui_nn.analysis.wording import NOTHING, Section, section_text
 from tui_nn.engine.voting import FEWEST_MEMBERS
 
@@ -24,10 +24,23 @@ def report_text(report: dict[str, Any]) -> str:
 def data_section(report: dict[str, Any]) -> Section:
     kinds = Counter(report["inputs"].values())
     remarks = [f"Rows: {_counts(report['rows'])}.", f"Inputs, by kind: {_counts(kinds)}."]
+    remarks += split_remarks(report)
     remarks += [f"Left out, {cause}: {rows:,}." for cause, rows in report["excluded"].items() if rows]
     remarks += _some([f"Not used, {name}: {why.rstrip('.')}." for name, why in report["ignored"].items()])
     remarks += [*_some(report["notes"]), *(f"Warning: {warning}" for warning in report["warnings"])]
     return Section("Data", remarks=remarks)
+
+
+def split_remarks(report: dict[str, Any]) -> list[str]:
+    split = report.get("split", {})
+    remarks = [split["reason"]] if split.get("reason") else []
+    if rows := split.get("refit_rows"):
+        predicted = "subjects that it knows" if split["by"] == "subject" else "new rows"
+        remarks.append(
+            f"A refit on {rows:,} rows predicts {predicted}. "
+            "Test scores and explanations are those of the model from before it."
+        )
+    return remarks
 
 
 def training_section(report: dict[str, Any]) -> Section:
@@ -73,6 +86,11 @@ def target_sections(report: dict[str, Any], name: str) -> list[Section]:
         remarks.append("All these rows were trained on, so their scores say little about new rows.")
     else:
         remarks.append(f"{fairest.capitalize()}: {verdict(samples[fairest])}")
+    if removed := target.get("removed_test_rows"):
+        remarks.append(f"Test rows left out for a wild target or a missing code: {removed:,}.")
+    if known := target.get("known"):
+        samples["known subjects"] = known
+        remarks.append(f"New subjects: {headline(samples[fairest])}. Known subjects: {headline(known)}.")
     sections = [Section(f"{name} (± is the 95% uncertainty)", _side_by_side(samples), remarks)]
     if sets := target.get("weight_sets"):
         sections.append(

@@ -12,6 +12,7 @@ from tui_nn.engine.mlp.networks import Networks
 from tui_nn.engine.sfam_group import Panel
 from tui_nn.model import Model
 from tui_nn.table import CategoryInput, Encoder, Input, NumberInput, NumberTarget, OnProgress
+from tui_nn.table.encoding.skip import Skip
 
 BLOCK_WEIGHTS = 100_000
 
@@ -25,7 +26,11 @@ class Layer(NamedTuple):
 
 def weight_frames(model: Model, on_progress: OnProgress) -> Iterator[pd.DataFrame]:
     """Parts of a table with the columns member, layer, to, from and weight."""
-    layers = list(_layers(model))
+    layers: list[tuple[int, Layer]] = []
+    first = 0
+    for predictor in model.predictors:
+        layers += [(first + number, layer) for number, layer in _layers(predictor)]
+        first += predictor.members + 1
     done, total = 0, sum(layer.weights.size for _, layer in layers)
     for member, (name, to, sources, weights) in layers:
         step = BLOCK_WEIGHTS // len(sources) + 1
@@ -45,6 +50,9 @@ def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
     ]
     scales = np.array([[part.scale.center, part.scale.spread] for part in scaled])
     yield 0, Layer("scaling", [part.name for part in scaled], ["(center)", "(spread)"], scales)
+    for target in encoder.targets:
+        if isinstance(target, NumberTarget) and target.skip:
+            yield 0, _skip(target.name, target.skip)
     features = [name for part in encoder.inputs for name in _feature_names(part)]
     members = ((stack, index) for stack in model.stacks for index in range(len(stack)))
     for number, ((stack, index), share) in enumerate(zip(members, model.combiner.weights, strict=True), 1):
@@ -54,6 +62,17 @@ def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
         else:
             layers = _network(stack, index, features, _output_names(encoder))
         yield from zip(repeat(number), layers)
+
+
+def _skip(target: str, skip: Skip) -> Layer:
+    weights = {
+        f"log({term.name})" if term.logged else term.name: slope
+        for term, slope in zip(skip.terms, skip.slopes, strict=True)
+    }
+    for category in skip.categories:
+        for level, effect in zip(category.input.levels, category.effects, strict=False):
+            weights[f"{category.input.name} = {level or '(blank)'}"] = effect
+    return Layer("skip", [target], [*weights, "(bias)"], np.array([[*weights.values(), skip.intercept]]))
 
 
 def _voter(model: Model, panel: Panel, index: int, features: list[str]) -> Iterator[Layer]:

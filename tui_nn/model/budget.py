@@ -6,6 +6,7 @@ from tui_nn.model.stage import Stage
 from tui_nn.settings import Settings
 
 SEARCH_SHARE = 0.5  # A search sees only some of the rows, so it must leave room for the training.
+REFIT_SHARE = 0.6  # A refit has more rows than the training before it.
 MIN_MINUTES = 1e-12  # A stage that starts late still makes one pass.
 
 
@@ -14,11 +15,15 @@ def minutes_left(settings: Settings, seconds: float) -> float:
     return float("inf") if limit == "off" else limit - seconds / 60
 
 
-def share_minutes(stage: Stage, settings: Settings, seconds: float, prunes: bool) -> None:
+def share_minutes(
+    stage: Stage, settings: Settings, seconds: float, prunes: bool, refit_follows: bool
+) -> None:
     """Limit a new stage to its share of the time that is left after `seconds` of training."""
     if settings.stopping.max_minutes == "off":
         return
     minutes = minutes_left(settings, seconds)
+    if refit_follows:
+        minutes *= 1 - REFIT_SHARE
     if stage.name == "search":
         minutes *= SEARCH_SHARE
     elif prunes and list(stage.groups[0].watch.rules.limits) == ["max_minutes"]:

@@ -42,7 +42,7 @@ def remember(model: Model, source: Source | Table, on_progress: OnProgress = unw
     """A model that also corrects by these labelled rows. No weight changes."""
     if not model.combiner.memory:
         raise InputError('This model has no associative memory. Train one with ensemble.correction = "on".')
-    values = model.read(source)
+    values = model.predictors[-1].read(source)
     return _with_rows(model, values[labelled(model, values)], on_progress)
 
 
@@ -72,7 +72,10 @@ def _with_rows(model: Model, values: pd.DataFrame, on_progress: OnProgress) -> M
     # The memory holds these members' outputs. New members will need the rows themselves.
     stored = np.frombuffer(values.to_parquet(index=False), np.uint8)
     lineage = replace(model.lineage, remembered=[*model.lineage.remembered, stored])
-    return replace(model, combiner=combiner, lineage=lineage, fingerprint=fingerprint, report=report)
+    model = replace(model, combiner=combiner, lineage=lineage, fingerprint=fingerprint, report=report)
+    if model.refit and model.refit.combiner.memory:
+        return replace(model, refit=_with_rows(model.refit, values, on_progress))
+    return model
 
 
 def _outputs(model: Model, x: np.ndarray, on_progress: OnProgress) -> np.ndarray:

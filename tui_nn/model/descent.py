@@ -13,7 +13,7 @@ from tui_nn.table import Dataset, fold_count
 # These fix the networks' shape or the rows' samples. With another split, test rows would have been learnt.
 FIXED = (
     *("model", "seed", "data.", "split.", "scaling.", "sfam.", "ensemble.members", "ensemble.holdback"),
-    *("mlp.hidden", "mlp.activation", "mlp.output", "mlp.embedding"),
+    *("mlp.hidden", "mlp.activation", "mlp.output", "mlp.embedding", "mlp.skip", "decision.limits"),
 )
 FREE = {"data.path", "data.label", "cluster"}
 
@@ -89,7 +89,7 @@ def _check_same(
                 f"{now[key]!r}. Set it back, or train anew."
             )
     train, names = dataset.values.take(dataset.samples["train"]), model.report["inputs"]
-    if not (set(names) <= set(train) and model.encoder.seen(model.fingerprint, train).all()):
+    if not (set(names) <= set(train) and model.has_learnt(train)):
         raise InputError(
             "The training rows are not those that the model learnt from. Use its table, or train anew."
         )

@@ -1,7 +1,8 @@
 """The trained whole: an encoder, members and a combiner."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,10 +16,20 @@ from tui_nn.engine.sfam_group import Panel
 from tui_nn.model import archive
 from tui_nn.model.blocks import block_rows, in_blocks, slicer
 from tui_nn.model.combiner import Combiner
-from tui_nn.model.estimates import Estimates, joined, prediction_columns
+from tui_nn.model.estimates import UNDETERMINED, Estimates, joined, prediction_columns
 from tui_nn.model.rivals import Rivals
 from tui_nn.settings import Chosen, Settings
-from tui_nn.table import Encoder, OnProgress, Source, Table, read_new, unwatched
+from tui_nn.table import (
+    CategoryInput,
+    ClassTarget,
+    Encoder,
+    OnProgress,
+    Source,
+    Table,
+    read_new,
+    stretch,
+    unwatched,
+)
 
 T = TypeVar("T")
 
@@ -43,13 +54,33 @@ class Model:
     rivals: dict[str, Rivals]  # by target
     fingerprint: np.ndarray  # a hash of each training row, to know them again in another file
     report: dict[str, Any] = field(default_factory=dict)
+    # After a split by time or by subject: the same settings trained on all labelled rows. It predicts, while
+    # this model, which has test rows, is the one that is scored and explained.
+    refit: "Model | None" = None
+    subject: str = ""  # If the refit is only for known subjects, the column that names them.
+    checksum: str = ""  # Of the fingerprint. It takes its place in an exported model.
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Model":
         return archive.load(cls, Path(path), "model")
 
     def save(self, path: str | PathLike[str], on_progress: OnProgress = unwatched) -> None:
+        """Write a model file. It leaves out the fingerprint, which would tell who was trained on."""
         archive.save(self, Path(path), on_progress)
+
+    def has_learnt(self, values: pd.DataFrame) -> bool:
+        """Whether these labelled rows are the model's training rows."""
+        if self.checksum:
+            return self.checksum == _checksum(self.encoder.fingerprint(values))
+        return bool(self.encoder.seen(self.fingerprint, values).all())
+
+    def without_fingerprint(self) -> "Model":
+        return replace(
+            self,
+            fingerprint=self.fingerprint[:0],
+            checksum=self.checksum or _checksum(self.fingerprint),
+            refit=self.refit and self.refit.without_fingerprint(),
+        )
 
     def __repr__(self) -> str:
         targets = ", ".join(target.name for target in self.encoder.targets)
@@ -59,9 +90,48 @@ class Model:
     def members(self) -> int:
         return sum(map(len, self.stacks))
 
+    @property
+    def predictors(self) -> list["Model"]:
+        """The models that `predict` uses. Two are for new and for known subjects, in that order."""
+        if not self.refit:
+            return [self]
+        return [self, self.refit] if self.subject else [self.refit]
+
+    @property
+    def known_subjects(self) -> CategoryInput | None:
+        inputs = self.predictors[-1].encoder.inputs
+        named = (part for part in inputs if isinstance(part, CategoryInput) and part.name == self.subject)
+        return next(named, None)
+
     def predict(self, source: Source | Table, on_progress: OnProgress = unwatched) -> pd.DataFrame:
-        """The prediction columns, on the frame's index if it is given a frame."""
-        table = self._table(source)
+        """The prediction columns, on the frame's index if it is given a frame. Labels have their own type."""
+        frame = self.predict_text(self.predictors[-1]._table(source), on_progress)
+        for target in self.predictors[-1].encoder.targets if not isinstance(source, Table) else ():
+            if isinstance(target, ClassTarget) and target.label_type != "str":
+                labels = dict(zip(target.classes, target.labels, strict=True))
+                for column in ("predicted", "mv"):
+                    frame[f"{target.name}_{column}"] = frame[f"{target.name}_{column}"].map(labels)
+                mv95 = f"{target.name}_mv95"
+                frame[mv95] = frame[mv95].map(pd.Series(labels | {UNDETERMINED: UNDETERMINED}, dtype=object))
+        return frame.set_axis(source.index) if isinstance(source, pd.DataFrame) else frame
+
+    def predict_text(self, table: Table, on_progress: OnProgress = unwatched) -> pd.DataFrame:
+        """As `predict`, with each class spelt as in the training table."""
+        last = self.predictors[-1]
+        subjects = self.known_subjects
+        if not subjects:
+            return last._predict_alone(table, on_progress)
+        named = last.encoder.read(table, as_stored=True)
+        known = subjects.named_levels[subjects.codes(named)]
+        split = float(known.mean())
+        for_known = last._predict_alone(table.take(np.flatnonzero(known)), stretch(on_progress, 0, split))
+        for_new = self._predict_alone(table.take(np.flatnonzero(~known)), stretch(on_progress, split, 1))
+        for_new["unfamiliar"] = (f"{self.subject}; " + for_new["unfamiliar"]).str.removesuffix("; ")
+        # A class that only the refit has met has no probability for a new subject.
+        both = pd.concat([for_known, for_new.reindex(columns=for_known.columns, fill_value=0.0)])
+        return both.set_axis(np.argsort(~known, kind="stable")).sort_index().reset_index(drop=True)
+
+    def _predict_alone(self, table: Table, on_progress: OnProgress) -> pd.DataFrame:
         part = slicer(self.encoder.read(table, as_stored=True))
 
         def block(rows: slice) -> pa.Table:
@@ -69,8 +139,7 @@ class Model:
             columns = prediction_columns(self.combiner.combined(self.encoder, some, x, self.outputs(x)))
             return pa.table(columns | {"unfamiliar": self.encoder.named(unfamiliar)})
 
-        frame: pd.DataFrame = pa.concat_tables(self.in_blocks(block, len(table), on_progress)).to_pandas()
-        return frame.set_axis(source.index) if isinstance(source, pd.DataFrame) else frame
+        return pa.concat_tables(self.in_blocks(block, len(table), on_progress)).to_pandas()
 
     def read(self, source: Source | Table) -> pd.DataFrame:
         return pd.DataFrame(self.encoder.read(self._table(source)), copy=False)
@@ -118,3 +187,7 @@ class Model:
 
     def _table(self, source: Source | Table) -> Table:
         return source if isinstance(source, Table) else read_new(source, self.encoder, self.settings.data)
+
+
+def _checksum(fingerprint: np.ndarray) -> str:
+    return sha256(np.unique(fingerprint).tobytes()).hexdigest()

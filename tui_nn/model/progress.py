@@ -77,8 +77,9 @@ class Observer:
         best_error, steered = _plain(self._shown(lowest.mean())), _steered(lead)
         log, points, self.points = training.state.log, self.points, []
         said, self.said = self.said, len(log)
+        pruning = training.state.best and stage.name == "train"
         return Progress(
-            stage=stage.name if not training.state.best else f"prune to {len(stage.inputs)} inputs",
+            stage=f"prune to {len(stage.inputs)} inputs" if pruning else stage.name,
             unit=self._unit(),
             epoch=epoch,
             epochs=stage.max_epochs,

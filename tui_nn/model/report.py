@@ -27,6 +27,8 @@ def report(
     for parts in (validation, _weight_sets(model, stage, material, stretch(on_progress, 0.8, 1))):
         for name, part in parts.items():
             targets[name] |= part
+    for name, target in targets.items():
+        target["removed_test_rows"] = dataset.removed_test_rows.get(name, 0)
     warnings = list(dataset.warnings)
     if len(results.conflicts):
         warnings.append(f"{len(results.conflicts):,} training rows equal a row of another class.")
@@ -36,6 +38,7 @@ def report(
         "preset": model.settings.preset,
         "rows": rows | {"excluded": sum(dataset.excluded.values())},
         "excluded": dataset.excluded,
+        "split": {"by": dataset.dealer.by, "reason": dataset.dealer.reason, "refit_rows": None},
         "inputs": dataset.inputs,
         "ignored": dataset.ignored,
         "warnings": warnings,

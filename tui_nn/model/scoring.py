@@ -93,11 +93,14 @@ def score_table(model: Model, source: Source | Table, on_progress: OnProgress = 
             f"{seen.sum():,} of the {known.sum():,} labelled rows are also training rows, which flatters the "
             'test scores. The "unseen" sample leaves them out.'
         )
+    elif model.checksum:
+        warnings.append("An exported model cannot recognise its training rows. Any here flatter the scores.")
     samples = {name: np.flatnonzero(mask) for name, mask in masks.items()}
     results = Results.of(model, values, samples, stretch(on_progress, 0, 0.8))
     results.report = {key: value for key, value in model.report.items() if key != "estimate"} | {
         "rows": {name: len(rows) for name, rows in results.samples.items()} | {"excluded": 0},
         "excluded": {},
+        "split": {},
         "warnings": warnings,
         "notes": [],
         "targets": target_reports(model, results, values, stretch(on_progress, 0.8, 1)),

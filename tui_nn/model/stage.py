@@ -21,7 +21,7 @@ SHORTEST_ROUND, LONGEST_ROUND, ROUNDS = 0.05, 0.5, 100
 
 @dataclass
 class Stage:
-    name: str  # "search" or "train"
+    name: str  # "search", "train" or "refit"
     inputs: list[str]
     recipes: list[int]  # each team's: an index among the search's candidates, or the training's recipes
     teams: list[list[AnyGroup]]

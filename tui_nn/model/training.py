@@ -1,11 +1,12 @@
-"""A whole training: a search if one is needed, then the training proper, repeated if inputs are pruned."""
+"""A whole training: a search if one is needed, then the training proper, repeated if inputs are pruned, and
+last a refit if the split calls for one."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from tui_nn.model import archive, budget, correction, descent, layout, pruning, search
+from tui_nn.model import archive, budget, correction, descent, layout, pruning, refit, search
 from tui_nn.model.checks import check
 from tui_nn.model.conclusion import conclude
 from tui_nn.model.material import Material
@@ -32,6 +33,7 @@ class State:
     ended: bool = False
     log: list[str] = field(default_factory=list)
     steered: dict[str, float] = field(default_factory=dict)  # the user's changes, which every stage obeys
+    evaluated: Stage | None = None  # during a refit, the finished stage whose members are to be scored
 
 
 class Training:
@@ -51,7 +53,7 @@ class Training:
         elif final_of:
             dataset, self.inherited = descent.on_all_rows(final_of, dataset, settings)
         if ancestor := parent or final_of:
-            dataset = dataset.with_inputs(ancestor.report["inputs"])
+            dataset = dataset.with_inputs({*ancestor.report["inputs"], refit.subject_input(dataset)} - {""})
             if not resumed and settings.ensemble.correction != "off":
                 descent.check_remembered(ancestor)
         check(dataset, settings)
@@ -83,10 +85,11 @@ class Training:
 
     def reset(self) -> None:
         state = self.state
-        state.found, state.best, state.seconds = self.inherited, None, 0.0
+        state.found, state.best, state.evaluated, state.seconds = self.inherited, None, None, 0.0
         state.inherited_epochs = descent.epochs_learnt(state.parent) if state.parent else 0
         name = "search" if search.candidates(self.settings) else "train"
-        self._start(name, list(self.dataset.inputs))
+        subject = refit.subject_input(self.dataset)
+        self._start(name, [column for column in self.dataset.inputs if column != subject])
 
     def steer(self, name: str, value: float) -> None:
         """Change the "rate", "momentum" or "verify_rate" for the rest of the training."""
@@ -97,10 +100,12 @@ class Training:
         """Go on from a stage whose members have all stopped."""
         if self.stage.name == "search":
             self._train_search_winner()
+        elif self.stage.name == "refit":
+            self.state.ended = True
         elif self._prunes:
             self._prune()
         else:
-            self.state.ended = True
+            self._refit_or_end()
 
     def finish(self) -> None:
         """End at the user's wish, with the best there is so far."""
@@ -123,11 +128,18 @@ class Training:
                 material = self._material(stage.name, stage.inputs)
             settings = with_values(self.given, found)
             scored = 0.9 if ancestor and ancestor.lineage.remembered else 1
-            model, results = conclude(stage, material, settings, found, stretch(on_progress, 0, scored))
+            alone = scored / 2 if self._has_refit else scored
+            model, results = conclude(stage, material, settings, found, stretch(on_progress, 0, alone))
+            if self._has_refit:
+                step = stretch(on_progress, alone, scored)
+                correction_as_scored = {"ensemble.correction": "on" if model.combiner.memory else "off"}
+                settings = with_values(refit.refit_settings(settings), correction_as_scored)
+                second, _ = conclude(self.stage, self.material, settings, found, step)
+                model = refit.with_refit(model, second, refit.subject_input(self.dataset))
             # Remembered rows come after the scores, since they may repeat test rows.
             if ancestor and model.combiner.memory:
                 model = correction.carry_remembered(ancestor, model, stretch(on_progress, scored, 1))
-                results.report = model.report
+        results.report = model.report
         model.report["training"] |= {
             "seconds": state.seconds,
             "inherited_epochs": state.inherited_epochs,
@@ -141,22 +153,55 @@ class Training:
     def _prunes(self) -> bool:
         return self.settings.ensemble.prune and not self.state.parent
 
+    @property
+    def _has_refit(self) -> bool:
+        """A refit that was cut short would predict worse than the scores say, so it is dropped."""
+        causes = {cause for group in self.stage.groups for cause in group.watch.stopped_by}
+        open_ended = self.stage.max_epochs is None
+        return self.stage.name == "refit" and (open_ended or not causes & {"user", "max_minutes"})
+
+    def _parent(self, stage: str) -> Model | None:
+        """The model whose members the stage trains further."""
+        parent = self.state.parent
+        return parent.refit if parent and stage == "refit" else parent
+
+    def _settings(self, stage: str) -> Settings:
+        return refit.refit_settings(self.settings) if stage == "refit" else self.settings
+
     def _material(self, stage: str, inputs: list[str]) -> Material:
-        return layout.material_for(stage, self.dataset.with_inputs(inputs), self.settings, self.state.parent)
+        dataset = self.dataset.with_inputs(inputs)
+        if stage == "refit":
+            dataset = refit.refit_data(dataset, self._settings(stage))
+        elif subject := refit.subject_input(self.dataset):
+            dataset = replace(dataset, ignored=dataset.ignored | {subject: "names the subjects"})
+        return layout.material_for(stage, dataset, self._settings(stage), self._parent(stage))
 
     def _start(self, name: str, inputs: list[str]) -> None:
         """Begin a stage, under the user's changes and with its share of the limits."""
-        state, settings = self.state, self.settings
+        state, settings = self.state, self._settings(name)
         self.material = self._material(name, inputs)
-        if state.parent:
-            state.stage = layout.child_stage(settings, self.material, state.parent)
+        if parent := self._parent(name):
+            state.stage = layout.child_stage(settings, self.material, parent)
         elif name == "search":
             state.stage = layout.search_stage(settings, self.material)
             budget.share_epochs_with_training(state.stage, settings)
         else:
             state.stage = layout.fresh_stage(settings, self.material)
-        budget.share_minutes(state.stage, settings, state.seconds, self._prunes)
+        state.stage.name = name
+        refit_follows = name != "refit" and refit.is_needed(self.dataset, settings)
+        budget.share_minutes(
+            state.stage, settings, state.seconds, self._prunes and name != "refit", refit_follows
+        )
         state.stage.steer(state.steered)
+
+    def _refit_or_end(self) -> None:
+        state = self.state
+        if refit.is_needed(self.dataset, self.settings):
+            state.evaluated = self._best_stage()
+            subject = refit.subject_input(self.dataset)
+            self._start("refit", [*state.evaluated.inputs, subject] if subject else state.evaluated.inputs)
+        else:
+            state.ended = True
 
     def _search_winner(self) -> tuple[AnyGroup, Chosen]:
         best = int(np.argmin(self.stage.team_errors()))
@@ -178,15 +223,17 @@ class Training:
         state.best = self._best_stage()
         state.log.append(f"{len(stage.inputs)} inputs give a validation error of {stage.error:.4g}.")
         if len(stage.inputs) == 1 or stage.error > pruning.HOPELESS * state.best.error:
-            state.ended = True
+            self._refit_or_end()
         elif budget.minutes_left(self.settings, state.seconds) <= 0:
             state.log.append("Pruning ends here, since stopping.max_minutes is used up.")
-            state.ended = True
+            self._refit_or_end()
         else:
             self._start("train", pruning.survivors(stage, self.material))
 
     def _best_stage(self) -> Stage:
         """Fewer inputs win a tie."""
+        if self.state.evaluated:
+            return self.state.evaluated
         best = self.state.best
         return best if best and best.error < self.stage.error else self.stage
 

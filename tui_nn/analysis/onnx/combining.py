@@ -2,39 +2,78 @@
 
 import numpy as np
 
+from tui_nn.analysis.onnx.encoding import Columns
 from tui_nn.analysis.onnx.graph import DOUBLE, STRING, WHOLE, Graph, Tensor
 from tui_nn.engine.voting import SIGNIFICANCE, sign_test
 from tui_nn.model import Model
 from tui_nn.model.combiner import LEAST_PROBABILITY, heads
 from tui_nn.model.estimates import UNDETERMINED
+from tui_nn.model.extrapolation import Overshoot, UnseenLevel
 from tui_nn.model.intervals import Intervals
+from tui_nn.settings import InputError
 from tui_nn.table import ClassTarget, NumberTarget
+from tui_nn.table.encoding.skip import Skip
+
+Outputs = dict[str, tuple[Tensor, int]]
+"""The prediction columns by name, each with its ONNX type."""
 
 
-def combine(graph: Graph, model: Model, x: Tensor, outputs: Tensor) -> None:
-    op = graph.op
+def combine(columns: Columns, model: Model, x: Tensor, outputs: Tensor) -> Outputs:
+    graph, op = columns.graph, columns.graph.op
+    found: Outputs = {}
     for target, head in zip(model.encoder.targets, heads(model.encoder), strict=True):
         own = op("Slice", outputs, [head.start], [head.stop], [2])
         # Member by member in float32, as the model adds them, so that tied classes stay tied.
         weighted = op("Mul", own, model.combiner.weights.astype(np.float32)[:, None, None])
         mean = graph.cast(op("Gather", op("CumSum", weighted, 0), model.members - 1), DOUBLE)
         if isinstance(target, NumberTarget):
-            _numbers(graph, model, target, x, graph.total(mean, 1))
+            parts = _numbers(columns, model, target, x, graph.total(mean, 1))
         else:
-            _classes(graph, model, target, own, mean)
+            parts = _classes(graph, model, target, own, mean)
+        for part, output in parts.items():
+            if (name := f"{target.name}_{part}") in found:
+                raise InputError(f"In ONNX, two columns cannot both be named {name!r}. Rename a target.")
+            found[name] = output
+    return found
 
 
-def _numbers(graph: Graph, model: Model, target: NumberTarget, x: Tensor, mean: Tensor) -> None:
-    op = graph.op
-    predicted = op("Add", op("Mul", mean, target.scale.spread), target.scale.center)
+def _numbers(columns: Columns, model: Model, target: NumberTarget, x: Tensor, mean: Tensor) -> Outputs:
+    graph, op, combiner = columns.graph, columns.graph.op, model.combiner
+    spread = target.scale.spread * combiner.shrinkage.get(target.name, 1.0)
+    predicted = op("Add", op("Mul", mean, spread), target.scale.center)
+    if target.skip:
+        predicted = op("Add", predicted, _skip(columns, target.skip))
     if target.logged:
         predicted = op("Sub", op("Exp", op("Min", predicted, 300.0)), target.shift)
-    predicted = op("Mul", predicted, model.combiner.calibration.get(target.name, 1.0))
-    graph.output(f"{target.name}_predicted", predicted, DOUBLE)
-    if intervals := model.combiner.intervals.get(target.name):
+    predicted = graph.clip(op("Mul", predicted, combiner.calibration.get(target.name, 1.0)), *target.bounds)
+    found: Outputs = {"predicted": (predicted, DOUBLE)}
+    if intervals := combiner.intervals.get(target.name):
         reach = _reach(graph, intervals, x, predicted)
-        graph.output(f"{target.name}_low", op("Sub", predicted, reach), DOUBLE)
-        graph.output(f"{target.name}_high", op("Add", predicted, reach), DOUBLE)
+        if intervals.relative:
+            reach = op("Mul", reach, predicted)
+        for margin in intervals.extrapolation.margins if intervals.extrapolation else ():
+            reach = op("Add", reach, _margin(columns, margin))
+        found["low"] = graph.clip(op("Sub", predicted, reach), *target.bounds), DOUBLE
+        found["high"] = graph.clip(op("Add", predicted, reach), *target.bounds), DOUBLE
+    return found
+
+
+def _skip(columns: Columns, skip: Skip) -> Tensor:
+    graph, op = columns.graph, columns.graph.op
+    parts = [op("Gather", each.effects, columns.codes(each.input)) for each in skip.categories]
+    for term, slope in zip(skip.terms, skip.slopes, strict=True):
+        feature = graph.clip(columns.number(term.name, term.fill), term.low, term.high)
+        parts.append(op("Mul", op("Log", feature) if term.logged else feature, slope))
+    return op("Add", op("Sum", *parts), skip.intercept)
+
+
+def _margin(columns: Columns, margin: Overshoot | UnseenLevel) -> Tensor:
+    graph, op = columns.graph, columns.graph.op
+    if isinstance(margin, UnseenLevel):
+        unseen = op("Equal", columns.codes(margin.input), len(margin.input.levels))
+        return op("Mul", graph.cast(unseen, DOUBLE), margin.margin)
+    number = columns.number(margin.name, margin.low)
+    return op("Mul", op("Abs", op("Sub", number, graph.clip(number, margin.low, margin.high))), margin.rate)
 
 
 def _reach(graph: Graph, intervals: Intervals, x: Tensor, predicted: Tensor) -> Tensor:
@@ -51,7 +90,7 @@ def _reach(graph: Graph, intervals: Intervals, x: Tensor, predicted: Tensor) -> 
     return op("Mul", op("Mul", root, root), intervals.quantile)
 
 
-def _classes(graph: Graph, model: Model, target: ClassTarget, outputs: Tensor, mean: Tensor) -> None:
+def _classes(graph: Graph, model: Model, target: ClassTarget, outputs: Tensor, mean: Tensor) -> Outputs:
     op, combiner = graph.op, model.combiner
     shares = op("Pow", op("Max", mean, LEAST_PROBABILITY), combiner.calibration.get(target.name, 1.0))
     chances = op("Div", shares, graph.column(graph.total(shares, 1)))
@@ -62,15 +101,16 @@ def _classes(graph: Graph, model: Model, target: ClassTarget, outputs: Tensor, m
     if combiner.decision == "vote" and not combiner.costs:
         predicted = mv
 
-    def named(column: str, code: Tensor) -> None:
-        names = np.array([*target.classes, UNDETERMINED], object)
-        graph.output(f"{target.name}_{column}", op("Gather", names, code), STRING)
-
-    named("predicted", predicted)
-    for code, name in enumerate(target.classes):
-        graph.output(f"{target.name}_p_{name}", op("Gather", chances, code, axis=1), DOUBLE)
-    named("mv", mv)
-    named("mv95", mv95)
+    names = np.array([*target.classes, UNDETERMINED], object)
+    return {
+        "predicted": (op("Gather", names, predicted), STRING),
+        **{
+            f"p_{name}": (op("Gather", chances, code, axis=1), DOUBLE)
+            for code, name in enumerate(target.classes)
+        },
+        "mv": (op("Gather", names, mv), STRING),
+        "mv95": (op("Gather", names, mv95), STRING),
+    }
 
 
 def _vote(graph: Graph, outputs: Tensor, members: int, classes: int) -> tuple[Tensor, Tensor, Tensor]:

@@ -13,34 +13,79 @@ from tui_nn.table import BLANKS, CategoryInput, Encoder, NumberInput, OnProgress
 MOST_CODES = 10_000
 
 
-def encode(graph: Graph, encoder: Encoder, on_progress: OnProgress) -> Tensor:
-    readings = {reading.name: reading for reading in encoder.readings}
+class Columns:
+    """The graph's inputs, read as the model reads them. A number is read once, whatever uses it."""
+
+    def __init__(self, graph: Graph, encoder: Encoder) -> None:
+        self.graph = graph
+        self._parts = {part.name: part for part in encoder.inputs}
+        self._readings = {reading.name: reading for reading in encoder.readings}
+        self._numbers: dict[str, tuple[Tensor, Tensor]] = {}
+
+    def number(self, name: str, fill: float) -> Tensor:
+        """The column as doubles, with `fill` for a blank."""
+        value, blank = self._number(name)
+        return self.graph.op("Where", blank, fill, value)
+
+    def blank(self, name: str) -> Tensor:
+        return self._number(name)[1]
+
+    def codes(self, part: CategoryInput) -> Tensor:
+        """The graph holds a list of spellings, each with the level that the model's own reading gives it."""
+        reading = self._readings[part.name]
+        spellings = _spellings(part, reading)
+        levels = part.codes(pd.DataFrame({part.name: reading.parse(pa.chunked_array([spellings])).values}))
+        return self.graph.op(
+            "LabelEncoder",
+            self.graph.input(part.name, STRING),
+            domain="ai.onnx.ml",
+            keys_strings=spellings,
+            values_int64s=levels.tolist(),
+            default_int64=len(part.levels),
+        )
+
+    def _number(self, name: str) -> tuple[Tensor, Tensor]:
+        if name not in self._numbers:
+            part = self._parts[name]
+            assert isinstance(part, NumberInput)
+            self._numbers[name] = _read_number(self.graph, part, self._readings[name])
+        return self._numbers[name]
+
+
+def encode(columns: Columns, encoder: Encoder, on_progress: OnProgress) -> Tensor:
     features = []
     for part in counted(encoder.inputs, on_progress):
         if isinstance(part, CategoryInput):
-            features += _category(graph, part, readings[part.name])
+            features += _category(columns, part)
         elif isinstance(part, NumberInput):
-            features += _number(graph, part, readings[part.name])
-    return graph.op("Concat", *features, axis=1)
+            features += _number(columns, part)
+    return columns.graph.op("Concat", *features, axis=1)
 
 
-def _number(graph: Graph, part: NumberInput, reading: Reading) -> list[Tensor]:
-    op, scale = graph.op, part.scale
+def _read_number(graph: Graph, part: NumberInput, reading: Reading) -> tuple[Tensor, Tensor]:
+    """The column as doubles, and which of them are blank."""
+    op = graph.op
     # Float32 serves unless the values differ only in digits that it lacks, as timestamps may.
     known = np.array([part.low, part.fill, part.high])
     blur = np.abs(known).max() * 2.0**-24
-    if blur < 1e-5 * scale.spread or all(float(f"{value:.6g}") == value for value in known):
+    if blur < 1e-5 * part.scale.spread or all(float(f"{value:.6g}") == value for value in known):
         value = _as_typed(graph, graph.input(part.name, FLOAT))
     else:
         value = graph.input(part.name, DOUBLE)
     blank = op("Or", op("IsNaN", value), op("IsInf", value))
     for low, high in reading.spans:
         blank = op("Or", blank, op("And", op("GreaterOrEqual", value, low), op("LessOrEqual", value, high)))
-    z = op("Div", op("Sub", op("Where", blank, part.fill, value), scale.center), scale.spread)
+    return value, blank
+
+
+def _number(columns: Columns, part: NumberInput) -> list[Tensor]:
+    graph, op, scale = columns.graph, columns.graph.op, part.scale
+    z = op("Div", op("Sub", columns.number(part.name, part.fill), scale.center), scale.spread)
     z = graph.clip(z, scale.least, scale.most)
     if scale.smooth:
         z = op("Div", z, op("Sqrt", op("Add", op("Pow", op("Div", z, 3.0), 2.0), 1.0)))
-    return [graph.column(graph.cast(feature, FLOAT)) for feature in (z, blank)[: part.width]]
+    features = [z, columns.blank(part.name)] if part.flag else [z]
+    return [graph.column(graph.cast(feature, FLOAT)) for feature in features]
 
 
 def _as_typed(graph: Graph, single: Tensor) -> Tensor:
@@ -60,18 +105,8 @@ def _as_typed(graph: Graph, single: Tensor) -> Tensor:
     return op("Where", op("Equal", graph.cast(decimal, FLOAT), single), decimal, plain)
 
 
-def _category(graph: Graph, part: CategoryInput, reading: Reading) -> list[Tensor]:
-    """The graph holds a list of spellings, each with the level that the model's own reading gives it."""
-    spellings = _spellings(part, reading)
-    levels = part.codes(pd.DataFrame({part.name: reading.parse(pa.chunked_array([spellings])).values}))
-    level = graph.op(
-        "LabelEncoder",
-        graph.input(part.name, STRING),
-        domain="ai.onnx.ml",
-        keys_strings=spellings,
-        values_int64s=levels.tolist(),
-        default_int64=len(part.levels),
-    )
+def _category(columns: Columns, part: CategoryInput) -> list[Tensor]:
+    graph, level = columns.graph, columns.codes(part)
     indicators = graph.op("Gather", part.indicators, graph.op("Min", level, len(part.indicators) - 1))
     return [indicators, graph.op("Gather", part.means, level)] if part.means.size else [indicators]
 

@@ -19,12 +19,13 @@ class Graph:
         self._names = (name for number in count() if (name := f"~{number}") not in self._columns)
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
-        self._inputs: list[ValueInfoProto] = []
+        self._inputs: dict[str, ValueInfoProto] = {}
         self._outputs: list[ValueInfoProto] = []
         self.size = 0
 
     def input(self, name: str, kind: int) -> Tensor:
-        self._inputs.append(helper.make_tensor_value_info(name, kind, ["rows"]))
+        """A column's tensor. It is declared when it is first asked for."""
+        self._inputs.setdefault(name, helper.make_tensor_value_info(name, kind, ["rows"]))
         return name
 
     def output(self, name: str, tensor: Tensor, kind: int) -> None:
@@ -59,7 +60,9 @@ class Graph:
         return self.op("Min", self.op("Max", tensor, least), most)
 
     def finished(self) -> GraphProto:
-        return helper.make_graph(self._nodes, "tui-nn", self._inputs, self._outputs, self._constants)
+        return helper.make_graph(
+            self._nodes, "tui-nn", list(self._inputs.values()), self._outputs, self._constants
+        )
 
     def _constant(self, value: Any) -> Tensor:
         array = np.asarray(value)

@@ -104,6 +104,11 @@ class CategoryInput:
     def width(self) -> int:
         return len(self.continuous)
 
+    @property
+    def named_levels(self) -> Mask:
+        """For each code, whether it stands for a level that training saw and that is not the blank."""
+        return np.array([*(level != "" for level in self.levels), False])
+
     def codes(self, values: Values) -> Rows:
         return _codes(values[self.name], self.levels)
 
