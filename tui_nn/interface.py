@@ -9,8 +9,19 @@ import pandas as pd
 
 from tui_nn import model as models
 from tui_nn.model import Model, Progress, Results, Training, fit, open_workers, score_table
+from tui_nn.model.preparation import prepare_alike
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
-from tui_nn.table import Dataset, OnProgress, Source, Table, read_dataset, read_new, stretch, unwatched
+from tui_nn.table import (
+    Dataset,
+    OnProgress,
+    Source,
+    Table,
+    read_dataset,
+    read_new,
+    read_table,
+    stretch,
+    unwatched,
+)
 
 if TYPE_CHECKING:
     from tui_nn.analysis.explain import Explainer
@@ -60,7 +71,7 @@ def load(path: File, run: int | None = None) -> Model:
         return Model.load(path)
     from tui_nn.project import Project
 
-    return Project.open(Path(path)).run(run).model()
+    return Project.open(Path(path), create=False).run(run).model()
 
 
 def validate(
@@ -148,7 +159,12 @@ def _prepared(
     targets = {} if target is None else {"data.targets": target}
     inherited = values_of(parent.settings) | {"cluster": ""} if parent else {}  # A file never picks one.
     resolved = resolve(merge(inherited, flatten(settings or {}), flatten(targets)))
-    return read_dataset(_source(data), resolved, on_progress), resolved
+    if not (parent and prepare_alike(parent.settings, resolved)):
+        return read_dataset(_source(data), resolved, on_progress), resolved
+    from tui_nn.project.migration import dataset_of_model
+
+    table = read_table(_source(data), resolved.data, on_progress=stretch(on_progress, 0, 0.4))
+    return dataset_of_model(table, resolved, parent, stretch(on_progress, 0.4, 1)), resolved
 
 
 def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = unwatched) -> Table:

@@ -40,7 +40,7 @@ def stop(
     from tui_nn.model import Control
     from tui_nn.project import Project
 
-    project = Project.open(folder)
+    project = Project.open(folder, create=False)
     run = project.unfinished() if number is None else project.run(number)
     run.send(Control("finish" if finish else "stop"))
     with Status(f"Waiting for run {run.number}") as status:

@@ -26,7 +26,7 @@ class Stored:
         """Say which run is used, and see that `output` would overwrite nothing that the command rests on."""
         run, sources = None, [path, *filter(None, inputs)]
         if path.suffix.lower() != ".tuinn":
-            project = Project.open(path)
+            project = Project.open(path, create=False)
             run = project.run(number)
             sources += [project.data_path, *run.folder.parent.glob("*/*")]
             say(f"Using run {run.number} of {project.folder}{' (pinned)' * (run.number == project.pinned)}.")

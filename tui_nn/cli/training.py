@@ -57,6 +57,8 @@ class Trainer:
         say(
             f"Run {self.run.number} of {self.project.folder}" + (f", with its saved {kept}." if kept else ".")
         )
+        if from_run is not None and self.project.run(from_run).snapshot():
+            say(f"The table changed during run {from_run}. This run has the rows that it began with.")
         return self.run
 
     def resume(self, flags: Chosen, number: int | None) -> Run:

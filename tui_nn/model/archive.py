@@ -4,18 +4,33 @@ import json
 import math
 import zipfile
 import zlib
-from dataclasses import fields, is_dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
 
 from tui_nn.settings import InputError, Settings, from_values, values_of
-from tui_nn.table import OnProgress, counted, unwatched, whole_file
+from tui_nn.settings.choices import resolve_old
+from tui_nn.table import OnProgress, check_memory, counted, unwatched, whole_file
 
-FORMAT = 2
+FORMAT = 3
 DOCUMENT = "contents.json"
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    OSError,
+    AttributeError,
+    ArithmeticError,
+    MemoryError,
+)
 
 T = TypeVar("T")
 
@@ -33,26 +48,45 @@ def save(root: object, path: Path, on_progress: OnProgress = unwatched) -> None:
 
 
 def load(kind: type[T], path: Path, what: str) -> T:
+    from tui_nn.model.integrity import check_models  # It imports the classes that import this module.
+
+    with _opened(path, what) as reader:
+        root = reader.unpacked(reader.root, _reachable(kind))
+        if not isinstance(root, kind):
+            raise TypeError(f"The root is no {kind.__name__}.")
+        check_models(root)
+        return root
+
+
+def load_field(path: Path, name: str, what: str) -> Any:
+    """One field of the root that holds plain values. The other fields' arrays are not read."""
+    with _opened(path, what) as reader:
+        return reader.unpacked(reader.root["dict"][name], {})
+
+
+@contextmanager
+def _opened(path: Path, what: str) -> Iterator["_Reader"]:
+    """Whatever goes wrong while the file is read is told as damage to it."""
     if not path.is_file():
         raise InputError(f"There is no {what} at {path}.")
     try:
         with zipfile.ZipFile(path) as archive:
+            check_memory(sum(entry.file_size for entry in archive.infolist()), path.name)
             document = json.loads(archive.read(DOCUMENT))
-            newer = document["format"] > FORMAT
-            root = None if newer else _unpacked(document["root"], archive, _reachable(kind))
+            if document["format"] <= FORMAT:
+                yield _Reader(archive, document["format"], document["root"])
+                return
     except PermissionError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    except DAMAGE:
-        newer, root = False, None
-    if newer:
-        raise InputError(
-            f"{path} is in format {document['format']}, and this tui-nn reads up to {FORMAT}. Upgrade tui-nn."
-        )
-    if not isinstance(root, kind):
+    except DAMAGE as error:
         raise InputError(
             f"{path} is damaged, or is not a tui-nn {what}. Restore it from a copy, or train again."
-        )
-    return root
+        ) from error
+    raise newer_format(path, document["format"])
+
+
+def newer_format(path: Path, number: int) -> InputError:
+    return InputError(f"{path} is in format {number}, and this tui-nn reads up to {FORMAT}. Upgrade tui-nn.")
 
 
 def _packed(value: Any, arrays: list[np.ndarray]) -> Any:
@@ -73,28 +107,41 @@ def _packed(value: Any, arrays: list[np.ndarray]) -> Any:
         case Settings():
             return {"settings": values_of(value)}
         case _ if is_dataclass(value):
-            stored = {field.name: getattr(value, field.name) for field in fields(value) if field.init}
+            stored = {each.name: getattr(value, each.name) for each in fields(value) if each.init}
             return {"class": type(value).__name__, **_packed(stored, arrays)}
     return value
 
 
-def _unpacked(value: Any, archive: zipfile.ZipFile, classes: dict[str, type]) -> Any:
-    match value:
-        case list():
-            return [_unpacked(item, archive, classes) for item in value]
-        case {"array": index}:
-            with archive.open(f"{index}.npy") as file:
-                return np.lib.format.read_array(file, allow_pickle=False)
-        case {"float": text}:
-            return float(text)
-        case {"tuple": items}:
-            return tuple(_unpacked(items, archive, classes))
-        case {"settings": values}:
-            return from_values(values)
-        case {"dict": items}:
-            parts = {key: _unpacked(item, archive, classes) for key, item in items.items()}
-            return classes[value["class"]](**parts) if "class" in value else parts
-    return value
+@dataclass
+class _Reader:
+    archive: zipfile.ZipFile
+    format: int
+    root: Any
+    arrays_read: set[str] = field(default_factory=set)
+
+    def unpacked(self, value: Any, classes: dict[str, type]) -> Any:
+        match value:
+            case list():
+                return [self.unpacked(item, classes) for item in value]
+            case {"array": index}:
+                return self._array(f"{index}.npy")
+            case {"float": text}:
+                return float(text)
+            case {"tuple": items}:
+                return tuple(self.unpacked(items, classes))
+            case {"settings": values}:
+                return from_values(values) if self.format >= 3 else resolve_old(values)
+            case {"dict": items}:
+                parts = {key: self.unpacked(item, classes) for key, item in items.items()}
+                return classes[value["class"]](**parts) if "class" in value else parts
+        return value
+
+    def _array(self, name: str) -> np.ndarray:
+        if name in self.arrays_read:  # A small file could fill the memory with copies.
+            raise ValueError(f"{name} is used twice.")
+        self.arrays_read.add(name)
+        with self.archive.open(name) as file:
+            return np.lib.format.read_array(file, allow_pickle=False)
 
 
 def _reachable(root: type) -> dict[str, type]:

@@ -4,12 +4,16 @@ import hashlib
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
 
 from tui_nn.settings import Chosen, InputError, from_toml
 from tui_nn.table import whole_file
 
 PROJECT_FILE = "project.toml"
+
+T = TypeVar("T")
 
 
 def write_text(path: Path, text: str) -> None:
@@ -21,11 +25,16 @@ def write_json(path: Path, content: dict[str, Any]) -> None:
     write_text(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path, kind: type[T]) -> T:
+    """The file's content, checked against the type that it should have."""
     try:
-        return json.loads(path.read_bytes())
+        return TypeAdapter(kind).validate_json(path.read_bytes(), strict=True)
     except (OSError, ValueError):
-        raise InputError(f"{path} is missing or damaged. Restore it, or train a new run.") from None
+        raise damaged(path) from None
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(f"{path} is missing or damaged. Restore it, or train a new run.")
 
 
 def read_chosen(path: Path) -> Chosen:
@@ -35,14 +44,20 @@ def read_chosen(path: Path) -> Chosen:
         raise InputError(f"Cannot read {path}. {error}") from None
 
 
+def expand_home(path: Path | str) -> Path:
+    """~ and ~user are home folders. A name such as ~data.csv, which is no user's, stays as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111  Path.expanduser raises for an unknown user.
+
+
 def data_file(project: Path, chosen: Chosen) -> Path:
     """Where the settings of the project in that folder say that its table is."""
-    return (project / Path(chosen.get("data.path", "")).expanduser()).resolve()
+    return (project / expand_home(chosen.get("data.path", ""))).resolve()
 
 
 def seen_from(project: Path, data: Path) -> str:
     """A data file as `data.path` names it, so that the two can move together."""
-    return os.path.relpath(data.parent.resolve() / data.name, project.resolve())
+    path = os.path.relpath(data.parent.resolve() / data.name, project.resolve())
+    return f"./{path}" if path.startswith("~") else path  # It is no home folder.
 
 
 def digest(path: Path) -> str:

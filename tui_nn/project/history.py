@@ -4,13 +4,17 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from threading import Event
+
+from pydantic import TypeAdapter
 
 from tui_nn.model import Progress
 from tui_nn.table import whole_file
 
 POLL_SECONDS = 0.1
+POINT_LENGTH = 6
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,13 @@ class History:
 def _events(text: bytes) -> Iterator[Progress]:
     for line in text.splitlines():
         try:
-            event = Progress(**json.loads(line))
-        except (ValueError, TypeError):  # A checkpoint's mark, or a line that a crash cut short.
+            event = _event_type().validate_json(line)
+        except ValueError:  # A checkpoint's mark, or a line that is cut short or damaged.
             continue
-        yield event
+        if all(len(point) >= POINT_LENGTH and point[0] is not None for point in event.points):
+            yield event
+
+
+@cache
+def _event_type() -> TypeAdapter[Progress]:
+    return TypeAdapter(Progress)

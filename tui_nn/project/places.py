@@ -8,25 +8,30 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from tui_nn.project.files import PROJECT_FILE, data_file, read_chosen, write_text
+from tui_nn.project.files import PROJECT_FILE, data_file, expand_home, read_chosen, write_text
 from tui_nn.samples import SAMPLES
-from tui_nn.settings import InputError, nearest, to_toml
+from tui_nn.settings import Chosen, InputError, nearest, to_toml
 from tui_nn.table import whole_file
 
 PROJECTS = Path("projects")
 RECENT_COUNT = 10
 
 
-def locate(path: Path) -> Path:
-    """The data file or project folder that a path means. A bare name may be a project's or a sample's."""
-    path = path.expanduser()
+def locate(path: Path, *, create: bool = True) -> Path:
+    """The data file or project folder that a path means. A bare name may be a project's or a sample's.
+
+    A sample's project is made on first use, if `create` allows it.
+    """
+    path = expand_home(path)
     if path.is_file():
         return path.parent if path.name == PROJECT_FILE else path
     for folder in (path, PROJECTS / path):
         if (folder / PROJECT_FILE).is_file():
             return folder
     if str(path) in SAMPLES:
-        return copy_sample(str(path))
+        if create or (_sample_folder(str(path)) / PROJECT_FILE).exists():
+            return copy_sample(str(path))
+        raise InputError(f"The sample {path} has no run yet. Train it first: tui-nn train {path}")
     if path.is_dir():
         raise InputError(f"{path} has no {PROJECT_FILE}. Name a project's folder, or a data file.")
     if path.exists() or str(path) == "-":
@@ -41,10 +46,8 @@ def default_folder(data: Path) -> Path:
 
 def copy_sample(name: str) -> Path:
     """The sample's project under the current folder, with its own copy of the table."""
-    original = SAMPLES[name].project
-    chosen = read_chosen(original / PROJECT_FILE)
-    data = data_file(original, chosen)
-    folder = _own_folder(name, lambda used: used.is_file() and filecmp.cmp(used, data, shallow=False))
+    chosen, data = _sample(name)
+    folder = _sample_folder(name)
     if not (folder / PROJECT_FILE).exists():
         folder.mkdir(parents=True, exist_ok=True)
         with whole_file(folder / data.name) as partial:
@@ -77,6 +80,18 @@ def state_folder() -> Path:
 
 def _recent_file() -> Path:
     return state_folder() / "recent"
+
+
+def _sample(name: str) -> tuple[Chosen, Path]:
+    """A sample's settings and its table, where they are installed."""
+    original = SAMPLES[name].project
+    chosen = read_chosen(original / PROJECT_FILE)
+    return chosen, data_file(original, chosen)
+
+
+def _sample_folder(name: str) -> Path:
+    _, data = _sample(name)
+    return _own_folder(name, lambda used: used.is_file() and filecmp.cmp(used, data, shallow=False))
 
 
 def _own_folder(name: str, is_same_table: Callable[[Path], bool]) -> Path:

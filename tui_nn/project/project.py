@@ -1,22 +1,22 @@
 """A folder with the settings for one table, and the runs trained from them."""
 
-import errno
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from tui_nn.model import Model, open_workers
+from tui_nn.model.archive import FORMAT
+from tui_nn.model.preparation import Preparation, prepare_alike
 from tui_nn.project import lock
 from tui_nn.project.consent import allowed_cluster
-from tui_nn.project.contents import HISTORY, LOCK, ORIGIN, SETTINGS, folder_name, seal
+from tui_nn.project.contents import LOCK, ORIGIN, Origin, folder_name, seal
+from tui_nn.project.creation import copy_run, copy_table, describe, drafted, publish, run_folders
 from tui_nn.project.files import (
     PROJECT_FILE,
     data_file,
     digest,
+    expand_home,
     read_chosen,
     read_json,
     seen_from,
@@ -25,8 +25,14 @@ from tui_nn.project.files import (
 )
 from tui_nn.project.places import default_folder, locate, note_recent
 from tui_nn.project.run import Run, begin
-from tui_nn.settings import Chosen, InputError, merge, resolve, to_toml
-from tui_nn.table import Dataset, OnProgress, read_dataset, stretch, unwatched
+from tui_nn.settings import Chosen, InputError, Settings, merge, resolve, to_toml, with_values
+from tui_nn.settings.choices import resolve_from
+from tui_nn.table import Dataset, OnProgress, read_dataset, read_table, stretch, unwatched
+
+
+@dataclass(frozen=True)
+class Pin:
+    run: int | None
 
 
 class Project:
@@ -37,9 +43,12 @@ class Project:
         self._data_when_opened = _version(self.data_path)
 
     @classmethod
-    def open(cls, path: Path, folder: Path | None = None) -> Self:
-        """The project in a folder, or the one for a data file. `folder` is where to keep it instead."""
-        found = locate(path)
+    def open(cls, path: Path, folder: Path | None = None, *, create: bool = True) -> Self:
+        """The project in a folder, or the one for a data file. `folder` is where to keep it instead.
+
+        Only a sample's project is written by opening it, and only with `create`.
+        """
+        found = locate(path, create=create)
         if found.is_dir():
             home, chosen = found, read_chosen(found / PROJECT_FILE)
             if not chosen.get("data.path"):
@@ -70,7 +79,7 @@ class Project:
     def with_flags(self, flags: Chosen, from_run: int | None = None) -> Chosen:
         """The project's settings, or that run's, then the flags, whose path is from the current folder."""
         given = flags.get("data.path")
-        path = seen_from(self.folder, Path(given).expanduser()) if given else self.chosen["data.path"]
+        path = seen_from(self.folder, expand_home(given)) if given else self.chosen["data.path"]
         saved = self.chosen if from_run is None else self.run(from_run).chosen
         if flags.get("data.outputs"):  # It names the targets anew.
             saved = {key: value for key, value in saved.items() if key != "data.targets"}
@@ -87,8 +96,7 @@ class Project:
         note_recent(self.folder)
 
     def runs(self) -> list[Run]:
-        folders = [folder for folder in self._runs.glob("[0-9]*/") if folder.name.isdecimal()]
-        return sorted(map(Run, folders), key=lambda run: run.number)
+        return [Run(folder) for folder in run_folders(self._runs)]
 
     def run(self, number: int | None = None) -> Run:
         """That run; by default the pinned one, else the newest sealed one."""
@@ -108,22 +116,26 @@ class Project:
         return next((run for run in reversed(runs) if run.status != "sealed"), runs[-1])
 
     def latest_like(self, chosen: Chosen) -> Run | None:
-        """The newest sealed run that was trained from scratch with these settings, on the table as it is."""
+        """The newest sealed run that was trained from scratch with these choices, on the table as it is."""
         settings, data = resolve(chosen), self.data_for(chosen)
         for run in reversed(self.runs()):
-            if run.status == "sealed" and not run.parent and run.settings == settings and run.is_data(data):
+            original = run.status == "sealed" and not run.parent
+            if original and resolve(run.chosen) == settings and run.is_data(data):
                 return run
         return None
 
     @property
     def pinned(self) -> int | None:
-        number = read_json(self._pin)["run"] if self._pin.exists() else None
+        try:
+            number = read_json(self._pin, Pin).run if self._pin.exists() else None
+        except InputError:
+            raise InputError(f"{self._pin} is damaged. Delete it, and pin the run again.") from None
         return number if number and (self._runs / folder_name(number)).exists() else None
 
     def pin(self, number: int | None) -> None:
         if number is not None and self.run(number).status != "sealed":
             raise InputError(f"Run {number} has no results yet. Finish it before you pin it.")
-        write_json(self._pin, {"run": number})
+        write_json(self._pin, asdict(Pin(number)))
 
     def start(
         self,
@@ -140,69 +152,68 @@ class Project:
         `dataset` saves preparing the table again.
         """
         chosen = self._with_path(chosen)
-        settings = resolve(chosen)
+        parent = self.run(from_run) if final or from_run is not None else None
+        if parent and parent.chosen.get("data.targets") and not _names_targets(chosen):
+            chosen = chosen | {"data.targets": parent.chosen["data.targets"]}
+        settings = resolve_from(parent.settings, parent.chosen, chosen) if parent else resolve(chosen)
         if allowed_cluster(self.folder, settings.cluster):
             with open_workers(None, settings.cluster):
                 pass
-        data = self.data_for(chosen)
-        sha256 = digest(data)
-        if dataset is None or not self.is_as_opened(data):
-            dataset = read_dataset(data, settings, stretch(on_progress, 0, 0.8)).without_cells()
-        if not (settings.data.targets or settings.data.outputs):
-            # The proposed target is kept, so that a new column in the table cannot change it.
-            chosen = chosen | {"data.targets": list(dataset.targets)}
-            settings = resolve(chosen)
-        parent = self.run(from_run) if final or from_run is not None else None
-        if parent and parent.origin["data_sha256"] != sha256:
-            raise InputError(
-                f"{data} is not the table that run {parent.number} was trained on, so its scores would "
-                "not hold. Train a new run instead."
-            )
-        on_progress(0.8)
-        training = begin(dataset, settings, parent, final)
-        on_progress(1)  # The last moment to cancel, and leave nothing.
-        origin = {"data_sha256": sha256, "parent": parent.number if parent else None, "final": final}
-        with self._draft(chosen, origin) as draft:
-            held = lock.acquire(draft / LOCK)
+        data = (parent and parent.snapshot()) or self.data_for(chosen)
+        with drafted(self._runs) as draft:
+            # The copy is what is read, so the table may change at any moment from here on.
+            snapshot = copy_table(data, draft)
+            origin = Origin(digest(snapshot), parent.number if parent else None, final, FORMAT)
+            if parent and parent.origin.data_sha256 != origin.data_sha256:
+                raise InputError(
+                    f"{data} is not the table that run {parent.number} was trained on, so its scores would "
+                    "not hold. Train a new run instead."
+                )
+            ready = dataset if self.is_as_opened(data) and settings == resolve(chosen) else None
+            dataset, preparation = _prepared(snapshot, settings, parent, ready, stretch(on_progress, 0, 0.8))
+            if not _names_targets(chosen):
+                # The proposed target is kept, so that a new column in the table cannot change it.
+                targets = {"data.targets": list(dataset.targets)}
+                chosen, settings = chosen | targets, with_values(settings, targets)
+            on_progress(0.8)
+            training = begin(dataset, settings, parent, final)
+            on_progress(1)  # The last moment to cancel, and leave nothing.
+            describe(draft, chosen, settings, origin, preparation)
             self.save(chosen)
-            return Run(self._number(draft), held, training)
+            folder = publish(draft, self._runs)
+        # Only now, because some file systems cannot rename a folder that holds an open file.
+        held = lock.acquire(folder / LOCK)
+        return Run(folder, held, training if held else None)
 
     def add_child(self, parent: Run, model: Model) -> Run:
         """A sealed run for the parent's model with more rows in its memory. It keeps the parent's results."""
-        with self._draft(parent.chosen, parent.origin | {"parent": parent.number}) as draft:
-            shutil.copyfile(parent.folder / HISTORY, draft / HISTORY)
+        with drafted(self._runs) as draft:
+            copy_run(parent.folder, draft)
+            write_json(draft / ORIGIN, asdict(replace(parent.origin, parent=parent.number)))
             seal(draft, model, replace(parent.results(), report=model.report))
-            return Run(self._number(draft))
-
-    @contextmanager
-    def _draft(self, chosen: Chosen, origin: dict[str, Any]) -> Iterator[Path]:
-        """A run is made under a hidden name, so that it appears whole or not at all."""
-        self._runs.mkdir(parents=True, exist_ok=True)
-        try:
-            with tempfile.TemporaryDirectory(prefix=".", dir=self._runs) as scratch:
-                draft = Path(scratch, "run")
-                draft.mkdir()
-                write_text(draft / SETTINGS, to_toml(chosen))
-                write_json(draft / ORIGIN, origin)
-                (draft / HISTORY).touch()
-                yield draft
-        except OSError:
-            with suppress(OSError):  # Only empty folders go.
-                self._runs.rmdir()
-                self.folder.rmdir()
-            raise
-
-    def _number(self, draft: Path) -> Path:
-        while True:
-            newest = max((run.number for run in self.runs()), default=0)
-            try:
-                return draft.rename(self._runs / folder_name(newest + 1))
-            except OSError as error:
-                if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):  # Another training took that number.
-                    raise
+            return Run(publish(draft, self._runs))
 
     def _with_path(self, chosen: Chosen) -> Chosen:
         return chosen | {"data.path": chosen.get("data.path") or self.chosen["data.path"]}
+
+
+def _names_targets(chosen: Chosen) -> bool:
+    return bool(chosen.get("data.targets") or chosen.get("data.outputs"))
+
+
+def _prepared(
+    data: Path, settings: Settings, parent: Run | None, ready: Dataset | None, on_progress: OnProgress
+) -> tuple[Dataset, Preparation]:
+    """A child's table is prepared as its parent's was. `ready` is this table, prepared with these settings."""
+    if parent and prepare_alike(parent.settings, settings):
+        table = ready.table if ready and len(ready.table) else None
+        table = table or read_table(data, settings.data, on_progress=stretch(on_progress, 0, 0.4))
+        preparation = parent.preparation(table)
+        if not (ready and preparation.matches(ready)):
+            ready = preparation.repeat(table, settings, stretch(on_progress, 0.4, 1)).without_cells()
+        return ready, Preparation.of(ready, preparation.split_method)
+    dataset = ready or read_dataset(data, settings, on_progress).without_cells()
+    return dataset, Preparation.of(dataset)
 
 
 def _version(path: Path) -> tuple[int, ...]:

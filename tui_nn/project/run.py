@@ -10,7 +10,7 @@ from typing import BinaryIO
 from tui_nn.model import Control, Progress, Training, coordinate, open_workers
 from tui_nn.project import lock
 from tui_nn.project.consent import allowed_cluster
-from tui_nn.project.contents import CHECKPOINT, DETACHED_LOG, HISTORY, LOCK, RunFolder, folder_name, seal
+from tui_nn.project.contents import CHECKPOINT, DETACHED_LOG, HISTORY, LOCK, RunFolder, seal
 from tui_nn.project.history import History
 from tui_nn.project.inbox import Inbox
 from tui_nn.project.scoring import Scoring, Stopped
@@ -126,6 +126,7 @@ class Run(RunFolder):
         except Stopped:
             self._checkpoint(training)
             return False
+        self.drop_spare_snapshot()
         return True
 
     def _restore(self, on_progress: OnProgress) -> Training:
@@ -135,8 +136,7 @@ class Run(RunFolder):
         self._history.rewind(to_checkpoint=saved)
         if saved:
             return Training.resume(self.folder / CHECKPOINT, dataset, self.settings)
-        parent = RunFolder(self.folder.with_name(folder_name(self.parent))) if self.parent else None
-        return begin(dataset, self.settings, parent, self.final)
+        return begin(dataset, self.settings, self.parent_run(), self.final)
 
     def _checkpoint(self, training: Training) -> None:
         training.save(self.folder / CHECKPOINT)

@@ -10,6 +10,7 @@ import tomli_w
 
 from tui_nn.settings.catalogue import CATALOGUE, read_value
 from tui_nn.settings.errors import InputError, nearest
+from tui_nn.settings.old_presets import OLD_PRESETS
 from tui_nn.settings.root import Settings
 
 Chosen = dict[str, Any]
@@ -40,13 +41,23 @@ def parse_assignment(text: str) -> Chosen:
 def resolve(chosen: Mapping[str, Any]) -> Settings:
     """The preset, then its sections for the model and the optimizer in use, then the user's choices."""
     chosen = flatten(chosen)
-    preset = dict(_preset(chosen.get("preset", "auto")))
-    sections = preset.pop("when", {})
-    values = flatten(preset)
-    for key in ("model", "mlp.optimizer"):
-        in_use = CATALOGUE[key].value(_build(values | chosen))
-        values |= flatten(sections.get(in_use, {}))
-    return _build(values | chosen)
+    return _over_preset(chosen, _preset(chosen.get("preset", "auto")))
+
+
+def resolve_old(chosen: Mapping[str, Any]) -> Settings:
+    """As `resolve`, for what was stored in format 1 or 2. Later settings take their declared default."""
+    chosen = flatten(chosen)
+    return _over_preset(chosen, tomllib.loads(OLD_PRESETS[chosen.get("preset", "auto")]))
+
+
+def resolve_from(parent: Settings, parent_chosen: Chosen, chosen: Chosen) -> Settings:
+    """The parent's settings, with only those changes that follow from the user's choosing otherwise.
+
+    So a preset that has changed since the parent was trained changes nothing.
+    """
+    before, now = values_of(resolve(parent_chosen)), values_of(resolve(chosen))
+    changes = {key: value for key, value in now.items() if key in chosen or value != before[key]}
+    return with_values(parent, changes)
 
 
 def values_of(settings: Settings) -> Chosen:
@@ -72,6 +83,14 @@ def from_toml(text: str) -> Chosen:
         return flatten(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"The settings are not valid TOML: {error}.") from None
+
+
+def _over_preset(chosen: Chosen, preset: Mapping[str, Any]) -> Settings:
+    values = flatten({key: value for key, value in preset.items() if key != "when"})
+    for key in ("model", "mlp.optimizer"):
+        in_use = CATALOGUE[key].value(_build(values | chosen))
+        values |= flatten(preset.get("when", {}).get(in_use, {}))
+    return _build(values | chosen)
 
 
 def _entries(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
