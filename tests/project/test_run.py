@@ -150,9 +150,35 @@ def test_a_damaged_checkpoint_is_named_and_can_be_done_without(project, longer, 
     assert curve(run.history()) == curve(project.run(2).history())
 
 
-def test_a_paused_run_does_not_go_on_with_another_table(project, longer, homes):
+@pytest.mark.parametrize("change", ["append", "edit", "delete"])
+def test_a_run_goes_on_with_the_rows_that_it_began_with(project, longer, homes, change):
+    expected, text = unbroken(project, longer), homes.read_text()
     run = project.start(longer)
     run.train(lambda event: run.send(Control("stop")))
+    homes.write_text(text + "50,5,Ely,no,900\n" if change == "append" else text.replace("1", "2"))
+    if change == "delete":
+        homes.unlink()
+    run = project.run(2)
+    assert run.train(ignore)
+    assert len(run.table()) == 200
+    final = project.start(run.chosen, from_run=2, final=True)
+    assert final.train(ignore)
+    assert final.report["rows"]["train"] == 200
+    homes.write_text(text)
+    assert_frame_equal(run.model().predict(homes), expected, check_exact=True)
+
+
+def test_a_sealed_run_keeps_no_copy_of_a_table_that_is_unchanged(project, quick):
+    run = project.start(quick)
+    assert run.snapshot().parent.stat().st_mode & 0o077 == 0
+    run.train(ignore)
+    assert not (run.folder / "table").exists()
+
+
+def test_a_paused_run_without_its_copy_does_not_go_on_with_another_table(project, longer, homes):
+    run = project.start(longer)
+    run.train(lambda event: run.send(Control("stop")))
+    run.snapshot().unlink()
     homes.write_text(homes.read_text().replace("1", "2"))
     with pytest.raises(InputError, match="has changed"):
         run.train(ignore)

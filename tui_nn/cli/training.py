@@ -16,6 +16,7 @@ from tui_nn.cli.console import Status, say
 from tui_nn.cli.listing import settings_text
 from tui_nn.model import Control, Progress
 from tui_nn.project import SCORING, Project, Run, outlive_terminal
+from tui_nn.project.files import data_file
 from tui_nn.settings import CATALOGUE, Chosen, InputError, merge
 
 INTERRUPTED = 130
@@ -57,7 +58,7 @@ class Trainer:
         say(
             f"Run {self.run.number} of {self.project.folder}" + (f", with its saved {kept}." if kept else ".")
         )
-        if from_run is not None and self.project.run(from_run).snapshot():
+        if from_run is not None and not self.run.is_data(data_file(self.project.folder, chosen)):
             say(f"The table changed during run {from_run}. This run has the rows that it began with.")
         return self.run
 

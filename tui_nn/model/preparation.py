@@ -5,7 +5,7 @@ further must keep its columns and its samples, or its weights would not fit and 
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,11 +14,12 @@ from tui_nn.settings import Chosen, InputError, Settings, values_of, with_values
 from tui_nn.table import Dataset, OnProgress, Table, prepare
 from tui_nn.table.prepare import draft
 from tui_nn.table.roles import with_table_names
-from tui_nn.table.samples.cases import USED
+from tui_nn.table.samples.cases import USED, check_enough
 from tui_nn.table.samples.dealer import Dealer
 
 KIND_SETTINGS = {"number": "data.numbers", "category": "data.categories", "date": "data.dates"}
 PRUNED = "pruned"
+MAX_ATTEMPTS = 4  # Another kind of target leads to other rows, and other rows may lead to other guesses.
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Preparation:
         """
 
         def waiting(share: float) -> None:
-            """The first attempt is nearly always the last. A later one shows no progress, but can be cancelled."""
+            """The first attempt is nearly always the last. Later ones can only be cancelled."""
             on_progress(1)
 
         if self.split_method:
@@ -86,15 +87,17 @@ class Preparation:
         try:
             dataset = prepare(table, settings, on_progress=on_progress)
         except InputError:  # The guards may leave no input, or the split too few rows.
-            dataset = draft(table, settings, self._samples_within(table), waiting)
-        else:
-            if self._same_columns(dataset) and self._same_samples(dataset):
-                return replace(dataset, dealer=self.dealer or dataset.dealer)
-        settings = with_values(settings, self._pins(dataset, settings))
-        dataset = prepare(table, settings, self._samples_within(table), waiting)
-        if not self._same_columns(dataset):  # Other training rows have led to other guesses.
-            settings = with_values(settings, self._pins(dataset, settings))
-            dataset = prepare(table, settings, self._samples_within(table), waiting)
+            dataset = draft(table, settings, None, waiting)
+        samples = None
+        for _ in range(MAX_ATTEMPTS):
+            if not self._same_columns(dataset):
+                settings = with_values(settings, self._pins(dataset, settings))
+            elif not self._same_samples(dataset):
+                samples = self._samples_within(table)
+            else:
+                break
+            dataset = prepare(table, settings, samples, waiting)
+        check_enough(dataset, settings)
         reasons = {name: self.ignored.get(name, reason) for name, reason in dataset.ignored.items()}
         return replace(dataset, ignored=reasons, dealer=self.dealer or dataset.dealer)
 
@@ -146,5 +149,5 @@ def _lags(dataset: Dataset) -> int:
     return dataset.series.lags if dataset.series else 0
 
 
-def _same_dealer(first: Any, second: Any) -> bool:
+def _same_dealer(first: Dealer, second: Dealer) -> bool:
     return all(np.array_equal(value, vars(second)[name]) for name, value in vars(first).items())

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -100,19 +101,19 @@ class RunFolder:
     def dataset(self, on_progress: OnProgress = unwatched) -> Dataset:
         """The rows, columns and samples that the run began with."""
         table = self.table(stretch(on_progress, 0, 0.4))
-        return self.preparation(table).repeat(table, self.settings, stretch(on_progress, 0.4, 1))
+        return self.preparation(lambda: table).repeat(table, self.settings, stretch(on_progress, 0.4, 1))
 
-    def preparation(self, table: Table) -> Preparation:
-        """`table` is the run's own, from which an older format's preparation is worked out."""
+    def preparation(self, table: Callable[[], Table]) -> Preparation:
+        """`table` reads the run's table, which only the migration of an older format needs."""
         if self.origin.format >= 3:
             return archive.load(Preparation, self.folder / PREPARATION, "preparation")
         if self.status == "sealed":
-            return migration.of_sealed(table, self.settings, self.model(), self.results())
+            return migration.of_sealed(table(), self.settings, self.model(), self.results())
         if (self.folder / CHECKPOINT).exists():
-            return migration.of_paused(table, self.settings, self.folder / CHECKPOINT)
+            return migration.of_paused(table(), self.settings, self.folder / CHECKPOINT)
         if parent := self.parent_run():
             return parent.preparation(table)
-        return migration.of_untrained(table, self.settings)
+        return migration.of_untrained(table(), self.settings)
 
     def parent_run(self) -> "RunFolder | None":
         return RunFolder(self.folder.with_name(folder_name(self.parent))) if self.parent else None

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -204,13 +205,12 @@ def _names_targets(chosen: Chosen) -> bool:
 def _prepared(
     data: Path, settings: Settings, parent: Run | None, ready: Dataset | None, on_progress: OnProgress
 ) -> tuple[Dataset, Preparation]:
-    """A child's table is prepared as its parent's was. `ready` is this table, prepared with these settings."""
+    """A child's table is prepared as its parent's was. `ready` is one that these settings gave."""
     if parent and prepare_alike(parent.settings, settings):
-        table = ready.table if ready and len(ready.table) else None
-        table = table or read_table(data, settings.data, on_progress=stretch(on_progress, 0, 0.4))
+        table = cache(partial(read_table, data, settings.data, on_progress=stretch(on_progress, 0, 0.4)))
         preparation = parent.preparation(table)
         if not (ready and preparation.matches(ready)):
-            ready = preparation.repeat(table, settings, stretch(on_progress, 0.4, 1)).without_cells()
+            ready = preparation.repeat(table(), settings, stretch(on_progress, 0.4, 1)).without_cells()
         return ready, Preparation.of(ready, preparation.split_method)
     dataset = ready or read_dataset(data, settings, on_progress).without_cells()
     return dataset, Preparation.of(dataset)

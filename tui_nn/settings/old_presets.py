@@ -1,4 +1,4 @@
-"""The presets as they were in formats 1 and 2, whose runs stored only what the user chose. Never edit them."""
+"""The presets of formats 1 and 2, whose runs stored only what the user chose. Never edit them."""
 
 OLD_PRESETS = {
     "auto": """
