@@ -17,10 +17,10 @@ def _in_a_copy(request, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(Path(__file__).with_name(f"format_{request.param}"), tmp_path / "shop"))
 
 
-def assert_as_expected(result, name, tolerance=1e-4):
+def assert_as_expected(result, name):
     # Another processor may round float32 sums differently.
     found, expected = pd.read_csv(io.StringIO(result.out)), pd.read_csv(f"expected/{name}.csv")
-    assert_frame_equal(found, expected, rtol=tolerance, atol=1e-5)
+    assert_frame_equal(found, expected, rtol=1e-4, atol=1e-5)
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4], ids=["two targets", "sfam", "memory", "series"])
@@ -40,7 +40,13 @@ def test_a_series_forecasts_as_it_did(command):
 def test_a_paused_run_ends_as_it_would_have(command):
     assert Project.open(Path()).run(5).status == "paused"
     command("train", ".", "--resume")
-    assert_as_expected(command("predict", ".", "new.csv", "--run", 5), 5, tolerance=5e-3)
+    found = pd.read_csv(io.StringIO(command("predict", ".", "new.csv", "--run", 5).out))
+    expected = pd.read_csv("expected/5.csv")
+    # Intervals are fitted when a run is sealed, so they follow today's method. These rows lie past the range.
+    bounds = [name for name in expected if name.endswith(("_low", "_high"))]
+    assert_frame_equal(found.drop(columns=bounds), expected.drop(columns=bounds), rtol=5e-3, atol=1e-5)
+    assert (found["sales_low"] < found["sales_predicted"]).all()
+    assert (found["sales_predicted"] < found["sales_high"]).all()
 
 
 @pytest.mark.parametrize("number", [1, 2], ids=["mlp", "sfam"])
