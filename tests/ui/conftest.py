@@ -30,6 +30,11 @@ class User:
         return self.shell.pages[self.shell.current]
 
     @property
+    def listed_rows(self):
+        assert self.shell.current == "browse"
+        return self.page.sample.rows[self.page.positions]
+
+    @property
     def screen(self):
         lines = [""] * self.app.size.height
         for x, y, text in SVG_TEXT.findall(self.app.export_screenshot()):

@@ -27,7 +27,7 @@ def is_own(folder):
 @pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
 async def test_random_bursts_on_every_screen_never_end_the_app(app, seed, monkeypatch):
     monkeypatch.setattr(Run, "hand_over", lambda *_: None)  # No detached process may outlive the test.
-    monkeypatch.setattr("tui_nn.ui.cluster.allow_cluster", refuse)
+    monkeypatch.setattr("tui_nn.ui.actions.cluster.allow_cluster", refuse)
     monkey = random.Random(seed)
     async with app(KINDS[seed % len(KINDS)]) as user:
         if seed % 4 != 3:

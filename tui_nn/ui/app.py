@@ -17,7 +17,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tui_nn.ui.faults import reported
+from tui_nn.ui.errors import reported
 from tui_nn.ui.shell import Shell
 from tui_nn.ui.terminal import THEME, Translation
 from tui_nn.ui.widgets.dialogs import TextInput

@@ -16,8 +16,8 @@ from tui_nn.ui.widgets.frame import Tabs
 from tui_nn.ui.widgets.grid import Grid
 
 if TYPE_CHECKING:
-    from tui_nn.ui.session import Session
     from tui_nn.ui.shell import Shell
+    from tui_nn.ui.state.session import Session
 
 
 class Page(Widget, can_focus=True):

@@ -11,16 +11,16 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
-from tui_nn.ui.faults import reported
-from tui_nn.ui.jobs import Jobs
+from tui_nn.ui.errors import reported
 from tui_nn.ui.keys import Keys, actions, key
+from tui_nn.ui.state.jobs import Jobs
 from tui_nn.ui.widgets.dialogs import Choice, Menu
 from tui_nn.ui.widgets.frame import KeyLine, ScreenTabs, TitleBar
 from tui_nn.ui.widgets.palette import Palette
 
 if TYPE_CHECKING:
     from tui_nn.ui.page import Page
-    from tui_nn.ui.session import Session
+    from tui_nn.ui.state.session import Session
 
 # Each is the module of that name in screens/, which holds a page of that name.
 SCREENS = ["configure", "advanced", "split", "train", "browse", "results", "series", "explain", "runs"]
@@ -69,7 +69,7 @@ class Shell(Screen[None], inherit_bindings=False):
         return self.trail[-1] if self.trail else ""
 
     async def open(self, path: Path) -> None:
-        module = await to_thread(import_module, "tui_nn.ui.session")  # It brings in pandas.
+        module = await to_thread(import_module, "tui_nn.ui.state.session")  # It brings in pandas.
         if not gc.get_freeze_count():
             gc.freeze()  # Else each full collection walks all that was imported, and a key waits for it.
         session: Session = module.Session(self, path)

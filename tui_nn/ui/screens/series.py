@@ -15,12 +15,12 @@ from tui_nn.charts import Chart, Layer
 from tui_nn.charts.chart import tick_text
 from tui_nn.charts.viewport import Array
 from tui_nn.table import read_new, write_table
-from tui_nn.ui.files import TABLE_FILE, input_prompt, output_prompt
-from tui_nn.ui.jobs import Job
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.outcome import Outcome
-from tui_nn.ui.views.view import View, ViewPage
+from tui_nn.ui.screens.base.view_page import View, ViewPage
+from tui_nn.ui.state.jobs import Job
+from tui_nn.ui.state.open_run import Outcome
 from tui_nn.ui.widgets.dialogs import Prompt, whole_number
+from tui_nn.ui.widgets.file_prompts import TABLE_FILE, input_prompt, output_prompt
 from tui_nn.ui.widgets.grid import field
 
 

@@ -10,11 +10,11 @@ from typing import ClassVar
 from textual.widget import Widget
 
 from tui_nn.samples import SAMPLES
-from tui_nn.ui.faults import reported
-from tui_nn.ui.files import input_prompt
+from tui_nn.ui.errors import reported
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.widgets.facts import Fact, Facts
+from tui_nn.ui.widgets.file_prompts import input_prompt
 from tui_nn.ui.widgets.grid import field
 
 

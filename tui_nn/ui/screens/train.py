@@ -15,11 +15,11 @@ from tui_nn.charts.viewport import Array
 from tui_nn.model import Progress
 from tui_nn.model.controls import SETTINGS, Action
 from tui_nn.settings import CATALOGUE
-from tui_nn.ui.cluster import on_cluster
-from tui_nn.ui.course import Course
+from tui_nn.ui.actions.cluster import on_cluster
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
-from tui_nn.ui.trainer import Trainer
+from tui_nn.ui.state.learning_curve import Course
+from tui_nn.ui.state.trainer import Trainer
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem
 from tui_nn.ui.widgets.plot import Plot

@@ -14,7 +14,7 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Input
 
-from tui_nn.ui.faults import reported
+from tui_nn.ui.errors import reported
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem
 from tui_nn.ui.widgets.grid import Grid, field

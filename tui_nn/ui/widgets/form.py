@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from tui_nn.settings import CATALOGUE, Setting, resolve
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.session import Session
+from tui_nn.ui.state.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
 from tui_nn.ui.widgets.grid import Cell, Grid, field

@@ -1,0 +1,29 @@
+"""Asking before a cluster is first used for a project."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tui_nn.project import allow_cluster, is_allowed
+from tui_nn.ui.widgets.dialogs import Choice, Menu
+
+if TYPE_CHECKING:
+    from tui_nn.ui.state.session import Session
+
+
+async def on_cluster(session: "Session", address: str, work: Callable[[str], Awaitable[object]]) -> None:
+    """`work` gets the address if the user has agreed to it, or none if they would rather train here."""
+
+    async def agree() -> None:
+        allow_cluster(session.project.folder, address)
+        await work(address)
+
+    if is_allowed(session.project.folder, address):
+        await work(address)
+        return
+    choices = [
+        Choice("Train here", partial(work, ""), "Nothing leaves this machine."),
+        Choice("Trust it", agree, "It gets the table, and can run code as you."),
+    ]
+    about = f"The settings name the cluster {address!r}, which you have not used for this project."
+    await session.shell.app.push_screen(Menu("Use a cluster?", choices, about=about))

@@ -1,0 +1,173 @@
+"""What can be done with a sealed run. Each errand asks what it needs, and then works in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from tui_nn.analysis.document import write_document
+from tui_nn.analysis.export import export
+from tui_nn.analysis.validate import validate
+from tui_nn.analysis.validation_text import validation_text
+from tui_nn.model import Model, open_workers, remember, score_table
+from tui_nn.project import Predicted, Run, predict_file
+from tui_nn.table import Table, read_new
+from tui_nn.ui.actions.cluster import on_cluster
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.screens.base.scored_page import text_facts
+from tui_nn.ui.state.jobs import Job
+from tui_nn.ui.state.open_run import Outcome
+from tui_nn.ui.state.session import Session
+from tui_nn.ui.widgets.dialogs import Prompt, Reader, whole_number
+from tui_nn.ui.widgets.file_prompts import TABLE_FILE, input_prompt, output_prompt
+from tui_nn.ui.words import counted
+
+
+def predict(session: Session, run: Run) -> Prompt:
+    async def ask_where(source: Path) -> None:
+        name, inputs = f"{source.stem}-predicted.csv", (source, session.project.data_path)
+        prompt = output_prompt("Write to", partial(start, source), name, TABLE_FILE, *inputs)
+        await session.shell.app.push_screen(prompt)
+
+    def start(source: Path, output: Path) -> None:
+        def work(job: Job) -> Predicted:
+            return predict_file(run.model(), source, output, job.advance)
+
+        def done(counts: Predicted) -> None:
+            odd = ", ".join(f"{name} in {rows:,}" for name, rows in counts.unfamiliar.most_common(5))
+            session.shell.notify(
+                f"Wrote {counted(counts.rows)} to {output}." + f" Unfamiliar: {odd}." * bool(odd)
+            )
+
+        session.jobs.start(f"Predicting {source.name}", work, done)
+
+    return input_prompt(f"Predict a file with run {run.number}", ask_where, "It needs the input columns.")
+
+
+def score(session: Session, run: Run) -> Prompt:
+    def work(source: Path, job: Job) -> Outcome:
+        model, table = _with_table(run, source, job)
+        results = score_table(model, table, job.step(f"Scoring {source.name}"))
+        return Outcome(run, results, table, source.name)
+
+    def done(outcome: Outcome) -> None:
+        session.present(outcome)
+        session.land()
+
+    def start(source: Path) -> None:
+        session.jobs.start(f"Scoring {source.name}", partial(work, source), done, lane="run")
+
+    return input_prompt(f"Score a file with run {run.number}", start, "It needs the inputs and the target.")
+
+
+def add_to_memory(session: Session, run: Run) -> Prompt:
+    def work(source: Path, job: Job) -> Run:
+        model = remember(*_with_table(run, source, job), job.step(f"Remembering {source.name}"))
+        job.advance(1)  # The last moment to cancel, and leave no run.
+        return session.project.add_child(run, model)
+
+    def done(child: Run) -> None:
+        session.open_run(child)
+        session.shell.notify(f"Run {child.number} is run {run.number} with those rows in its memory.")
+
+    def start(source: Path) -> None:
+        session.jobs.start(f"Remembering {source.name}", partial(work, source), done)
+
+    return input_prompt(
+        "Remember a file's rows", start, "Labelled rows join the associative memory, in a new run."
+    )
+
+
+def export_model(session: Session, run: Run) -> Prompt:
+    about = "A .tuinn model file, an .onnx graph, or the weights as .csv."
+    return _writer(
+        session,
+        run,
+        "Export the model",
+        ".tuinn",
+        about,
+        lambda path, job: export(run.model(), path, job.advance),
+    )
+
+
+def write_report(session: Session, run: Run) -> Prompt:
+    def write(path: Path, job: Job) -> None:
+        write_document(path, run.model(), run.results(), f"{session.name}, run {run.number}", job.advance)
+
+    return _writer(session, run, "Write a report", ".html", "One self-contained .html or .md file.", write)
+
+
+def cross_validate(session: Session, run: Run) -> Prompt:
+    about = "How many folds? This run's settings are trained once for each."
+    return _validation(session, run, "Cross-validating", "folds", "5", about)
+
+
+def backtest(session: Session, run: Run) -> Prompt:
+    about = "How many steps ahead? This run's settings are trained and forecast from ten origins."
+    return _validation(session, run, "Backtesting", "steps", "12", about)
+
+
+def _validation(session: Session, run: Run, title: str, option: str, value: str, about: str) -> Prompt:
+    def work(count: int, address: str, job: Job) -> str:
+        dataset = run.dataset(job.step("Reading the table"))
+        with open_workers(None, address) as workers:
+            found = validate(
+                dataset, run.settings, workers=workers, on_progress=job.step(title), **{option: count}
+            )
+        return validation_text(found)
+
+    def done(text: str) -> None:
+        session.shell.app.push_screen(Reader(f"{title} run {run.number}", text_facts(text.splitlines())))
+
+    async def start(count: int, address: str) -> None:
+        session.jobs.start(title, partial(work, count, address), done)
+
+    async def submit(text: str) -> None:
+        await on_cluster(session, run.settings.cluster, partial(start, whole_number(text)))
+
+    return Prompt(title, submit, value=value, about=about, check=whole_number)
+
+
+def _writer(
+    session: Session, run: Run, title: str, suffix: str, about: str, write: Callable[[Path, Job], None]
+) -> Prompt:
+    def start(path: Path) -> None:
+        session.jobs.start(
+            f"Writing {path.name}", partial(write, path), lambda _: session.shell.notify(f"Wrote {path}.")
+        )
+
+    return output_prompt(
+        title, start, f"{session.name}-{run.number}{suffix}", about, session.project.data_path
+    )
+
+
+def _with_table(run: Run, source: Path, job: Job) -> tuple[Model, Table]:
+    model = run.model()
+    return model, read_new(
+        source, model.encoder, model.settings.data, on_progress=job.step(f"Reading {source.name}")
+    )
+
+
+class Errand(NamedTuple):
+    ask: Callable[[Session, Run], Prompt]
+    word: str
+    about: str
+
+
+ERRANDS = {
+    "f": Errand(predict, "predict", "Predict a file"),
+    "s": Errand(score, "score", "Score a labelled file"),
+    "e": Errand(export_model, "export", "Export the model"),
+    "w": Errand(write_report, "report", "Write a report"),
+    "c": Errand(cross_validate, "validate", "Cross-validate its settings"),
+    "b": Errand(backtest, "backtest", "Backtest its forecasts"),
+    "m": Errand(add_to_memory, "remember", "Remember a file's rows"),
+}
+
+
+def errand_keys(keys: str, *, in_footer: str) -> Keys:
+    """For a screen that has an `action_errand`."""
+    return [
+        key(name, f"errand('{name}')", ERRANDS[name].about, ERRANDS[name].word * (name in in_footer))
+        for name in keys
+    ]

@@ -1,0 +1,1 @@
+"""The base classes of the screens, and the parts that several screens share."""

@@ -1,0 +1,111 @@
+"""What the screens of a run's results have in common."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from tui_nn.analysis.report_text import report_text
+from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, headline, score_lines, verdict
+from tui_nn.charts.viewport import Array
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.page import Page
+from tui_nn.ui.state.open_run import SAMPLES, Outcome, Picked, Sample
+from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
+from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, warning
+from tui_nn.ui.words import counted
+
+
+class ScoredPage(Page):
+    BINDINGS: ClassVar[Keys] = [
+        key("s", "sample", "Show the next sample", "sample"),
+        key("S", "samples", "Choose the sample"),
+        key("T", "target", "Show the next target", "target"),
+        key("i", "report", "Read the run's whole report"),
+    ]
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self.session.outcome
+        return self.session.outcome
+
+    @property
+    def sample(self) -> Sample:
+        return self.outcome.sample
+
+    def basis(self) -> tuple[object, ...]:
+        return self.session.outcome and self.sample, self.session.settings
+
+    def lacks(self) -> str:
+        if self.session.outcome:
+            return ""
+        if self.session.trainer.live:
+            return "The results come when training ends. 4 shows how it is going."
+        return "There are no results yet. t trains a model."
+
+    def offers(self, action: str) -> bool:
+        return action != "target" or len(self.outcome.results.estimates) > 1
+
+    def scores(self) -> Iterator[Fact]:
+        """The most needed come first, since a small terminal cuts the rest."""
+        sample, report = self.sample, self.outcome.results.report
+        yield heading(sample.target, f"{sample.name} · {counted(len(sample.rows))}")
+        if sample.name != "test":
+            held_back = sample.name == "validation" and self.outcome.results.held_back
+            yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])
+        if self.session.settings.decision.costs != self.outcome.settings.decision.costs:
+            yield Fact("The costs have changed. t trains with them.", style="cyan")
+        if scores := sample.scores:
+            yield GAP
+            yield from (Fact(label, value) for label, value in score_lines(scores) if value != "-")
+            yield from (GAP, Fact(verdict(scores), style="" if scores["beats_baseline"] else "red"))
+        if earlier := report.get("estimate", {}).get(sample.target):
+            yield warning(f"Refitted on all rows. Before that: {headline(earlier)}.")
+        if count := len(report["warnings"]):
+            yield warning(f"{counted(count, 'warning')}: press i")
+        if self.shell.current == "results" and sample.is_number and self.outcome.settings.data.order:
+            yield Fact("7, then f, forecasts it.", style="cyan")
+        if scores and not sample.is_number:
+            yield aside(MV95_TOO_FEW if scores["mv95_error"] is None else MV95_NOTE)
+
+    async def browse(self, inside: Array, words: str) -> None:
+        """`inside` is a mask over the sample's rows."""
+        if not inside.any():
+            return self.notify("There are no rows there.", timeout=2)
+        self.session.picked = Picked(self.sample, np.flatnonzero(inside), words)
+        return await self.shell.go("browse")
+
+    def _select(self, name: str, target: str) -> None:
+        self.outcome.sample = self.outcome.select(name, target)
+        self.shell.sync()
+
+    def action_sample(self) -> None:
+        self._select(following(list(self.outcome.samples), self.sample.name), self.sample.target)
+
+    async def action_samples(self) -> None:
+        choices = [
+            Choice(
+                name,
+                partial(self._select, name, self.sample.target),
+                f"{counted(len(rows))}. {SAMPLES[name]}",
+            )
+            for name, rows in self.outcome.samples.items()
+        ]
+        await self.ask(Menu("Sample", choices, self.sample.name))
+
+    def action_target(self) -> None:
+        self._select(self.sample.name, following(list(self.outcome.results.estimates), self.sample.target))
+
+    async def action_report(self) -> None:
+        lines = report_text(self.outcome.results.report).splitlines()
+        await self.ask(Reader(f"Run {self.outcome.run.number}", text_facts(lines)))
+
+
+def following(names: list[str], name: str, step: int = 1) -> str:
+    return names[(names.index(name) + step) % len(names)]
+
+
+def text_facts(lines: list[str]) -> list[Fact]:
+    """A plain report, whose headings are the lines that are not indented."""
+    return [Fact(line[2:]) if line.startswith("  ") else heading(line) for line in lines]

@@ -1,0 +1,115 @@
+"""One picture or table, and a screen that shows several of them in turn."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from tui_nn.charts import Chart, Layer
+from tui_nn.charts.viewport import Array
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.page import GridPage
+from tui_nn.ui.screens.base.scored_page import ScoredPage, following
+from tui_nn.ui.widgets.facts import Fact, Facts, heading
+from tui_nn.ui.widgets.grid import Field
+from tui_nn.ui.widgets.plot import Plot
+from tui_nn.ui.words import counted
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A chart, or else a grid. Enter browses the chart's `points` in the box, or else what `pick` gives."""
+
+    chart: Chart | None = None
+    points: Layer | None = None  # One for each row of the sample.
+    title: str = ""
+    fields: Sequence[Field] = ()
+    rows: int = 0
+    is_matrix: bool = False
+    caption: Callable[[int, int], str] = lambda row, column: ""
+    pick: Callable[[int, int], tuple[Array, str]] | None = None  # A mask over the sample, and words for it.
+    facts: Sequence[Fact] = ()  # In place of the scores.
+    beside: Callable[[int], Sequence[Fact]] | None = None  # Likewise, for the grid's row.
+
+
+class ViewPage(ScoredPage, GridPage):
+    BINDINGS: ClassVar[Keys] = [
+        key("enter", "enter", "Browse the rows under the cursor", "browse"),
+        key("v", "view(1)", "Show the next view"),
+        key("V", "view(-1)", "Show the previous view"),
+    ]
+
+    chosen = ""
+    view = View()
+    _shown: tuple[object, ...] = ()
+
+    def views(self) -> dict[str, Callable[[], View]]:
+        raise NotImplementedError
+
+    def parts(self) -> Iterable[Widget]:
+        self.side, self.caption = Facts(id="side"), Facts(id="caption")
+        self.plot = Plot(plain=self.shell.plain, on_move=self.moved)
+        self.heading = Facts(id="heading")
+        yield Horizontal(Vertical(self.plot, self.heading, self.grid), self.side)
+        yield self.caption
+
+    @property
+    def main(self) -> Widget:
+        return self.plot if self.view.chart else self.grid
+
+    def offers(self, action: str) -> bool:
+        return {
+            "enter": bool(self.view.points or self.view.pick),
+            "view": bool(self.tabs.names),
+            "search": not self.view.chart,
+        }.get(action, super().offers(action))
+
+    def show(self) -> None:
+        views = self.views()
+        self.chosen = self.chosen if self.chosen in views else next(iter(views))
+        self.tabs.show(self.chosen, list(views) if len(views) > 1 else [])
+        view = self.view = views[self.chosen]()
+        same, self._shown = self._shown == (self.sample, self.chosen), (self.sample, self.chosen)
+        self.side.more = "… Enter shows more" if view.beside else "…" if view.facts else "… i shows more"
+        self.side.show(view.facts or self.scores())
+        self.plot.display, self.grid.display = bool(view.chart), not view.chart
+        self.heading.display = bool(view.title)
+        self.heading.show([heading(view.title)])
+        if view.chart:
+            self.plot.show(view.chart, view.points, keep_view=same)
+        else:
+            if not same:
+                self.grid.row = self.grid.column = 0
+            self.grid.stretched = view.is_matrix
+            self.grid.show(view.fields, view.rows, by_cell=view.is_matrix)
+
+    def again(self) -> None:
+        self.show()
+        self.shell.sync()
+
+    def moved(self) -> None:
+        if not (self.view.points and self.plot.points is self.view.points):
+            text = self.view.caption(self.grid.row, self.grid.column)
+        elif self.plot.box:
+            text = f"In the box: {counted(np.count_nonzero(self.plot.selected()))}. Enter browses them."
+        else:
+            text = f"In view: {counted(np.count_nonzero(self.plot.selected()))}. An arrow key draws a box."
+        self.caption.show([Fact(text)])
+        if self.view.beside:
+            self.side.show(self.view.beside(self.grid.row))
+
+    async def choose(self, name: str) -> None:
+        self.chosen = name
+        self.again()
+
+    async def action_view(self, step: int) -> None:
+        await self.choose(following(list(self.views()), self.chosen, step))
+
+    async def action_enter(self) -> None:
+        if self.view.points:
+            await self.browse(self.plot.selected(), "in the box" if self.plot.box else "plotted")
+        elif self.view.pick:
+            await self.browse(*self.view.pick(self.grid.row, self.grid.column))

@@ -1,0 +1,153 @@
+"""The rows that Browse lists: their columns, and which of them are kept, in what order."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.analysis.wording import figure, percent
+from tui_nn.charts.viewport import Array
+from tui_nn.table import Table, distinct_names, matching_rows, sort_keys
+from tui_nn.ui.state.jobs import Job
+from tui_nn.ui.state.open_run import Sample
+
+WORST_SHARE = 0.05
+EXPORT_ROWS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Listed:
+    """A column of results, with a value for each row of the sample."""
+
+    title: str
+    values: Array
+    text: Callable[[Any], str]
+    is_text: bool = False
+
+    def texts(self, positions: Array) -> list[str]:
+        return [*map(self.text, self.values[positions].tolist())]
+
+
+class Listing:
+    """A position is a row's place in the sample. A column is a `Listed`, or a name in the table."""
+
+    def __init__(self, sample: Sample, table: Table | None, label: str) -> None:
+        self.sample, self.table = sample, table
+        names = table.names if table else []
+        first = [name for name in names if name == label]
+        results = _numbers(sample) if sample.is_number else _classes(sample)
+        row = Listed("row", sample.rows + 1, str)
+        miss = Listed("miss", self.missed, lambda missed: "✗" if missed else "")
+        self.results = [row, miss, *results]
+        rest = [name for name in names if name not in (label, sample.target)]
+        self.columns: list[Listed | str] = [row, *first, miss, *results, *rest]
+
+    @cached_property
+    def missed(self) -> Array:
+        """A number is missed when it lies outside its interval, or with no intervals outside the band."""
+        sample = self.sample
+        if not sample.is_number:
+            return sample.known & (sample.actual != sample.classes.predicted)
+        low, high = sample.numbers.low, sample.numbers.high
+        outside_band = self.loss > (sample.scores["rms"] if sample.scores else np.inf)
+        return np.where(np.isnan(low), outside_band, (sample.actual < low) | (sample.actual > high))
+
+    @cached_property
+    def loss(self) -> Array:
+        """How wrong each row's estimate is; -1 where there is no telling."""
+        sample = self.sample
+        if sample.is_number:
+            return np.where(sample.known, abs(sample.numbers.predicted - sample.actual), -1)
+        given = sample.classes.probabilities
+        codes = sample.actual.clip(0, given.shape[1] - 1)
+        return np.where(sample.known, 1 - given[np.arange(len(codes)), codes] * (codes == sample.actual), -1)
+
+    @property
+    def filters(self) -> dict[str, Callable[[Array], Array]]:
+        filters = {
+            "": lambda kept: kept,
+            "misses": lambda kept: kept[self.missed[kept]],
+            "worst": self._worst,
+        }
+        if not self.sample.is_number:
+            filters["undetermined"] = lambda kept: kept[self.sample.classes.vote.mv95[kept] < 0]
+        return filters
+
+    def _worst(self, positions: Array) -> Array:
+        known = positions[self.sample.known[positions]]
+        count = min(max(round(len(known) * WORST_SHARE), 20), len(known))
+        worst = known[np.argpartition(-self.loss[known], count - 1)[:count]] if count else known
+        return worst[np.argsort(-self.loss[worst], kind="stable")]
+
+    def texts(self, column: Listed | str, positions: Array) -> list[str]:
+        if isinstance(column, Listed):
+            return column.texts(positions)
+        assert self.table
+        return self.table.text(column, self.sample.rows[positions])
+
+    def holding(self, text: str, positions: Array, job: Job) -> Array:
+        """The rows with that text in a cell of the table, or with that row number."""
+        rows = self.sample.rows[positions]
+        found = rows + 1 == (int(text) if text.isdecimal() else 0)
+        for done, name in enumerate(names := self.table.names if self.table else []):
+            job.advance(done / len(names))
+            assert self.table
+            found |= matching_rows(self.table, name, text)[rows]
+        return positions[found]
+
+    def sorted(self, positions: Array, column: Listed | str, falling: bool) -> Array:
+        """Blanks come last either way."""
+        if isinstance(column, Listed):
+            ranks = column.values[positions].astype(float)
+        else:
+            assert self.table
+            ranks = sort_keys(self.table, column)[self.sample.rows[positions]]
+        return positions[np.argsort(-ranks if falling else ranks, kind="stable")]
+
+    def frames(self, positions: Array) -> Iterator[pd.DataFrame]:
+        """The rows for a file: the table's own cells, then the results at full precision."""
+        cells = self.table.frame() if self.table else pd.DataFrame(index=range(self.sample.rows.max() + 1))
+        names = distinct_names([*cells, *(column.title for column in self.results)])[cells.shape[1] :]
+        for start in range(0, len(positions) or 1, EXPORT_ROWS):
+            part = positions[start : start + EXPORT_ROWS]
+            results = {
+                name: column.texts(part) if column.is_text else column.values[part]
+                for name, column in zip(names, self.results, strict=True)
+            }
+            own = cells.take(self.sample.rows[part]).reset_index(drop=True)
+            yield pd.concat([own, pd.DataFrame(results)], axis=1)
+
+
+def _numbers(sample: Sample) -> list[Listed]:
+    estimate = sample.numbers
+    size = np.abs(estimate.predicted[:: len(sample.rows) // 1000 + 1]).max()
+    decimals = len(figure(float(size)).partition(".")[2])
+    text = partial(_number_text, decimals)
+    columns = {"actual": sample.actual, "predicted": estimate.predicted}
+    columns["difference"] = estimate.predicted - sample.actual
+    if np.isfinite(estimate.low).any():
+        columns |= {"low": estimate.low, "high": estimate.high}
+    return [Listed(title, values, text) for title, values in columns.items()]
+
+
+def _number_text(decimals: int, value: float) -> str:
+    """The same decimals down a column, unless they would hide the value."""
+    if value != value:
+        return ""
+    return f"{value:,.{decimals}f}" if 1e12 > abs(value) >= 10**-decimals or not value else figure(value, 1)
+
+
+def _classes(sample: Sample) -> list[Listed]:
+    estimate, every = sample.classes, np.arange(len(sample.rows))
+    vote, members = estimate.vote, int(estimate.vote.votes[0].sum())
+    return [
+        Listed("actual", sample.actual, sample.class_name, is_text=True),
+        Listed("predicted", estimate.predicted, sample.class_name, is_text=True),
+        Listed("votes", vote.votes[every, vote.mv], lambda votes: f"{votes}/{members}"),
+        Listed("MV", vote.mv, sample.class_name, is_text=True),
+        Listed("MV95", vote.mv95, partial(sample.class_name, otherwise="undetermined"), is_text=True),
+        Listed("probability", estimate.probabilities[every, estimate.predicted], percent),
+    ]

@@ -1,0 +1,5 @@
+"""The Explain screen."""
+
+from tui_nn.ui.screens.explain.screen import Explain
+
+__all__ = ["Explain"]

@@ -1,0 +1,173 @@
+"""What drives the model: importance, response curves, what-if, and its shape or its rules."""
+
+from collections.abc import Callable, Hashable
+from functools import cache, partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tui_nn.analysis.explain import Explainer
+from tui_nn.analysis.shape import shape
+from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.screens.base.scored_page import following
+from tui_nn.ui.screens.base.view_page import View, ViewPage
+from tui_nn.ui.screens.explain import views
+from tui_nn.ui.state.jobs import Job
+from tui_nn.ui.state.open_run import Outcome, Picked
+from tui_nn.ui.widgets.dialogs import Choice, Menu, Prompt, Reader, whole_number
+from tui_nn.ui.widgets.facts import Fact, aside, problem
+
+
+class Explain(ViewPage):
+    BINDINGS: ClassVar[Keys] = [
+        key("enter", "enter", "Show the input's response, change its value, or read the rule", "open"),
+        key("n", "step(1)", "Show the next input, or the next row", "next"),
+        key("N", "step(-1)", "Show the previous input or row"),
+        key("c", "pick", "Choose the input, or the row", "choose"),
+        key("u", "undo", "Undo the changes to the row", "undo"),
+        key("b", "nearest", "Browse the nearest training rows", "nearest"),
+    ]
+
+    _of: object = None
+    _newest: object = None
+
+    def basis(self) -> tuple[object, ...]:
+        return *super().basis(), self.session.questioned, self._newest
+
+    def lacks(self) -> str:
+        if (outcome := self.session.outcome) and outcome.file:
+            return "Explanations come from the run's own rows. On Runs (9), Enter opens those."
+        return super().lacks() or self.outcome.no_table or ("" if self.outcome.table else "Reading the rows…")
+
+    def show(self) -> None:
+        if self._of is not self.outcome:
+            self._of, self.column, self.row = self.outcome, "", int(self.sample.rows[0])
+            self.explainer = cache(partial(_explainer, self.outcome))
+            self.changes: dict[str, str] = {}
+            self._answers: dict[Hashable, Any] = {}
+        if self.session.questioned is not None:
+            self.row, self.session.questioned = self.session.questioned, None
+            self.changes, self.chosen = {}, "what-if"
+        super().show()
+
+    def views(self) -> dict[str, Callable[[], View]]:
+        last = "rules" if self.outcome.settings.model == "sfam" else "network"
+        return {
+            "importance": self._importance,
+            "response": self._response,
+            "what-if": self._what_if,
+            last: self._shape,
+        }
+
+    def _answer(
+        self, question: Hashable, work: Callable[[Explainer, Job], Any], view: Callable[[Any], View]
+    ) -> View:
+        """The view of an answer, which is worked out in the background the first time."""
+        answers, explainer = self._answers, self.explainer
+        if question in answers:
+            return view(answers[question])
+
+        def keep(answer: Any) -> None:
+            answers[question] = self._newest = answer
+
+        def fail(reason: str) -> None:
+            self.side.show([problem(reason), aside("v moves on, and coming back tries again.")])
+
+        self.shell.jobs.start("Explaining", lambda job: work(explainer(), job), keep, fail=fail)
+        return View(facts=[Fact("Working it out…")])
+
+    @property
+    def inputs(self) -> list[str]:
+        """By falling importance, once that is known."""
+        known = self._answers.get("importance")
+        return list(known.shares if known else self.outcome.results.report["inputs"])
+
+    def _importance(self) -> View:
+        view = partial(views.importance, max(self.app.size.width // 2 - 26, 10))
+        return self._answer("importance", lambda explainer, job: explainer.importance(job.advance), view)
+
+    def _response(self) -> View:
+        self.column = column = self.column or self.inputs[0]
+        target = self.sample.target
+        view = partial(views.response, column, target)
+        return self._answer(
+            (column, target), lambda explainer, job: explainer.response(column, target, job.advance), view
+        )
+
+    def _what_if(self) -> View:
+        row, changes = self.row, dict(self.changes)
+        view = partial(views.what_if, self.outcome)
+        return self._answer(
+            self._question, lambda explainer, job: views.suppose(explainer, row, changes, job.advance), view
+        )
+
+    @property
+    def _question(self) -> Hashable:
+        return self.row, *self.changes.items()
+
+    def _shape(self) -> View:
+        def work(explainer: Explainer, job: Job) -> tuple[list[str], Any]:
+            return shape(self.outcome.model), explainer.rules(on_progress=job.advance)
+
+        return self._answer("shape", work, lambda answer: views.structure(*answer))
+
+    def offers(self, action: str) -> bool:
+        ready = self.chosen == "what-if" and self._question in self._answers
+        return {
+            "enter": ready or (self.chosen in ("importance", "rules") and self.view.rows > 0),
+            **dict.fromkeys(["step", "pick"], self.chosen in ("response", "what-if")),
+            "undo": ready and bool(self.changes),
+            "nearest": ready,
+            **dict.fromkeys(["sample", "samples"], False),
+        }.get(action, super().offers(action))
+
+    async def action_enter(self) -> None:
+        if self.view.beside:
+            return await self.ask(Reader("Rule", self.view.beside(self.grid.row)))
+        name, *_, now = self.grid.texts(slice(self.grid.row, self.grid.row + 1))[0]
+        if self.chosen == "importance":
+            return self._show_response(name)
+
+        def change(text: str) -> None:
+            self.explainer().what_if(self.row, self.changes | {name: text})  # Refuses what cannot be read.
+            self.changes[name] = text
+            self.again()
+
+        return await self.ask(
+            Prompt(f"What if {name} were", change, value=now, about="An empty line means a blank.")
+        )
+
+    def _show_response(self, name: str) -> None:
+        self.column, self.chosen = name, "response"
+        self.again()
+
+    def _show_row(self, row: int) -> None:
+        self.row, self.changes = row % len(self.outcome.samples["all"]), {}
+        self.again()
+
+    def action_step(self, step: int) -> None:
+        if self.chosen == "response":
+            self._show_response(following(self.inputs, self.column, step))
+        else:
+            self._show_row(self.row + step)
+
+    async def action_pick(self) -> None:
+        if self.chosen == "response":
+            choices = [Choice(name, partial(self._show_response, name)) for name in self.inputs]
+            await self.ask(Menu("Input", choices, self.column))
+        else:
+            await self.ask(Prompt("Row number", lambda text: self._show_row(whole_number(text) - 1)))
+
+    def action_undo(self) -> None:
+        self._show_row(self.row)
+
+    async def action_nearest(self) -> None:
+        sample = self.outcome.sample = self.outcome.select("train", self.sample.target)
+        positions = np.searchsorted(sample.rows, self._answers[self._question].nearest)
+        self.session.picked = Picked(sample, positions, f"nearest to row {self.row + 1}")
+        await self.shell.go("browse")
+
+
+def _explainer(outcome: Outcome) -> Explainer:
+    assert outcome.table
+    return Explainer(outcome.model, outcome.results, outcome.table)

@@ -1,0 +1,134 @@
+"""Views of why the model predicts what it does."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_nn.analysis.explain import Explainer, Importance, Response, Rule
+from tui_nn.analysis.wording import figure, percent
+from tui_nn.charts import bar
+from tui_nn.charts.figures import INKS, curves
+from tui_nn.charts.viewport import Array
+from tui_nn.model import Estimates
+from tui_nn.table import OnProgress
+from tui_nn.ui.screens.base.prediction_facts import estimate_facts
+from tui_nn.ui.screens.base.view_page import View
+from tui_nn.ui.state.open_run import Outcome
+from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
+from tui_nn.ui.widgets.grid import field
+from tui_nn.ui.words import counted
+
+
+@dataclass(frozen=True)
+class Supposition:
+    row: int
+    cells: dict[str, str]
+    changes: dict[str, str]
+    before: Estimates
+    after: Estimates
+    nearest: Array
+
+
+def importance(bar_cells: int, found: Importance) -> View:
+    shares, top = list(found.shares.values()), max(found.shares.values()) or 1
+    fields = [
+        field("input", list(found.shares), widest=20, share=0.3),
+        field("share", [*map(percent, shares)], right=True),
+        field(
+            "",
+            [(bar(share / top, bar_cells).rstrip("·"), "blue") for share in shares],
+            widest=bar_cells,
+            lit=False,
+        ),
+    ]
+    facts = [
+        heading("Importance"),
+        GAP,
+        Fact(
+            f"How much worse the model does on {found.rows:,} {found.sample} rows when an input is shuffled."
+        ),
+        GAP,
+        aside("This shows what the model uses, which need not be a cause."),
+    ]
+    return View(
+        fields=fields, rows=len(shares), facts=facts, caption=lambda *_: "Enter shows its response curve."
+    )
+
+
+def response(column: str, target: str, found: Response) -> View:
+    """Of many classes, those that move the most."""
+    names = sorted(found.curves, key=lambda name: -np.ptp(found.curves[name]))[: len(INKS) - 2]
+    subject = target if len(found.curves) == 1 else "probability of each class"
+    facts = [
+        heading(column),
+        GAP,
+        Fact(f"The mean predicted {subject} as {column} changes, and nothing else does."),
+    ]
+    facts += [GAP, aside(f"The {len(names)} classes that move the most.")] * (len(names) < len(found.curves))
+    if isinstance(found.values[0], str):
+        fields = [field(name, [*map(figure, found.curves[name])], right=True) for name in names]
+        return View(
+            fields=[field(column, [*map(str, found.values)]), *fields], rows=len(found.values), facts=facts
+        )
+    x = np.array(found.values)
+    return View(curves(f"→ {column}", {name: (x, found.curves[name]) for name in names[::-1]}), facts=facts)
+
+
+def suppose(explainer: Explainer, row: int, changes: dict[str, str], on_progress: OnProgress) -> Supposition:
+    before, after = explainer.what_if(row, {}), explainer.what_if(row, changes)
+    nearest, _ = explainer.nearest(row, changes, on_progress=on_progress)
+    return Supposition(row, explainer.cells(row), changes, before, after, nearest)
+
+
+def what_if(outcome: Outcome, case: Supposition) -> View:
+    sample = outcome.sample
+
+    def actual(row: int) -> str:
+        value = outcome.results.actual[sample.target][row]
+        return figure(value) if sample.is_number else sample.class_name(value, "-")
+
+    def facts() -> Iterator[Fact]:
+        yield heading(f"Row {case.row + 1}", f"actual {actual(case.row)}")
+        yield from estimate_facts(case.before[sample.target], 0, most=3)
+        if case.changes:
+            yield from (GAP, Fact("With the changes", style="bold magenta"))
+            yield from estimate_facts(case.after[sample.target], 0, most=3)
+        yield from (GAP, heading("Nearest trained", "actual"))
+        yield from (Fact(f"Row {row + 1}", actual(row)) for row in case.nearest)
+
+    now = [
+        (case.changes[name], "bold magenta") if name in case.changes else cell
+        for name, cell in case.cells.items()
+    ]
+    fields = [field("input", list(case.cells)), field("is", list(case.cells.values())), field("what if", now)]
+    return View(fields=fields, rows=len(now), facts=[*facts()], caption=lambda *_: "Enter changes the value.")
+
+
+def structure(shape: list[str], rules: list[Rule]) -> View:
+    """SFAM's nodes as rules, or else the networks' layers."""
+    if not rules:
+        lines = [part for line in shape for part in [*re.split(r" \(|(?= →)|\), ", line), ""]]
+        facts = [
+            heading("The networks"),
+            GAP,
+            Fact("How many members have each shape, from inputs to outputs."),
+        ]
+        return View(fields=[field("", lines, widest=200)], rows=len(lines), facts=facts)
+
+    def beside(row: int) -> list[Fact]:
+        rule = rules[row]
+        return [
+            heading(rule.label, f"{counted(rule.rows)}"),
+            GAP,
+            *(Fact(f"• {part}") for part in rule.conditions),
+        ]
+
+    fields = [
+        field("class", [rule.label for rule in rules]),
+        field("rows", [f"{rule.rows:,}" for rule in rules], right=True),
+        field("when", ["; ".join(rule.conditions) for rule in rules], widest=200),
+    ]
+    caption = f"The first voter's {counted(len(rules), 'node')}. " + " ".join(shape)
+    return View(fields=fields, rows=len(rules), beside=beside, caption=lambda *_: caption)

@@ -1,0 +1,5 @@
+"""The Runs screen."""
+
+from tui_nn.ui.screens.runs.screen import Runs
+
+__all__ = ["Runs"]

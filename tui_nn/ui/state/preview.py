@@ -1,0 +1,41 @@
+"""The table as the current settings would train it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tui_nn.settings import InputError, Settings
+from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table, stretch
+from tui_nn.ui.state.jobs import Job
+
+READING = {"path", "sheet", "separator", "decimal", "header", "encoding"}
+PREPARING = {"model": True, "seed": True, "data": True, "split": True, "scaling": {"ranges"}}
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """As much as could be made: `problem` says why there is no more."""
+
+    settings: Settings
+    table: Table | None = None
+    columns: list[Column] = field(default_factory=list)
+    dataset: Dataset | None = None
+    problem: str = ""
+
+    def table_for(self, settings: Settings) -> Table | None:
+        """The table, if those settings would read it the same."""
+        same = self.settings.data.model_dump(include=READING) == settings.data.model_dump(include=READING)
+        return self.table if same else None
+
+    def holds_for(self, settings: Settings) -> bool:
+        return self.settings.model_dump(include=PREPARING) == settings.model_dump(include=PREPARING)  # type: ignore[arg-type]
+
+
+def make_draft(path: Path, settings: Settings, earlier: Draft | None, job: Job) -> Draft:
+    table, dataset = earlier.table_for(settings) if earlier else None, None
+    try:
+        table = table or read_table(path, settings.data, on_progress=stretch(job.advance, 0, 0.3))
+        dataset, problem = prepare(table, settings, on_progress=stretch(job.advance, 0.3, 0.7)), ""
+    except InputError as error:
+        problem = str(error)
+    columns = profile(table, settings, dataset, stretch(job.advance, 0.7, 1)) if table else []
+    return Draft(settings, table, columns, dataset, problem)

@@ -1,0 +1,203 @@
+"""Training, or following another process's, in a worker thread that only posts messages."""
+
+from asyncio import to_thread
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from threading import Event, Lock
+
+from textual.message import Message
+from textual.widget import Widget
+
+from tui_nn.model import Control, Progress
+from tui_nn.model.controls import Action
+from tui_nn.project import Run
+from tui_nn.settings import InputError
+from tui_nn.table import OnProgress
+from tui_nn.ui.errors import reported
+from tui_nn.ui.state.jobs import Job
+from tui_nn.ui.state.learning_curve import Course
+from tui_nn.ui.widgets.dialogs import Choice, Menu
+from tui_nn.ui.words import duration
+
+REDRAW_SECONDS = 0.4  # Drawing more often takes time from the training, and bytes from a slow link.
+
+Post = Callable[[list[Progress]], None]
+
+
+@dataclass
+class Progressed(Message, bubble=False):
+    course: Course
+    events: list[Progress]
+
+
+@dataclass
+class Ended(Message, bubble=False):
+    course: Course
+    problem: str
+
+
+class Trainer(Widget):
+    def __init__(self, *, on_change: Callable[[], None], on_sealed: Callable[[Run], None]) -> None:
+        super().__init__()
+        self.changed, self.sealed = on_change, on_sealed
+        self.run: Run | None = None
+        self.course = Course()
+        self.problem = ""
+        self.live = False  # Some process trains the run,
+        self.training = False  # and it is this one.
+        self._preparing: Job | None = None
+        self._early: list[Control] = []
+        self._leaving = self._must_leave = self._redraw_due = False
+        self._unfollow, self._starting = Event(), Lock()
+
+    @property
+    def status(self) -> str:
+        last = self.course.last
+        if self._preparing:
+            return self._preparing.status
+        if self.live and self.course.scored is not None:
+            return f"scoring {self.course.scored:.0%}" + " · Ctrl-C pauses" * self.training
+        if self.live:
+            done = f" {last.done:.0%}" if last and last.done is not None else ""
+            left = f" · {duration(last.seconds_left)} left" if last and last.seconds_left else ""
+            return f"training{'' if self.training else ' detached'}{done}{left}"
+        if self.run and self.run.status == "sealed":
+            return f"finished in {duration(last.seconds)}" if last else "finished"
+        return f"run {self.run.number} paused" if self.run else ""
+
+    def train(self, start: Callable[[OnProgress], Run]) -> None:
+        if self.training:
+            raise InputError("A run is training already. On Train (4), s stops it and f finishes it.")
+        job = Job("Preparing the rows")
+
+        def work(post: Post) -> None:
+            def advance(share: float) -> None:
+                if job.cancelled.is_set():
+                    raise InputError(f"{job.label} was cancelled.")
+                job.share, self._preparing = share, job if share < 1 else None
+                post([])
+
+            try:
+                run = start(advance)
+                post(run.history())
+                run.claim()  # A run ignores a stop until some process holds it.
+                self.run = run
+            finally:
+                self._starting.release()
+            while self._early:
+                run.send(self._early.pop(0))
+            run.train(lambda event: post([event]), on_reading=advance)
+
+        self.run, self.live, self.training, self._early = None, True, True, []
+        self._preparing = job
+        self._starting.acquire()
+        self._launch(work)
+
+    def cancel(self) -> bool:
+        """Cancel the preparing of the rows, if that is under way."""
+        if job := self._preparing:
+            job.cancelled.set()
+        return bool(job)
+
+    def interrupt(self) -> None:
+        if not self.cancel():
+            self.steer("finish" if self.course.scored is None else "stop")
+
+    def started_run(self) -> Run | None:
+        """The run, once any start that is under way has made it."""
+        with self._starting:
+            return self.run
+
+    def follow(self, run: Run) -> None:
+        """Show a run's history, and then whatever another process adds to it."""
+
+        def work(post: Post) -> None:
+            for event in run.follow(cancel):
+                post([event])
+
+        _ = run.settings  # A damaged run is refused here, and not while it is drawn.
+        self.run, self.live = run, run.status == "running"
+        cancel = Event()
+        self._launch(work if self.live else lambda post: post(run.history()))
+        self._unfollow = cancel
+
+    def _launch(self, work: Callable[[Post], None]) -> None:
+        self._unfollow.set()
+        course = self.course = Course()
+        self.problem = ""
+
+        def post(events: list[Progress]) -> None:
+            self.post_message(Progressed(course, events))
+
+        def run() -> None:
+            problems: list[str] = []
+            with reported(problems.append):
+                work(post)
+            self.post_message(Ended(course, "".join(problems)))
+
+        self.run_worker(run, thread=True)
+
+    def on_progressed(self, message: Progressed) -> None:
+        for event in message.events:
+            message.course.add(event)
+        if not self._redraw_due:
+            self._redraw_due = True
+            self.set_timer(REDRAW_SECONDS, self._redraw)
+
+    def _redraw(self) -> None:
+        self._redraw_due = False
+        self.changed()
+
+    def on_ended(self, message: Ended) -> None:
+        if message.course is not self.course:
+            return
+        was_live, self.live, self.training, self.problem = self.live, False, False, message.problem
+        self._preparing = None
+        if self._must_leave or (self._leaving and not self.problem):
+            self.app.exit(
+                self.problem or (f"Run {self.run.number} is {self.run.status}." if self.run else "")
+            )
+        elif was_live and self.run and self.run.status == "sealed":
+            self.sealed(self.run)
+        self._leaving = False
+        self.changed()
+
+    def on_unmount(self) -> None:
+        self._unfollow.set()
+        if self.training:
+            self.steer("stop")
+
+    def steer(self, action: Action, value: float | None = None) -> None:
+        if self.run:
+            self.run.send(Control(action, value))
+        else:
+            self._early.append(Control(action, value))
+
+    async def detach(self) -> str:
+        """Hand the run to a process of its own, and say so."""
+        if not (run := await to_thread(self.started_run)):
+            raise InputError("The run could not start, so there is nothing to detach.")
+        self.course, self.training = Course(), False  # The pause that comes first is not the run's end.
+        await to_thread(run.detach)
+        return f"Run {run.number} goes on detached. `tui-nn {run.project_folder}` shows it again."
+
+    def leave(self, action: Action, *, despite_problems: bool = False) -> None:
+        """End the training with "stop" or "finish", and quit the app once it has ended."""
+        if not self.training:  # It ended while the user was being asked.
+            self.app.exit()
+            return
+        self._leaving = True
+        self._must_leave |= despite_problems
+        self.steer(action)
+
+    async def offer_to_leave(self) -> None:
+        async def detach() -> None:
+            self.app.exit(await self.detach())
+
+        choices = [
+            Choice("Detach", detach, "Training goes on without this terminal."),
+            Choice("Finish", partial(self.leave, "finish"), "Keep the best model so far."),
+            Choice("Pause", partial(self.leave, "stop"), "Resume it another time."),
+        ]
+        await self.app.push_screen(Menu("A run is training. Before you quit:", choices))
