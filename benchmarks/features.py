@@ -93,7 +93,7 @@ def in_app(project, *steps):
     return timed
 
 
-def errand(project, keys, answer, text="Wrote"):
+def run_action(project, keys, answer, text="Wrote"):
     return in_app(project, ("9", "by epoch"), (keys, "Enter accepts"), (f"{answer}\r", text))
 
 
@@ -113,7 +113,7 @@ def tasks(path):
     yield from uses(path, f"{name}/auto")
     asnn = f"{name}/asnn"
     remember = partial(tui_nn.remember, tui_nn.load(asnn), path)
-    yield "remember", remember, command("remember", asnn, path), errand(asnn, "m", path, "in its memory")
+    yield "remember", remember, command("remember", asnn, path), run_action(asnn, "m", path, "in its memory")
     yield from forecasts(path, f"{name}/series")
 
 
@@ -123,19 +123,19 @@ def uses(path, auto):
         "predict",
         partial(predict_file, model, path, Path("out.csv")),
         command("predict", auto, path),
-        errand(auto, f"f{path}\r", f"{written}.predicted.csv"),
+        run_action(auto, f"f{path}\r", f"{written}.predicted.csv"),
     )
     yield (
         "report on a file",
         partial(tui_nn.report, model, path),
         command("report", auto, "--data", path),
-        errand(auto, "s", path, "[6Results]"),
+        run_action(auto, "s", path, "[6Results]"),
     )
     yield (
         "report as HTML",
         partial(tui_nn.report, model, path, "a.html"),
         command("report", auto, "-o", "a.html"),
-        errand(auto, "w", f"{written}.html"),
+        run_action(auto, "w", f"{written}.html"),
     )
     views = [("8", "Importance"), ("v", "The mean predicted"), ("v", "Nearest trained")]
     questions = {
@@ -154,14 +154,14 @@ def uses(path, auto):
         "validate, 2 folds",
         partial(tui_nn.validate, path, None, BRIEF, folds=2),
         command("validate", auto, "--folds", 2),
-        errand(auto, "c", 2, "Esc closes"),
+        run_action(auto, "c", 2, "Esc closes"),
     )
     for suffix in (".tuinn", ".onnx", ".csv"):
         yield (
             f"export {suffix}",
             partial(tui_nn.export, model, f"a{suffix}"),
             command("export", auto, "-o", f"a{suffix}"),
-            errand(auto, "e", written + suffix),
+            run_action(auto, "e", written + suffix),
         )
 
 
@@ -180,7 +180,7 @@ def forecasts(path, project):
         "backtest, 10 origins",
         partial(tui_nn.validate, past, None, BRIEF | SERIES, steps=2),
         command("validate", project, "--steps", 2),
-        errand(project, "b", 2, "Esc closes"),
+        run_action(project, "b", 2, "Esc closes"),
     )
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from tui_nn.charts import Chart, Layer, Span, Viewport, bar, draw, sparkline
 from tui_nn.charts.dots import braille_bits
-from tui_nn.charts.figures import learning_curves, scatter
+from tui_nn.charts.figures import learning_curve_chart, scatter
 
 UNIT = Viewport(Span(0, 1), Span(0, 1))
 
@@ -55,25 +55,25 @@ def test_a_line_still_crosses_a_view_that_holds_none_of_its_points():
 def test_awkward_values_are_drawn_inside_the_view(values):
     values = np.array(values, float)
     chart = scatter(values, values, None)
-    picture = draw(chart, chart.whole, 60, 12, plain=True)
+    picture = draw(chart, chart.full_view, 60, 12, plain=True)
     assert bool(lit(picture)) == bool(np.isfinite(values).any())
 
 
 def test_a_log_scale_skips_errors_of_zero():
     points = np.array([[1, 100, np.nan, 100, 100], [2, 1, np.nan, 1, 1], [3, 0, np.nan, 0, 0]])
-    chart = learning_curves(points, "RMS", None, log=True)
+    chart = learning_curve_chart(points, "RMS", None, log=True)
     assert [each.finite[1].tolist() for each in chart.layers] == [[2, 0]]
     assert chart.y_text(2) == "100"
 
 
 def test_zoom_and_pan_stay_inside_the_whole():
-    whole = Span(0, 100)
-    assert whole.zoomed(0.5, 0.9, whole) == Span(50, 100)
-    assert Span(50, 100).panned(-0.25, whole) == Span(37.5, 87.5)
-    assert Span(50, 100).zoomed(4, 0.5, whole) == whole
-    span = whole
+    full_view = Span(0, 100)
+    assert full_view.zoomed(0.5, 0.9, full_view) == Span(50, 100)
+    assert Span(50, 100).panned(-0.25, full_view) == Span(37.5, 87.5)
+    assert Span(50, 100).zoomed(4, 0.5, full_view) == full_view
+    span = full_view
     for _ in range(200):
-        span = span.zoomed(0.5, 0.5, whole)
+        span = span.zoomed(0.5, 0.5, full_view)
     assert len(set(span.ticks(6))) > 1
 
 

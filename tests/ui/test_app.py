@@ -183,4 +183,4 @@ async def test_keys_that_arrive_together_act_in_order(app, homes):
         for key in ["2", "slash", *"seex", "backspace", "d", "enter", "enter", *"42", "enter", "t"]:
             user.app.simulate_key(key)
         await user.land()
-        assert user.session.outcome.settings.seed == 42
+        assert user.session.open_run.settings.seed == 42

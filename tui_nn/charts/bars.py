@@ -6,12 +6,12 @@ from math import ceil
 HEIGHTS = " ▁▂▃▄▅▆▇"
 
 
-def bar(share: float, width: int) -> str:
-    filled = round(min(max(share, 0), 1) * width)
+def bar(fraction: float, width: int) -> str:
+    filled = round(min(max(fraction, 0), 1) * width)
     return "■" * filled + "·" * (width - filled)
 
 
-def sparkline(counts: Sequence[float], greatest: float = 0) -> str:
+def sparkline(counts: Sequence[float], maximum: float = 0) -> str:
     """Any count above zero shows."""
-    greatest = greatest or max(counts, default=0) or 1
-    return "".join(HEIGHTS[ceil(count / greatest * (len(HEIGHTS) - 1))] for count in counts)
+    maximum = maximum or max(counts, default=0) or 1
+    return "".join(HEIGHTS[ceil(count / maximum * (len(HEIGHTS) - 1))] for count in counts)

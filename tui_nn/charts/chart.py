@@ -14,7 +14,7 @@ def tick_text(value: float) -> str:
     return f"{value:,.12g}"
 
 
-def whole_text(value: float) -> str:
+def integer_text(value: float) -> str:
     """For an axis of counts. A tick with no text is left out."""
     return "" if value % 1 else tick_text(value)
 
@@ -48,17 +48,17 @@ class Chart:
     y_text: Callable[[float], str] = tick_text
 
     @cached_property
-    def whole(self) -> Viewport:
+    def full_view(self) -> Viewport:
         return self.limits or Viewport(
             Span.around(*(layer.x for layer in self.layers)), Span.around(*(layer.y for layer in self.layers))
         )
 
-    def over(self, stretch: Span) -> Viewport:
+    def view_of(self, span: Span) -> Viewport:
         """The view of a stretch of x, as high as the values in it need."""
-        if stretch == self.whole.x:
-            return self.whole
+        if span == self.full_view.x:
+            return self.full_view
         inside = [
-            y[max(np.searchsorted(x, stretch.low) - 1, 0) : np.searchsorted(x, stretch.high) + 1]
+            y[max(np.searchsorted(x, span.low) - 1, 0) : np.searchsorted(x, span.high) + 1]
             for x, y in (layer.finite for layer in self.layers if layer.form != "marks")
         ]
-        return Viewport(stretch, Span.around(*inside))
+        return Viewport(span, Span.around(*inside))

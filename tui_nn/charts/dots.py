@@ -6,14 +6,14 @@ from tui_nn.charts.chart import Layer
 from tui_nn.charts.viewport import Array, Viewport
 
 BRAILLE = 0x2800
-BLOCK = 8192  # Points at a time: few enough to stay in the processor's cache.
+BLOCK_POINTS = 8192  # Points at a time: few enough to stay in the processor's cache.
 DOT_BITS = np.array([[0x40, 0x80], [0x04, 0x20], [0x02, 0x10], [0x01, 0x08]])
 
 
 def braille_bits(layer: Layer, view: Viewport, width: int, height: int) -> Array:
     """The dots of each cell, [height, width]; 0 where the layer leaves it empty."""
-    light = _points if layer.form in ("points", "marks") else _line
-    dots = light(*layer.finite, view, width * 2, height * 4)
+    rasterize = _points if layer.form in ("points", "marks") else _line
+    dots = rasterize(*layer.finite, view, width * 2, height * 4)
     if layer.form == "dotted":
         dots = _thinned(dots)
     elif layer.form == "dashed":
@@ -24,9 +24,9 @@ def braille_bits(layer: Layer, view: Viewport, width: int, height: int) -> Array
 def _points(x: Array, y: Array, view: Viewport, width: int, height: int) -> Array:
     # Points out of view land on a rim that is then cut off, which is quicker than selecting the rest.
     dots = np.zeros((height + 2, width + 2), bool)
-    for start in range(0, len(x), BLOCK):
-        columns = view.x.cells(x[start : start + BLOCK], width).clip(-1, width)
-        rows = view.y.cells(y[start : start + BLOCK], height).clip(-1, height)
+    for start in range(0, len(x), BLOCK_POINTS):
+        columns = view.x.cells(x[start : start + BLOCK_POINTS], width).clip(-1, width)
+        rows = view.y.cells(y[start : start + BLOCK_POINTS], height).clip(-1, height)
         dots.ravel()[(rows * (width + 2) + columns + (width + 3)).astype(np.intp)] = True
     return dots[1:-1, 1:-1]
 

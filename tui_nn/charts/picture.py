@@ -60,8 +60,8 @@ def _axes(across: Ticks, up: Ticks, left: int, width: int, height: int) -> Array
     return np.array([list(line) for line in plotext.uncolorize(plotext.build()).splitlines()])
 
 
-def _ticks(span: Span, most: float, text: Callable[[float], str]) -> Ticks:
-    return {tick: label for tick in span.ticks(most) if (label := text(tick))}
+def _ticks(span: Span, max_count: float, text: Callable[[float], str]) -> Ticks:
+    return {tick: label for tick in span.ticks(max_count) if (label := text(tick))}
 
 
 def _placed(ticks: Ticks, span: Span, count: int) -> Ticks:
@@ -73,10 +73,10 @@ def _marks(chart: Chart, view: Viewport, width: int, height: int, plain: bool) -
     codes, layers = np.full((height, width), ord(" "), np.uint32), np.full((height, width), -1)
     for index, layer in enumerate(chart.layers):
         bits = braille_bits(layer, view, width, height)
-        lit = bits > 0
+        filled = bits > 0
         if layer.form == "dotted":  # It lets what lies behind it show in every other pair of cells.
-            rows, columns = np.indices(lit.shape)
-            lit &= (layers < 0) | ((rows + columns // 2) % 2 == 0)
-        codes[lit] = ord(layer.mark) if plain or layer.form == "marks" else BRAILLE + bits[lit]
-        layers[lit] = index
+            rows, columns = np.indices(filled.shape)
+            filled &= (layers < 0) | ((rows + columns // 2) % 2 == 0)
+        codes[filled] = ord(layer.mark) if plain or layer.form == "marks" else BRAILLE + bits[filled]
+        layers[filled] = index
     return codes, layers

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 MARGIN = 0.02
-FINEST = 1e-9  # Of the values' size. Past this, float64 could not tell one cell from the next.
+MIN_RELATIVE_LENGTH = 1e-9  # Of the values' size. Past this, float64 could not tell one cell from the next.
 
 
 def _finite(values: Array) -> Array:
@@ -29,15 +29,17 @@ class Span:
         finite = [kept for values in arrays if len(kept := _finite(values))]
         low = float(min((values.min() for values in finite), default=0))
         high = float(max((values.max() for values in finite), default=1))
-        margin = max((high - low) * MARGIN, abs(high) * FINEST) if high > low else abs(high) / 2 or 1
+        margin = (
+            max((high - low) * MARGIN, abs(high) * MIN_RELATIVE_LENGTH) if high > low else abs(high) / 2 or 1
+        )
         return cls(low - margin, high + margin)
 
     @property
     def length(self) -> float:
         return self.high - self.low
 
-    def at(self, share: Any) -> Any:
-        return self.low + share * self.length
+    def at(self, fraction: Any) -> Any:
+        return self.low + fraction * self.length
 
     def cells(self, values: Array, count: int) -> Array:
         """Each value's cell among `count`, as a float: outside 0..count when out of view, NaN for NaN."""
@@ -47,22 +49,24 @@ class Span:
 
     def zoomed(self, factor: float, centre: float, limit: "Span") -> "Span":
         """`factor` times as long, around the given share of this span."""
-        length = max(self.length * factor, max(abs(self.low), abs(self.high), limit.length) * FINEST)
-        return limit._holding(self.at(centre) - length / 2, length)
+        length = max(
+            self.length * factor, max(abs(self.low), abs(self.high), limit.length) * MIN_RELATIVE_LENGTH
+        )
+        return limit._window(self.at(centre) - length / 2, length)
 
-    def panned(self, share: float, limit: "Span") -> "Span":
-        return limit._holding(self.at(share), self.length)
+    def panned(self, fraction: float, limit: "Span") -> "Span":
+        return limit._window(self.at(fraction), self.length)
 
-    def ticks(self, most: float) -> list[float]:
+    def ticks(self, max_count: float) -> list[float]:
         """Round values, a step of 1, 2 or 5 times a power of ten apart."""
-        least = self.length / max(most, 2)
-        power = floor(log10(least))
-        step = next(size * 10.0**power for size in (1, 2, 5, 10) if size * 10.0**power >= least)
+        minimum = self.length / max(max_count, 2)
+        power = floor(log10(minimum))
+        step = next(size * 10.0**power for size in (1, 2, 5, 10) if size * 10.0**power >= minimum)
         steps = range(ceil(self.low / step), floor(self.high / step) + 1)
         return [round(index * step, -power) for index in steps]
 
-    def _holding(self, low: float, length: float) -> "Span":
-        if length >= self.length * (1 - FINEST):
+    def _window(self, low: float, length: float) -> "Span":
+        if length >= self.length * (1 - MIN_RELATIVE_LENGTH):
             return self
         low = min(max(low, self.low), self.high - length)
         return Span(low, low + length)

@@ -17,9 +17,9 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tui_nn.ui.errors import reported
+from tui_nn.ui.errors import report_errors
 from tui_nn.ui.shell import Shell
-from tui_nn.ui.terminal import THEME, Translation
+from tui_nn.ui.terminal import THEME, CharacterFilter
 from tui_nn.ui.widgets.dialogs import TextInput
 
 
@@ -32,7 +32,7 @@ class Workbench(App[str]):
 
     def __init__(self, path: Path | None = None, *, ascii: bool = False) -> None:
         super().__init__(ansi_color=True)
-        self.translation = Translation(ascii=ascii)
+        self.character_filter = CharacterFilter(ascii=ascii)
         self.shell = Shell(path, plain=ascii or self.no_color)
         self.ended_by: signal.Signals | None = None
         self.animation_level = "none"
@@ -43,7 +43,7 @@ class Workbench(App[str]):
         return self.shell
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), self.translation]
+        return [*super().get_line_filters(), self.character_filter]
 
     def on_mount(self) -> None:
         if not self.is_headless:
@@ -67,7 +67,7 @@ class Workbench(App[str]):
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
         """Run a key's action, and show any error that the user can mend."""
         self.clear_notifications()
-        with reported(self.shell.complain):
+        with report_errors(self.shell.show_error):
             return await super().run_action(*arguments, **options)
         return True
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def reported(tell: Callable[[str], object]) -> Iterator[None]:
+def report_errors(tell: Callable[[str], object]) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -41,7 +41,7 @@ class Page(Widget, can_focus=True):
     def basis(self) -> tuple[object, ...]:
         return ()
 
-    def lacks(self) -> str:
+    def empty_message(self) -> str:
         """With nothing to show yet, which key gets there."""
         return ""
 
@@ -66,7 +66,7 @@ class Page(Widget, can_focus=True):
             yield from self.parts()
 
     def sync(self) -> None:
-        notice, basis = self.lacks(), self.basis()
+        notice, basis = self.empty_message(), self.basis()
         self._notice.display, self._content.display = bool(notice), not notice
         if notice and notice != self._notice.content:
             self._notice.update(notice)

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
-from tui_nn.ui.errors import reported
+from tui_nn.ui.errors import report_errors
 from tui_nn.ui.keys import Keys, actions, key
 from tui_nn.ui.state.jobs import Jobs
 from tui_nn.ui.widgets.dialogs import Choice, Menu
@@ -45,8 +45,8 @@ class Shell(Screen[None], inherit_bindings=False):
         self.path, self.plain = path, plain
         self.session: Session | None = None
         self.pages: dict[str, Page] = {}
-        self.trail: list[str] = []
-        self.jobs = Jobs(self.sync, self.complain)
+        self.history: list[str] = []
+        self.jobs = Jobs(self.sync, self.show_error)
         self.bar, self.key_line = TitleBar(path.name if path else ""), KeyLine()
         self.tabs, self.body = ScreenTabs(self.action_visit, SCREENS), Container(id="body")
 
@@ -61,12 +61,12 @@ class Shell(Screen[None], inherit_bindings=False):
             await self.go("start")
 
     async def _open_first(self, path: Path) -> None:
-        with reported(partial(self.app.exit, return_code=2)):
+        with report_errors(partial(self.app.exit, return_code=2)):
             await self.open(path)
 
     @property
     def current(self) -> str:
-        return self.trail[-1] if self.trail else ""
+        return self.history[-1] if self.history else ""
 
     async def open(self, path: Path) -> None:
         module = await to_thread(import_module, "tui_nn.ui.state.session")  # It brings in pandas.
@@ -76,7 +76,7 @@ class Shell(Screen[None], inherit_bindings=False):
         if self.session:
             await self.session.close()
         await self.body.remove_children()
-        self.session, self.pages, self.trail = session, {}, []
+        self.session, self.pages, self.history = session, {}, []
         await session.begin()
 
     async def go(self, name: str) -> None:
@@ -85,7 +85,7 @@ class Shell(Screen[None], inherit_bindings=False):
             page.display = False
             await self.body.mount(page)
             self.pages[name] = page
-        self.trail = [*(earlier for earlier in self.trail if earlier != name), name]
+        self.history = [*(earlier for earlier in self.history if earlier != name), name]
         self.sync()
 
     def sync(self) -> None:
@@ -99,7 +99,7 @@ class Shell(Screen[None], inherit_bindings=False):
             self.pages[self.current].sync()
         self.key_line.show([active.binding for _, active in actions(self)])
 
-    def complain(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         """The message stays until the next key."""
         self.notify(message, severity="error", timeout=600)
 
@@ -108,7 +108,7 @@ class Shell(Screen[None], inherit_bindings=False):
 
     async def action_visit(self, name: str) -> None:
         if self.session:
-            self.session.picked = None
+            self.session.selection = None
             await self.go(name)
 
     async def action_train(self) -> None:
@@ -118,7 +118,7 @@ class Shell(Screen[None], inherit_bindings=False):
     def action_back(self) -> None:
         cancelled = (self.session and self.session.trainer.cancel()) or self.jobs.cancel()
         if not cancelled and self.current and not self.pages[self.current].back():
-            self.trail = self.trail[:-1] or self.trail
+            self.history = self.history[:-1] or self.history
         self.sync()
 
     async def action_help(self) -> None:

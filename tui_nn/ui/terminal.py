@@ -33,7 +33,7 @@ ASCII = (
 )
 
 
-class Translation(LineFilter):
+class CharacterFilter(LineFilter):
     """Applied to every line on its way out, so that no widget can forget it."""
 
     def __init__(self, *, ascii: bool) -> None:

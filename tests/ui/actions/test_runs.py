@@ -12,7 +12,7 @@ async def test_a_file_is_predicted_and_scored(app, homes):
     new.drop(columns="area").to_csv("short.csv", index=False)
     async with app() as user:
         await user.train()
-        expected = user.session.outcome.model.predict(new).price_predicted
+        expected = user.session.open_run.model.predict(new).price_predicted
         await user.press("9", "f")
         await user.answer("new.csv")
         await user.see("Write to")
@@ -33,7 +33,7 @@ async def test_the_model_and_a_report_are_exported(app, homes):
         await user.train()
         await user.press("9", "e", "enter", "w", "enter")
         await user.see("Wrote homes-1.html")
-        expected = user.session.outcome.model.predict(homes)
+        expected = user.session.open_run.model.predict(homes)
     assert_frame_equal(tui_nn.load("homes-1.tuinn").predict(homes), expected)
     assert "Actual RMS" in Path("homes-1.html").read_text()
 
@@ -66,7 +66,7 @@ async def test_slow_work_shows_its_progress_and_esc_cancels_it(app):
         await user.train()
         user.session.choose(user.session.chosen | {"stopping.max_epochs": "off"})
         await user.press("t", "f")
-        await user.until(lambda: user.session.outcome.run.number == 2)
+        await user.until(lambda: user.session.open_run.run.number == 2)
         await user.land()
         await user.press("9", "c")
         await user.pilot.press("enter")

@@ -54,10 +54,10 @@ async def test_overlapping_ranges_are_never_called_test(app):
 async def test_the_file_is_read_again_on_request(app, homes):
     async with app() as user:
         await user.train()
-        assert user.session.outcome.table is user.session.draft.table
+        assert user.session.open_run.table is user.session.draft.table
         homes.write_text("".join(homes.read_text().splitlines(keepends=True)[:101]))
         await user.press("1", "R")
         await user.see("100 rows")
         await user.press("9", "enter")
         await user.land()
-        assert "has changed" in user.session.outcome.no_table
+        assert "has changed" in user.session.open_run.table_problem

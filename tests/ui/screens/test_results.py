@@ -18,7 +18,7 @@ async def test_the_box_browses_exactly_its_rows_and_esc_returns_to_the_same_view
             (view.y, y.cells(picture.height), picture.height, sample.estimate.predicted),
         ]:
             inside &= (span.at(cells.start / count) <= values) & (values < span.at(cells.stop / count))
-        assert 0 < inside.sum() < len(inside) and view != plot.chart.whole
+        assert 0 < inside.sum() < len(inside) and view != plot.chart.full_view
         await user.press("enter")
         assert user.listed_rows.tolist() == sample.rows[inside].tolist()
         await user.press("escape")

@@ -13,7 +13,7 @@ async def test_runs_are_compared_pinned_and_opened(app):
         assert user.session.project.run().number == 1
         await user.press("u", "enter")
         await user.land()
-        assert (user.session.outcome.run.number, user.session.settings.seed) == (1, 0)
+        assert (user.session.open_run.run.number, user.session.settings.seed) == (1, 0)
 
 
 async def test_a_damaged_run_leaves_the_others_usable(app):

@@ -5,14 +5,14 @@ from threading import Event
 import pytest
 
 from tui_nn.project import project
-from tui_nn.ui.state import preview as draft
+from tui_nn.ui.state import preview
 
 ENDLESS = {"stopping.max_epochs": "off", "mlp.schedule": "constant"}
 
 
 async def under_way(user):
     await user.press("t")
-    await user.until(lambda: len(user.session.trainer.course.points) > 1)
+    await user.until(lambda: len(user.session.trainer.learning_curve.points) > 1)
     return user.session.trainer
 
 
@@ -23,16 +23,18 @@ async def test_stop_go_and_finish(app):
         await user.see("training already")
         await user.press("s")
         await user.see("Paused. g goes on")
-        paused_at = trainer.course.last.epoch
+        paused_at = trainer.learning_curve.last.epoch
         await user.press("g")
-        await user.until(lambda: trainer.course.last and trainer.course.last.epoch > paused_at)
-        assert trainer.course.points[0, 0] < paused_at
+        await user.until(
+            lambda: trainer.learning_curve.last and trainer.learning_curve.last.epoch > paused_at
+        )
+        assert trainer.learning_curve.points[0, 0] < paused_at
         await user.press("f")
         await user.land()
         assert [run.report["training"]["stopped_by"] for run in user.session.project.runs()] == ["user"]
 
 
-async def test_the_dials_and_controls_reach_the_training(app):
+async def test_the_live_settings_and_controls_reach_the_training(app):
     async with app(ENDLESS) as user:
         trainer = await under_way(user)
         for key, text in [("r", "0.004"), ("m", "0.5"), ("v", "7")]:
@@ -44,9 +46,9 @@ async def test_the_dials_and_controls_reach_the_training(app):
         await user.see("cannot be 2")
         await user.press("escape")
         for key in "wbR":
-            said = len(trainer.course.log)
+            said = len(trainer.learning_curve.log)
             await user.press(key)
-            await user.until(lambda said=said: len(trainer.course.log) > said)
+            await user.until(lambda said=said: len(trainer.learning_curve.log) > said)
         await user.press("ctrl+c")
         await user.land()
 
@@ -77,8 +79,8 @@ async def test_a_finished_run_trains_further_as_a_child(app):
     async with app() as user:
         await user.train()
         await user.press("4", "g")
-        await user.until(lambda: user.session.outcome.run.number == 2)
-        assert user.session.outcome.run.parent == 1
+        await user.until(lambda: user.session.open_run.run.number == 2)
+        assert user.session.open_run.run.parent == 1
 
 
 async def test_esc_cancels_the_preparing_and_leaves_no_run(app, monkeypatch):
@@ -95,18 +97,20 @@ async def test_esc_cancels_the_preparing_and_leaves_no_run(app, monkeypatch):
 
 async def test_a_table_that_is_being_read_is_not_read_again_for_training(app, monkeypatch):
     async with app() as user:
-        go_on, prepare = Event(), draft.prepare
-        monkeypatch.setattr(draft, "prepare", lambda *given, **how: go_on.wait(60) and prepare(*given, **how))
+        go_on, prepare = Event(), preview.prepare
+        monkeypatch.setattr(
+            preview, "prepare", lambda *given, **how: go_on.wait(60) and prepare(*given, **how)
+        )
         monkeypatch.setattr(project, "read_dataset", lambda *_: pytest.fail("It was read again."))
         user.session.choose(user.session.chosen | {"split.test": 0.5})
         user.app.simulate_key("t")
         await user.until(lambda: user.session.trainer.training)
         go_on.set()
         await user.land()
-        assert user.session.outcome.results.report["rows"]["test"] == 100
+        assert user.session.open_run.results.report["rows"]["test"] == 100
 
 
-async def test_dials_that_the_optimizer_lacks_are_not_offered(app):
+async def test_settings_that_the_optimizer_lacks_are_not_offered(app):
     async with app({"preset": "spss", "mlp.optimizer": "scg"}) as user:
         await user.train()
         await user.press("4")

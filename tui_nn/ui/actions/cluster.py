@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from tui_nn.ui.state.session import Session
 
 
-async def on_cluster(session: "Session", address: str, work: Callable[[str], Awaitable[object]]) -> None:
+async def with_cluster_consent(
+    session: "Session", address: str, work: Callable[[str], Awaitable[object]]
+) -> None:
     """`work` gets the address if the user has agreed to it, or none if they would rather train here."""
 
     async def agree() -> None:

@@ -12,11 +12,11 @@ from tui_nn.analysis.validation_text import validation_text
 from tui_nn.model import Model, open_workers, remember, score_table
 from tui_nn.project import Predicted, Run, predict_file
 from tui_nn.table import Table, read_new
-from tui_nn.ui.actions.cluster import on_cluster
+from tui_nn.ui.actions.cluster import with_cluster_consent
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.scored_page import text_facts
 from tui_nn.ui.state.jobs import Job
-from tui_nn.ui.state.open_run import Outcome
+from tui_nn.ui.state.open_run import OpenRun
 from tui_nn.ui.state.session import Session
 from tui_nn.ui.widgets.dialogs import Prompt, Reader, whole_number
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, input_prompt, output_prompt
@@ -45,17 +45,17 @@ def predict(session: Session, run: Run) -> Prompt:
 
 
 def score(session: Session, run: Run) -> Prompt:
-    def work(source: Path, job: Job) -> Outcome:
+    def work(source: Path, job: Job) -> OpenRun:
         model, table = _with_table(run, source, job)
         results = score_table(model, table, job.step(f"Scoring {source.name}"))
-        return Outcome(run, results, table, source.name)
+        return OpenRun(run, results, table, source.name)
 
-    def done(outcome: Outcome) -> None:
-        session.present(outcome)
-        session.land()
+    def done(open_run: OpenRun) -> None:
+        session.present(open_run)
+        session.show_results()
 
     def start(source: Path) -> None:
-        session.jobs.start(f"Scoring {source.name}", partial(work, source), done, lane="run")
+        session.jobs.start(f"Scoring {source.name}", partial(work, source), done, slot="run")
 
     return input_prompt(f"Score a file with run {run.number}", start, "It needs the inputs and the target.")
 
@@ -67,7 +67,7 @@ def add_to_memory(session: Session, run: Run) -> Prompt:
         return session.project.add_child(run, model)
 
     def done(child: Run) -> None:
-        session.open_run(child)
+        session.load_run(child)
         session.shell.notify(f"Run {child.number} is run {run.number} with those rows in its memory.")
 
     def start(source: Path) -> None:
@@ -123,7 +123,7 @@ def _validation(session: Session, run: Run, title: str, option: str, value: str,
         session.jobs.start(title, partial(work, count, address), done)
 
     async def submit(text: str) -> None:
-        await on_cluster(session, run.settings.cluster, partial(start, whole_number(text)))
+        await with_cluster_consent(session, run.settings.cluster, partial(start, whole_number(text)))
 
     return Prompt(title, submit, value=value, about=about, check=whole_number)
 
@@ -148,26 +148,28 @@ def _with_table(run: Run, source: Path, job: Job) -> tuple[Model, Table]:
     )
 
 
-class Errand(NamedTuple):
+class RunAction(NamedTuple):
     ask: Callable[[Session, Run], Prompt]
     word: str
     about: str
 
 
-ERRANDS = {
-    "f": Errand(predict, "predict", "Predict a file"),
-    "s": Errand(score, "score", "Score a labelled file"),
-    "e": Errand(export_model, "export", "Export the model"),
-    "w": Errand(write_report, "report", "Write a report"),
-    "c": Errand(cross_validate, "validate", "Cross-validate its settings"),
-    "b": Errand(backtest, "backtest", "Backtest its forecasts"),
-    "m": Errand(add_to_memory, "remember", "Remember a file's rows"),
+RUN_ACTIONS = {
+    "f": RunAction(predict, "predict", "Predict a file"),
+    "s": RunAction(score, "score", "Score a labelled file"),
+    "e": RunAction(export_model, "export", "Export the model"),
+    "w": RunAction(write_report, "report", "Write a report"),
+    "c": RunAction(cross_validate, "validate", "Cross-validate its settings"),
+    "b": RunAction(backtest, "backtest", "Backtest its forecasts"),
+    "m": RunAction(add_to_memory, "remember", "Remember a file's rows"),
 }
 
 
-def errand_keys(keys: str, *, in_footer: str) -> Keys:
+def run_action_keys(keys: str, *, in_footer: str) -> Keys:
     """For a screen that has an `action_errand`."""
     return [
-        key(name, f"errand('{name}')", ERRANDS[name].about, ERRANDS[name].word * (name in in_footer))
+        key(
+            name, f"with_run('{name}')", RUN_ACTIONS[name].about, RUN_ACTIONS[name].word * (name in in_footer)
+        )
         for name in keys
     ]

@@ -18,7 +18,7 @@ from tui_nn.table import read_new, write_table
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.view_page import View, ViewPage
 from tui_nn.ui.state.jobs import Job
-from tui_nn.ui.state.open_run import Outcome
+from tui_nn.ui.state.open_run import OpenRun
 from tui_nn.ui.widgets.dialogs import Prompt, whole_number
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, input_prompt, output_prompt
 from tui_nn.ui.widgets.grid import field
@@ -31,26 +31,26 @@ class Series(ViewPage):
         key("e", "export", "Export the forecast", "export"),
     ]
 
-    forecasts: tuple[Outcome, pd.DataFrame] | None = None
+    forecasts: tuple[OpenRun, pd.DataFrame] | None = None
 
     @property
     def forecast(self) -> pd.DataFrame | None:
-        return self.forecasts[1] if self.forecasts and self.forecasts[0] is self.session.outcome else None
+        return self.forecasts[1] if self.forecasts and self.forecasts[0] is self.session.open_run else None
 
     def basis(self) -> tuple[object, ...]:
-        return *super().basis(), self.forecasts, self.session.outcome and self.outcome.table
+        return *super().basis(), self.forecasts, self.session.open_run and self.open_run.table
 
     def views(self) -> dict[str, Callable[[], View]]:
         return {"series": self._series} | ({} if self.forecast is None else {"forecast": self._table})
 
     def offers(self, action: str) -> bool:
         if action in ("forecast", "future"):
-            return self.sample.is_number and not self.outcome.file
+            return self.sample.is_number and not self.open_run.file
         return self.forecast is not None if action == "export" else super().offers(action)
 
     def _series(self) -> View:
-        sample, order = self.sample, self.outcome.results.order
-        place = np.zeros(len(self.outcome.results.actual[sample.target]))
+        sample, order = self.sample, self.open_run.results.order
+        place = np.zeros(len(self.open_run.results.actual[sample.target]))
         place[order] = np.arange(1, len(order) + 1)
         x = place[sample.rows]
         rising = np.argsort(x, kind="stable")
@@ -77,7 +77,7 @@ class Series(ViewPage):
         return [*edges, Layer("forecast", x, middle, "bold green", "+")]
 
     def _time_text(self, order: Array, place: float) -> str:
-        table, column, index = self.outcome.table, self.outcome.settings.data.order, int(place) - 1
+        table, column, index = self.open_run.table, self.open_run.settings.data.order, int(place) - 1
         if place % 1:
             return ""
         if not (table and (column := table.match(column) or "")):
@@ -100,12 +100,12 @@ class Series(ViewPage):
         return View(fields=[field(str(time), [*map(str, times)]), *fields], rows=len(times))
 
     async def action_forecast(self, future: Path | None = None) -> None:
-        outcome = self.outcome
+        open_run = self.open_run
 
-        def work(steps: int, job: Job) -> tuple[Outcome, pd.DataFrame]:
-            model = outcome.model
+        def work(steps: int, job: Job) -> tuple[OpenRun, pd.DataFrame]:
+            model = open_run.model
             known = read_new(future, model.encoder, model.settings.data) if future else None
-            return outcome, forecast(model, steps, known, job.advance)
+            return open_run, forecast(model, steps, known, job.advance)
 
         def start(text: str) -> None:
             self.shell.jobs.start(
@@ -133,6 +133,6 @@ class Series(ViewPage):
         )
 
 
-def _narrow(text: str, most: int) -> str:
+def _narrow(text: str, max_length: int) -> str:
     """plotext gives each character one cell."""
-    return "".join(char if cell_len(char) == 1 else "?" for char in text[:most])
+    return "".join(char if cell_len(char) == 1 else "?" for char in text[:max_length])

@@ -10,7 +10,7 @@ from typing import ClassVar
 from textual.widget import Widget
 
 from tui_nn.samples import SAMPLES
-from tui_nn.ui.errors import reported
+from tui_nn.ui.errors import report_errors
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.widgets.facts import Fact, Facts
@@ -42,7 +42,7 @@ class Start(GridPage):
         yield self.grid
 
     def on_mount(self) -> None:
-        with reported(self.shell.complain):
+        with report_errors(self.shell.show_error):
             self._list(Path.cwd())
         # This import is most of the wait before a table can be opened, so it is also a head start.
         self.call_after_refresh(

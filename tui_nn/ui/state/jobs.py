@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from textual.message import Message
 from textual.widget import Widget
 
-from tui_nn.ui.errors import reported
+from tui_nn.ui.errors import report_errors
 
 Result = TypeVar("Result")
 
@@ -26,46 +26,46 @@ class Cancelled(Exception):
 @dataclass(eq=False)
 class Job:
     label: str
-    fail: Callable[[str], object] = lambda reason: None
-    share: float | None = None
+    on_failure: Callable[[str], object] = lambda reason: None
+    fraction: float | None = None
     started: float = field(default_factory=monotonic)
     cancelled: Event = field(default_factory=Event)
-    over: Event = field(default_factory=Event)
+    finished: Event = field(default_factory=Event)
     result: Any = None
 
     @property
     def status(self) -> str:
         turn = SPINNER[int((monotonic() - self.started) / TICK_SECONDS) % len(SPINNER)]
-        return f"{self.label} {turn if self.share is None else f'{self.share:.0%}'} · Esc cancels"
+        return f"{self.label} {turn if self.fraction is None else f'{self.fraction:.0%}'} · Esc cancels"
 
-    def advance(self, share: float) -> None:
+    def advance(self, fraction: float) -> None:
         """The work calls this as it goes. It is also where cancelled work stops."""
-        self.share = share
+        self.fraction = fraction
         if self.cancelled.is_set():
             raise Cancelled
 
     def step(self, label: str) -> Callable[[float], None]:
         """Begin the next part of the work, and give the callback for its progress."""
-        self.label, self.share = label, None
+        self.label, self.fraction = label, None
         return self.advance
 
-    def awaited(self, on_progress: Callable[[float], None]) -> Any:
+    def wait(self, on_progress: Callable[[float], None]) -> Any:
         """For another thread: the result once the work is over, or None if it gave none."""
-        while not self.over.wait(TICK_SECONDS / 4):
-            on_progress(self.share or 0)
+        while not self.finished.wait(TICK_SECONDS / 4):
+            on_progress(self.fraction or 0)
         return self.result
 
 
 @dataclass
 class JobEnded(Message, bubble=False):
     job: Job
-    sequel: Callable[[], object]
+    callback: Callable[[], object]
 
 
 class Jobs(Widget):
-    def __init__(self, on_change: Callable[[], None], complain: Callable[[str], None]) -> None:
+    def __init__(self, on_change: Callable[[], None], show_error: Callable[[str], None]) -> None:
         super().__init__()
-        self.changed, self.complain = on_change, complain
+        self.changed, self.show_error = on_change, show_error
         self.running: dict[str, Job] = {}
 
     def on_mount(self) -> None:
@@ -78,56 +78,56 @@ class Jobs(Widget):
         self,
         label: str,
         work: Callable[[Job], Result],
-        then: Callable[[Result], object],
+        on_result: Callable[[Result], object],
         *,
-        fail: Callable[[str], object] | None = None,
-        lane: str = "",
+        on_failure: Callable[[str], object] | None = None,
+        slot: str = "",
     ) -> None:
         """`then` gets the result, or `fail` why there is none. A job supersedes the one in its lane."""
-        lane = lane or label
-        if earlier := self.running.pop(lane, None):
+        slot = slot or label
+        if earlier := self.running.pop(slot, None):
             earlier.cancelled.set()
-        job = self.running[lane] = Job(label, fail or self.complain)
+        job = self.running[slot] = Job(label, on_failure or self.show_error)
 
-        def end(sequel: Callable[[Any], object], value: object) -> None:
-            self.post_message(JobEnded(job, partial(sequel, value)))
+        def end(callback: Callable[[Any], object], value: object) -> None:
+            self.post_message(JobEnded(job, partial(callback, value)))
 
         def run() -> None:
             try:
-                with suppress(Cancelled), reported(partial(end, job.fail)):
+                with suppress(Cancelled), report_errors(partial(end, job.on_failure)):
                     job.result = work(job)
-                    end(then, job.result)
+                    end(on_result, job.result)
             finally:
-                job.over.set()
+                job.finished.set()
 
         self.run_worker(run, thread=True)
         self.ticker.resume()
 
     def on_job_ended(self, message: JobEnded) -> None:
         if not message.job.cancelled.is_set():
-            self.running = {lane: job for lane, job in self.running.items() if job is not message.job}
-            with reported(message.job.fail):
-                message.sequel()
+            self.running = {slot: job for slot, job in self.running.items() if job is not message.job}
+            with report_errors(message.job.on_failure):
+                message.callback()
             self.changed()
         if not self.running:
             self.ticker.pause()
 
     @property
-    def noticed(self) -> list[str]:
+    def shown_slots(self) -> list[str]:
         """The lanes of jobs that have lasted long enough to be shown."""
-        return [lane for lane, job in self.running.items() if monotonic() - job.started > TICK_SECONDS / 2]
+        return [slot for slot, job in self.running.items() if monotonic() - job.started > TICK_SECONDS / 2]
 
     @property
     def status(self) -> str:
-        return self.running[lanes[-1]].status if (lanes := self.noticed) else ""
+        return self.running[slots[-1]].status if (slots := self.shown_slots) else ""
 
     def cancel(self) -> bool:
         """Cancel the job on show, if there is one."""
-        if not (lanes := self.noticed):
+        if not (slots := self.shown_slots):
             return False
-        job = self.running.pop(lanes[-1])
+        job = self.running.pop(slots[-1])
         job.cancelled.set()
-        job.fail(f"{job.label} was cancelled.")
+        job.on_failure(f"{job.label} was cancelled.")
         if not self.running:
             self.ticker.pause()
         return True

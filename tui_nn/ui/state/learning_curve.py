@@ -9,7 +9,7 @@ from tui_nn.model import Progress
 from tui_nn.project import SCORING
 
 
-class Course:
+class LearningCurve:
     def __init__(self, events: Iterable[Progress] = ()) -> None:
         self.last: Progress | None = None
         self.log: list[str] = []

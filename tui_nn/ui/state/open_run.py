@@ -59,7 +59,7 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class Picked:
+class Selection:
     """The rows that a picture led to, as positions in its sample."""
 
     sample: Sample
@@ -67,12 +67,12 @@ class Picked:
     words: str
 
 
-class Outcome:
+class OpenRun:
     def __init__(self, run: Run, results: Results, table: Table | None = None, file: str = "") -> None:
         """`file` names the table if it is not the one that the run was trained on."""
         self.run, self.results, self.table, self.file = run, results, table, file
         self.settings = run.settings
-        self.no_table = ""
+        self.table_problem = ""
         self.sample = self.select(next(iter(self.samples)), next(iter(results.estimates)))
 
     @cached_property

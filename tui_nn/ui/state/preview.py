@@ -2,17 +2,24 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table, stretch
 from tui_nn.ui.state.jobs import Job
 
-READING = {"path", "sheet", "separator", "decimal", "header", "encoding"}
-PREPARING = {"model": True, "seed": True, "data": True, "split": True, "scaling": {"ranges"}}
+READING_SETTINGS = {"path", "sheet", "separator", "decimal", "header", "encoding"}
+PREPARING_SETTINGS: dict[str, Any] = {
+    "model": True,
+    "seed": True,
+    "data": True,
+    "split": True,
+    "scaling": {"ranges"},
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Draft:
+class Preview:
     """As much as could be made: `problem` says why there is no more."""
 
     settings: Settings
@@ -23,14 +30,18 @@ class Draft:
 
     def table_for(self, settings: Settings) -> Table | None:
         """The table, if those settings would read it the same."""
-        same = self.settings.data.model_dump(include=READING) == settings.data.model_dump(include=READING)
+        same = self.settings.data.model_dump(include=READING_SETTINGS) == settings.data.model_dump(
+            include=READING_SETTINGS
+        )
         return self.table if same else None
 
-    def holds_for(self, settings: Settings) -> bool:
-        return self.settings.model_dump(include=PREPARING) == settings.model_dump(include=PREPARING)  # type: ignore[arg-type]
+    def is_valid_for(self, settings: Settings) -> bool:
+        return self.settings.model_dump(include=PREPARING_SETTINGS) == settings.model_dump(
+            include=PREPARING_SETTINGS
+        )
 
 
-def make_draft(path: Path, settings: Settings, earlier: Draft | None, job: Job) -> Draft:
+def make_preview(path: Path, settings: Settings, earlier: Preview | None, job: Job) -> Preview:
     table, dataset = earlier.table_for(settings) if earlier else None, None
     try:
         table = table or read_table(path, settings.data, on_progress=stretch(job.advance, 0, 0.3))
@@ -38,4 +49,4 @@ def make_draft(path: Path, settings: Settings, earlier: Draft | None, job: Job) 
     except InputError as error:
         problem = str(error)
     columns = profile(table, settings, dataset, stretch(job.advance, 0.7, 1)) if table else []
-    return Draft(settings, table, columns, dataset, problem)
+    return Preview(settings, table, columns, dataset, problem)

@@ -14,9 +14,9 @@ from tui_nn.model.controls import Action
 from tui_nn.project import Run
 from tui_nn.settings import InputError
 from tui_nn.table import OnProgress
-from tui_nn.ui.errors import reported
+from tui_nn.ui.errors import report_errors
 from tui_nn.ui.state.jobs import Job
-from tui_nn.ui.state.learning_curve import Course
+from tui_nn.ui.state.learning_curve import LearningCurve
 from tui_nn.ui.widgets.dialogs import Choice, Menu
 from tui_nn.ui.words import duration
 
@@ -27,13 +27,13 @@ Post = Callable[[list[Progress]], None]
 
 @dataclass
 class Progressed(Message, bubble=False):
-    course: Course
+    learning_curve: LearningCurve
     events: list[Progress]
 
 
 @dataclass
 class Ended(Message, bubble=False):
-    course: Course
+    learning_curve: LearningCurve
     problem: str
 
 
@@ -42,22 +42,22 @@ class Trainer(Widget):
         super().__init__()
         self.changed, self.sealed = on_change, on_sealed
         self.run: Run | None = None
-        self.course = Course()
+        self.learning_curve = LearningCurve()
         self.problem = ""
         self.live = False  # Some process trains the run,
         self.training = False  # and it is this one.
         self._preparing: Job | None = None
-        self._early: list[Control] = []
+        self._queued_controls: list[Control] = []
         self._leaving = self._must_leave = self._redraw_due = False
         self._unfollow, self._starting = Event(), Lock()
 
     @property
     def status(self) -> str:
-        last = self.course.last
+        last = self.learning_curve.last
         if self._preparing:
             return self._preparing.status
-        if self.live and self.course.scored is not None:
-            return f"scoring {self.course.scored:.0%}" + " · Ctrl-C pauses" * self.training
+        if self.live and self.learning_curve.scored is not None:
+            return f"scoring {self.learning_curve.scored:.0%}" + " · Ctrl-C pauses" * self.training
         if self.live:
             done = f" {last.done:.0%}" if last and last.done is not None else ""
             left = f" · {duration(last.seconds_left)} left" if last and last.seconds_left else ""
@@ -72,10 +72,10 @@ class Trainer(Widget):
         job = Job("Preparing the rows")
 
         def work(post: Post) -> None:
-            def advance(share: float) -> None:
+            def advance(fraction: float) -> None:
                 if job.cancelled.is_set():
                     raise InputError(f"{job.label} was cancelled.")
-                job.share, self._preparing = share, job if share < 1 else None
+                job.fraction, self._preparing = fraction, job if fraction < 1 else None
                 post([])
 
             try:
@@ -85,11 +85,11 @@ class Trainer(Widget):
                 self.run = run
             finally:
                 self._starting.release()
-            while self._early:
-                run.send(self._early.pop(0))
+            while self._queued_controls:
+                run.send(self._queued_controls.pop(0))
             run.train(lambda event: post([event]), on_reading=advance)
 
-        self.run, self.live, self.training, self._early = None, True, True, []
+        self.run, self.live, self.training, self._queued_controls = None, True, True, []
         self._preparing = job
         self._starting.acquire()
         self._launch(work)
@@ -102,7 +102,7 @@ class Trainer(Widget):
 
     def interrupt(self) -> None:
         if not self.cancel():
-            self.steer("finish" if self.course.scored is None else "stop")
+            self.steer("finish" if self.learning_curve.scored is None else "stop")
 
     def started_run(self) -> Run | None:
         """The run, once any start that is under way has made it."""
@@ -124,23 +124,23 @@ class Trainer(Widget):
 
     def _launch(self, work: Callable[[Post], None]) -> None:
         self._unfollow.set()
-        course = self.course = Course()
+        learning_curve = self.learning_curve = LearningCurve()
         self.problem = ""
 
         def post(events: list[Progress]) -> None:
-            self.post_message(Progressed(course, events))
+            self.post_message(Progressed(learning_curve, events))
 
         def run() -> None:
             problems: list[str] = []
-            with reported(problems.append):
+            with report_errors(problems.append):
                 work(post)
-            self.post_message(Ended(course, "".join(problems)))
+            self.post_message(Ended(learning_curve, "".join(problems)))
 
         self.run_worker(run, thread=True)
 
     def on_progressed(self, message: Progressed) -> None:
         for event in message.events:
-            message.course.add(event)
+            message.learning_curve.add(event)
         if not self._redraw_due:
             self._redraw_due = True
             self.set_timer(REDRAW_SECONDS, self._redraw)
@@ -150,7 +150,7 @@ class Trainer(Widget):
         self.changed()
 
     def on_ended(self, message: Ended) -> None:
-        if message.course is not self.course:
+        if message.learning_curve is not self.learning_curve:
             return
         was_live, self.live, self.training, self.problem = self.live, False, False, message.problem
         self._preparing = None
@@ -172,13 +172,16 @@ class Trainer(Widget):
         if self.run:
             self.run.send(Control(action, value))
         else:
-            self._early.append(Control(action, value))
+            self._queued_controls.append(Control(action, value))
 
     async def detach(self) -> str:
         """Hand the run to a process of its own, and say so."""
         if not (run := await to_thread(self.started_run)):
             raise InputError("The run could not start, so there is nothing to detach.")
-        self.course, self.training = Course(), False  # The pause that comes first is not the run's end.
+        self.learning_curve, self.training = (
+            LearningCurve(),
+            False,
+        )  # The pause that comes first is not the run's end.
         await to_thread(run.detach)
         return f"Run {run.number} goes on detached. `tui-nn {run.project_folder}` shows it again."
 

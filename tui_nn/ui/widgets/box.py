@@ -5,7 +5,7 @@ from typing import Self
 
 
 @dataclass(frozen=True)
-class Side:
+class BoxSide:
     """The box along one axis."""
 
     start: float = 0.375
@@ -24,15 +24,15 @@ class Side:
         start = min(round(self.start * count), count - size)
         return range(start, start + size)
 
-    def moved(self, steps: int, count: int) -> "Side":
+    def moved(self, steps: int, count: int) -> "BoxSide":
         cells = self.cells(count)
         start = min(max(cells.start + steps * _step(count, len(cells)), 0), count - len(cells))
-        return Side(start / count, len(cells) / count)
+        return BoxSide(start / count, len(cells) / count)
 
-    def resized(self, steps: int, count: int) -> "Side":
+    def resized(self, steps: int, count: int) -> "BoxSide":
         cells = self.cells(count)
         size = min(max(len(cells) + steps * _step(count, len(cells) // 2), 1), count)
-        return Side(min(cells.start, count - size) / count, size / count)
+        return BoxSide(min(cells.start, count - size) / count, size / count)
 
 
 def _step(count: int, size: int) -> int:

@@ -14,12 +14,12 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Input
 
-from tui_nn.ui.errors import reported
+from tui_nn.ui.errors import report_errors
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem
 from tui_nn.ui.widgets.grid import Grid, field
 
-WIDEST = 100
+MAX_WIDTH = 100
 
 
 class Dialog(ModalScreen[None]):
@@ -29,15 +29,15 @@ class Dialog(ModalScreen[None]):
     def __init__(self, title: str, *parts: Widget) -> None:
         super().__init__()
         self.frame = Vertical(*parts)
-        self.frame.styles.max_width = WIDEST
+        self.frame.styles.max_width = MAX_WIDTH
         self.frame.border_title = Content(title)
         self.frame.border_subtitle = self.HINT
 
     def compose(self) -> ComposeResult:
         yield self.frame
 
-    def lines_for(self, facts: Facts, most: int) -> int:
-        return len(facts.lines(min(self.size.width, WIDEST) - 4, most))
+    def lines_for(self, facts: Facts, max_lines: int) -> int:
+        return len(facts.lines(min(self.size.width, MAX_WIDTH) - 4, max_lines))
 
     def action_close(self) -> None:
         if self.app.screen is self:
@@ -89,7 +89,7 @@ class Prompt(Dialog):
         super().__init__(title, self.input, self.note)
 
     def _check_text(self) -> None:
-        with reported(self._show_problem):
+        with report_errors(self._show_problem):
             self.check(self.input.value)
             self.note.show([Fact(self.about)])
 
@@ -98,7 +98,7 @@ class Prompt(Dialog):
 
     async def action_accept(self) -> None:
         next_step = None
-        with reported(self._show_problem):
+        with report_errors(self._show_problem):
             self.check(self.input.value)
             next_step = self.submit(self.input.value)
             self.action_close()
@@ -132,8 +132,8 @@ class Menu(Dialog):
 
     async def action_choose(self) -> None:
         self.action_close()
-        if self.choices and isawaitable(outcome := self.choices[self.grid.row].act()):
-            await outcome
+        if self.choices and isawaitable(next_step := self.choices[self.grid.row].act()):
+            await next_step
 
     async def action_search(self) -> None:
         await self.app.push_screen(Prompt("Search", self.grid.find))

@@ -50,8 +50,8 @@ class Facts(Lines):
         self.facts = list(facts)
         self.redraw()
 
-    def lines(self, width: int, most: int) -> list[Line]:
-        return list(islice((line for fact in self.facts for line in self._wrapped(fact, width)), most))
+    def lines(self, width: int, max_lines: int) -> list[Line]:
+        return list(islice((line for fact in self.facts for line in self._wrapped(fact, width)), max_lines))
 
     def draw(self, width: int, height: int) -> list[Line]:
         lines = self.lines(width, max(self.top, 0) + height + 1)

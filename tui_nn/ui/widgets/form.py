@@ -13,7 +13,7 @@ from tui_nn.ui.widgets.facts import Fact, Facts, aside
 from tui_nn.ui.widgets.grid import Cell, Grid, field
 from tui_nn.ui.words import counted
 
-ENTRIES = {
+ENTRY_HELP = {
     "decision.costs": "What it costs to miss this class, such as 20. A class with no cost has 1.",
     "scaling.ranges": "The column's least and greatest value, such as [0, 100].",
     "data.missing_codes": 'The codes that mean a blank in this column, such as [99, "900..999"].',
@@ -43,7 +43,9 @@ class Form(Grid):
         fields = [field("group", groups), field("setting", names), field("  value", values, widest=24)]
         fields.append(field("default", defaults))
         if self.screen.has_class("-wide"):
-            fields.append(field("", [(each.help, "dim") for each in self.settings], share=1, lit=False))
+            fields.append(
+                field("", [(each.help, "dim") for each in self.settings], max_fraction=1, highlighted=False)
+            )
         self.show(fields, len(names), frozen=4)
 
     def _cells(self, setting: Setting) -> tuple[Cell, Cell, Cell]:
@@ -133,7 +135,7 @@ async def _edit_entry(session: Session, setting: Setting, name: str, put: Callab
         f"{setting.key}: {name}",
         lambda text: put(parse(text)),
         value=_shown(setting, table, name),
-        about=f"{ENTRIES.get(setting.key, setting.help)} An empty line removes it.",
+        about=f"{ENTRY_HELP.get(setting.key, setting.help)} An empty line removes it.",
         check=parse,
     )
     await session.shell.app.push_screen(prompt)

@@ -13,7 +13,7 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.widgets.lines import Line, Lines, Piece, fit
 
 Cell = str | Piece
-TALLEST = 5
+MAX_ROW_HEIGHT = 5
 
 
 @dataclass
@@ -24,17 +24,17 @@ class Field:
     cells: Callable[[slice], Sequence[Cell]]
     right: bool = False
     widest: int = 28
-    share: float = 0  # Of the grid's width: what it may take where that is more than `widest`.
-    lit: bool = True  # By the cursor, which would turn a picture inside out.
+    max_fraction: float = 0  # Of the grid's width: what it may take where that is more than `widest`.
+    highlighted: bool = True  # By the cursor, which would turn a picture inside out.
     gap: str = " "
-    needs: int = 0
+    needed_width: int = 0
 
-    def width(self, whole: int) -> int:
-        return min(self.needs, max(self.widest, int(self.share * whole)))
+    def width(self, grid_width: int) -> int:
+        return min(self.needed_width, max(self.widest, int(self.max_fraction * grid_width)))
 
 
 def field(title: str, cells: Sequence[Cell], **options: Any) -> Field:
-    return Field(title, cells.__getitem__, needs=_width(map(_piece, cells)), **options)
+    return Field(title, cells.__getitem__, needed_width=_width(map(_piece, cells)), **options)
 
 
 class Grid(Lines, can_focus=True):
@@ -63,7 +63,7 @@ class Grid(Lines, can_focus=True):
         self.moved, self.can_focus = on_move, cursor
         self.fields: Sequence[Field] = []
         self.rows = self.row = self.column = self.frozen = 0
-        self.by_cell = self.stretched = self._hides = False
+        self.by_cell = self.stretched = self._hides_columns = False
         self._top = self._left = 0
         self._starts: list[tuple[int, int]] = []
 
@@ -93,27 +93,29 @@ class Grid(Lines, can_focus=True):
             self.go(row)
 
     @property
-    def _titled(self) -> bool:
+    def _has_titles(self) -> bool:
         return any(field.title for field in self.fields)
 
     @property
-    def _page(self) -> int:
-        return max(self.size.height - self._titled, 1)
+    def _page_rows(self) -> int:
+        return max(self.size.height - self._has_titles, 1)
 
     @property
-    def _tall(self) -> int:
+    def _row_height(self) -> int:
         """Lines per row: an odd number, so that the text has a middle one."""
-        fitting = min(self._page // max(self.rows, 1), TALLEST) if self.stretched else 1
+        fitting = min(self._page_rows // max(self.rows, 1), MAX_ROW_HEIGHT) if self.stretched else 1
         return max(fitting - 1, 0) | 1
 
     @property
     def _in_view(self) -> slice:
-        return slice(self._top, min(self._top + self._page, self.rows))
+        return slice(self._top, min(self._top + self._page_rows, self.rows))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if height <= self._titled:  # Titles alone would look like a fault.
+        if height <= self._has_titles:  # Titles alone would look like a fault.
             return []
-        self._top = max(min(self._top, self.row, self.rows - self._page), self.row - self._page + 1, 0)
+        self._top = max(
+            min(self._top, self.row, self.rows - self._page_rows), self.row - self._page_rows + 1, 0
+        )
         self._left = min(max(self._left, self.frozen), self.column) if self.by_cell else self.column
         self._left = max(self._left, self.column - width // 2)
         shown = list(self._laid_out(width - 1))
@@ -128,7 +130,7 @@ class Grid(Lines, can_focus=True):
             field = self.fields[index]
             titles.append((f" {fit(field.title, room, right=field.right)}{field.gap}", "bold underline"))
             for row, (line, (text, style)) in enumerate(zip(lines, cells, strict=True), self._top):
-                if row == self.row and self.can_focus and field.lit:
+                if row == self.row and self.can_focus and field.highlighted:
                     style = "reverse" if index == self.column or not self.by_cell else f"{style} bold"
                 line.append((f" {fit(text, room, right=field.right)}{field.gap}", style))
             self._starts.append((x, index))
@@ -136,22 +138,22 @@ class Grid(Lines, can_focus=True):
         spare = " " * (width - 1 - x)
         for line, mark in zip(lines, self._scrollbar(), strict=False):
             line += [(spare, ""), (mark, "dim")]
-        self._hides = bool(shown) and shown[-1][0] < len(self.fields) - 1
+        self._hides_columns = bool(shown) and shown[-1][0] < len(self.fields) - 1
         padded = [
-            line if y == self._tall // 2 else [(" " * cell_len(text), style) for text, style in line]
+            line if y == self._row_height // 2 else [(" " * cell_len(text), style) for text, style in line]
             for line in lines
-            for y in range(self._tall)
+            for y in range(self._row_height)
         ]
-        return [[*titles, (spare, ""), ("›" * self._hides, "cyan")]] * self._titled + padded
+        return [[*titles, (spare, ""), ("›" * self._hides_columns, "cyan")]] * self._has_titles + padded
 
     def _laid_out(self, room: int) -> Iterator[tuple[int, int, list[Piece]]]:
-        spare = room - 1 - self.fields[0].needs if self.stretched else 0
-        least = min(spare // max(len(self.fields) - 1, 1) - 1, 4 * TALLEST)
+        spare = room - 1 - self.fields[0].needed_width if self.stretched else 0
+        min_width = min(spare // max(len(self.fields) - 1, 1) - 1, 4 * MAX_ROW_HEIGHT)
         for index in [*range(min(self.frozen, len(self.fields))), *range(self._left, len(self.fields))]:
             field = self.fields[index]
             cells = [_piece(cell) for cell in field.cells(self._in_view)]
-            field.needs = max(field.needs, cell_len(field.title), _width(cells))
-            width = max(field.width(self.size.width), least * (index >= self.frozen))
+            field.needed_width = max(field.needed_width, cell_len(field.title), _width(cells))
+            width = max(field.width(self.size.width), min_width * (index >= self.frozen))
             room -= 1 + len(field.gap)
             if room < (width if field.right else min(width, 8)):  # Part of a number would mislead.
                 return
@@ -163,19 +165,19 @@ class Grid(Lines, can_focus=True):
         return any(index == self.column and room >= wanted for index, room, _ in shown)
 
     def _scrollbar(self) -> str:
-        if self.rows <= self._page or not self.can_focus:
+        if self.rows <= self._page_rows or not self.can_focus:
             return ""
-        size = max(self._page**2 // self.rows, 1)
-        start = round(self._top / (self.rows - self._page) * (self._page - size))
-        return "│" * start + "┃" * size + "│" * (self._page - size - start)
+        size = max(self._page_rows**2 // self.rows, 1)
+        start = round(self._top / (self.rows - self._page_rows) * (self._page_rows - size))
+        return "│" * start + "┃" * size + "│" * (self._page_rows - size - start)
 
     def action_move(self, rows: int, columns: int) -> None:
-        stuck = columns > 0 and not (self.by_cell or self._hides)
+        stuck = columns > 0 and not (self.by_cell or self._hides_columns)
         self.go(self.row + rows, self.column + columns * (not stuck))
 
     def action_page(self, direction: int) -> None:
-        self._top += direction * self._page
-        self.go(self.row + direction * self._page)
+        self._top += direction * self._page_rows
+        self.go(self.row + direction * self._page_rows)
 
     def action_end(self, direction: int) -> None:
         self.go(direction * self.rows)
@@ -188,9 +190,13 @@ class Grid(Lines, can_focus=True):
         self.notify("Copied to your clipboard.", timeout=2)
 
     async def on_click(self, event: events.Click) -> None:
-        if (at := event.get_content_offset(self)) and 0 <= at.y - self._titled < self.rows * self._tall:
+        if (
+            at := event.get_content_offset(self)
+        ) and 0 <= at.y - self._has_titles < self.rows * self._row_height:
             column = max((index for x, index in self._starts if x <= at.x), default=0)
-            self.go(self._top + (at.y - self._titled) // self._tall, column if self.by_cell else None)
+            self.go(
+                self._top + (at.y - self._has_titles) // self._row_height, column if self.by_cell else None
+            )
             if event.chain == 2:
                 self.app.simulate_key("enter")
 

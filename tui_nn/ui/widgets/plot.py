@@ -12,7 +12,7 @@ from textual import events
 from tui_nn.charts import Chart, Layer, Picture, Viewport, draw
 from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.widgets.box import Side
+from tui_nn.ui.widgets.box import BoxSide
 from tui_nn.ui.widgets.lines import Line, Lines, length, spread
 
 SWATCHES = {"points": "⠢⠊", "line": "⠒⠒", "dashed": "⠒⠂", "dotted": "⠂⠂"}
@@ -40,7 +40,7 @@ class Plot(Lines, can_focus=True):
         self.plain, self.moved = plain, on_move
         self.chart = Chart("", [])
         self.points: Layer | None = None
-        self.box: tuple[Side, Side] | None = None
+        self.box: tuple[BoxSide, BoxSide] | None = None
         self._zoomed: Viewport | None = None
         self._picture: Picture | None = None
         self._cells: list[Array] | None = None
@@ -49,13 +49,13 @@ class Plot(Lines, can_focus=True):
         self.chart, self.points = chart, points
         if not keep_view:
             self.box = None
-        self._look(self._zoomed if keep_view else None)
+        self._set_view(self._zoomed if keep_view else None)
 
     @property
     def view(self) -> Viewport:
         if self._zoomed and self.chart.along_x:
-            return self.chart.over(self._zoomed.x)
-        return self._zoomed or self.chart.whole
+            return self.chart.view_of(self._zoomed.x)
+        return self._zoomed or self.chart.full_view
 
     @property
     def picture(self) -> Picture:
@@ -68,7 +68,7 @@ class Plot(Lines, can_focus=True):
     def selected(self) -> Array:
         """Which of the points are in the box, or in view when there is no box."""
         assert self.points
-        picture, view = self.picture, self._zoomed or self.chart.whole
+        picture, view = self.picture, self._zoomed or self.chart.full_view
         if self._cells is None:
             self._cells = [view.x.cells(self.points.x, picture.width)]
             if not self.chart.along_x:
@@ -77,13 +77,13 @@ class Plot(Lines, can_focus=True):
         return reduce(and_, ((cells >= side.start) & (cells < side.stop) for cells, side in sides))
 
     def _boxed(self) -> tuple[range, range]:
-        x, y = self.box or (Side(0, 1), Side(0, 1))
-        return x.cells(self.picture.width), (Side(0, 1) if self.chart.along_x else y).cells(
+        x, y = self.box or (BoxSide(0, 1), BoxSide(0, 1))
+        return x.cells(self.picture.width), (BoxSide(0, 1) if self.chart.along_x else y).cells(
             self.picture.height
         )
 
-    def _look(self, view: Viewport | None) -> None:
-        self._zoomed, self._picture = None if view == self.chart.whole else view, None
+    def _set_view(self, view: Viewport | None) -> None:
+        self._zoomed, self._picture = None if view == self.chart.full_view else view, None
         self._changed()
 
     def _changed(self) -> None:
@@ -91,18 +91,20 @@ class Plot(Lines, can_focus=True):
         self.moved()
 
     def resized(self) -> None:
-        self._look(self._zoomed)
+        self._set_view(self._zoomed)
 
     def draw(self, width: int, height: int) -> list[Line]:
         picture = self.picture
-        characters, inks = picture.characters, picture.layers
+        characters, layer_indices = picture.characters, picture.layers
         styles = [layer.colour for layer in self.chart.layers] + ["bold magenta", "dim"]
         if self.box:
-            characters, inks = self._outlined(characters, inks)
+            characters, layer_indices = self._outlined(characters, layer_indices)
         lines = [self._title(width)]
-        for row, changes, ink in zip(characters.tolist(), np.diff(inks), inks.tolist(), strict=True):
+        for row, changes, row_layers in zip(
+            characters.tolist(), np.diff(layer_indices), layer_indices.tolist(), strict=True
+        ):
             text, cuts = "".join(row), [0, *(changes.nonzero()[0] + 1).tolist(), len(row)]
-            lines.append([(text[start:end], styles[ink[start]]) for start, end in pairwise(cuts)])
+            lines.append([(text[start:end], styles[row_layers[start]]) for start, end in pairwise(cuts)])
         return lines
 
     def _title(self, width: int) -> Line:
@@ -116,7 +118,7 @@ class Plot(Lines, can_focus=True):
                 legend = entry + legend
         return spread(title, legend, width)
 
-    def _outlined(self, characters: Array, inks: Array) -> tuple[Array, Array]:
+    def _outlined(self, characters: Array, layer_indices: Array) -> tuple[Array, Array]:
         """The frame lies just outside the box, so it hides nothing that the box holds."""
         columns, rows = self._boxed()
         frame = np.full((len(rows) + 2, len(columns) + 2), "")
@@ -126,7 +128,7 @@ class Plot(Lines, can_focus=True):
         sheet = np.full(np.add(characters.shape, 2), "")
         sheet[top : top + len(frame), left : left + frame.shape[1]] = frame
         sheet = sheet[1:-1, 1:-1]
-        return np.where(sheet == "", characters, sheet), np.where(sheet == "", inks, -2)
+        return np.where(sheet == "", characters, sheet), np.where(sheet == "", layer_indices, -2)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "resize" or self.points is not None
@@ -140,38 +142,40 @@ class Plot(Lines, can_focus=True):
             moved = self.box[0].cells(self.picture.width), self.box[1].cells(self.picture.height)
             if moved != (x.cells(self.picture.width), y.cells(self.picture.height)):
                 return self._changed()
-        view, whole = self._zoomed or self.chart.whole, self.chart.whole
-        return self._look(Viewport(view.x.panned(across / 4, whole.x), view.y.panned(up / 4, whole.y)))
+        view, full_view = self._zoomed or self.chart.full_view, self.chart.full_view
+        return self._set_view(
+            Viewport(view.x.panned(across / 4, full_view.x), view.y.panned(up / 4, full_view.y))
+        )
 
     def action_resize(self, across: int, up: int) -> None:
-        x, y = self.box or (Side(), Side())
+        x, y = self.box or (BoxSide(), BoxSide())
         self.box = x.resized(across, self.picture.width), y.resized(up, self.picture.height)
         self._changed()
 
     def action_zoom(self, factor: float) -> None:
-        old, whole = self._zoomed or self.chart.whole, self.chart.whole
-        x, y = self.box or (Side(), Side())
+        old, full_view = self._zoomed or self.chart.full_view, self.chart.full_view
+        x, y = self.box or (BoxSide(), BoxSide())
         new = Viewport(
-            old.x.zoomed(factor, x.centre, whole.x),
-            whole.y if self.chart.along_x else old.y.zoomed(factor, y.centre, whole.y),
+            old.x.zoomed(factor, x.centre, full_view.x),
+            full_view.y if self.chart.along_x else old.y.zoomed(factor, y.centre, full_view.y),
         )
         if self.box:
             self.box = (
-                Side.around((old.x.at(x.centre) - new.x.low) / new.x.length, x.size),
-                Side.around((old.y.at(y.centre) - new.y.low) / new.y.length, y.size),
+                BoxSide.around((old.x.at(x.centre) - new.x.low) / new.x.length, x.size),
+                BoxSide.around((old.y.at(y.centre) - new.y.low) / new.y.length, y.size),
             )
-        self._look(new)
+        self._set_view(new)
 
     def action_whole(self) -> None:
         self.box = None
-        self._look(None)
+        self._set_view(None)
 
     def on_click(self, event: events.Click) -> None:
         if self.points and (at := event.get_content_offset(self)):
-            picture, (x, y) = self.picture, self.box or (Side(), Side())
+            picture, (x, y) = self.picture, self.box or (BoxSide(), BoxSide())
             self.box = (
-                Side.around((at.x - picture.left + 0.5) / picture.width, x.size),
-                Side.around(1 - (at.y - 0.5) / picture.height, y.size),
+                BoxSide.around((at.x - picture.left + 0.5) / picture.width, x.size),
+                BoxSide.around(1 - (at.y - 0.5) / picture.height, y.size),
             )
             self._changed()
             if event.chain == 2:

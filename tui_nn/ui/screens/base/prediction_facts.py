@@ -11,27 +11,27 @@ from tui_nn.model import Classes, Numbers
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 
 
-def estimate_facts(estimate: Numbers | Classes, at: int, most: int = 8) -> Iterator[Fact]:
+def prediction_facts(estimate: Numbers | Classes, position: int, max_classes: int = 8) -> Iterator[Fact]:
     """`most` classes are listed, the likeliest first."""
     if isinstance(estimate, Numbers):
-        yield Fact("Predicted", figure(estimate.predicted[at]))
-        if np.isfinite(estimate.low[at]):
-            yield Fact("Interval", f"{figure(estimate.low[at])} to {figure(estimate.high[at])}")
+        yield Fact("Predicted", figure(estimate.predicted[position]))
+        if np.isfinite(estimate.low[position]):
+            yield Fact("Interval", f"{figure(estimate.low[position])} to {figure(estimate.high[position])}")
         return
-    yield Fact("Predicted", estimate.classes[estimate.predicted[at]])
-    probabilities, votes = estimate.probabilities[at], estimate.vote.votes[at]
-    for place, code in enumerate(np.lexsort([-probabilities, -votes])[:most]):
+    yield Fact("Predicted", estimate.classes[estimate.predicted[position]])
+    probabilities, votes = estimate.probabilities[position], estimate.vote.votes[position]
+    for place, code in enumerate(np.lexsort([-probabilities, -votes])[:max_classes]):
         if place < 2 or votes[code] or probabilities[code] >= 0.001:
             yield Fact(f"  {estimate.classes[code]}", f"{percent(probabilities[code])}, {votes[code]} votes")
 
 
-def vote_facts(estimate: Classes, at: int) -> Iterator[Fact]:
+def vote_facts(estimate: Classes, position: int) -> Iterator[Fact]:
     def verdicts(vote: Vote, kind: str = "") -> Iterator[Fact]:
-        yield Fact(f"MV{kind}", estimate.classes[vote.mv[at]])
-        yield Fact(f"MV95{kind}", [*estimate.classes, "undetermined"][vote.mv95[at]])
-        yield Fact(f"Sign test's p-value{kind}", figure(vote.p_value[at]))
+        yield Fact(f"MV{kind}", estimate.classes[vote.mv[position]])
+        yield Fact(f"MV95{kind}", [*estimate.classes, "undetermined"][vote.mv95[position]])
+        yield Fact(f"Sign test's p-value{kind}", figure(vote.p_value[position]))
 
     yield from (GAP, heading("Votes"), *verdicts(estimate.vote))
     if estimate.uncorrected:
         yield from verdicts(estimate.uncorrected, ", uncorrected")
-    yield aside(MV95_NOTE if estimate.vote.votes[at].sum() >= FEWEST_MEMBERS else MV95_TOO_FEW)
+    yield aside(MV95_NOTE if estimate.vote.votes[position].sum() >= FEWEST_MEMBERS else MV95_TOO_FEW)

@@ -11,7 +11,7 @@ from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, headline, score_
 from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
-from tui_nn.ui.state.open_run import SAMPLES, Outcome, Picked, Sample
+from tui_nn.ui.state.open_run import SAMPLES, OpenRun, Sample, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, warning
 from tui_nn.ui.words import counted
@@ -26,35 +26,35 @@ class ScoredPage(Page):
     ]
 
     @property
-    def outcome(self) -> Outcome:
-        assert self.session.outcome
-        return self.session.outcome
+    def open_run(self) -> OpenRun:
+        assert self.session.open_run
+        return self.session.open_run
 
     @property
     def sample(self) -> Sample:
-        return self.outcome.sample
+        return self.open_run.sample
 
     def basis(self) -> tuple[object, ...]:
-        return self.session.outcome and self.sample, self.session.settings
+        return self.session.open_run and self.sample, self.session.settings
 
-    def lacks(self) -> str:
-        if self.session.outcome:
+    def empty_message(self) -> str:
+        if self.session.open_run:
             return ""
         if self.session.trainer.live:
             return "The results come when training ends. 4 shows how it is going."
         return "There are no results yet. t trains a model."
 
     def offers(self, action: str) -> bool:
-        return action != "target" or len(self.outcome.results.estimates) > 1
+        return action != "target" or len(self.open_run.results.estimates) > 1
 
     def scores(self) -> Iterator[Fact]:
         """The most needed come first, since a small terminal cuts the rest."""
-        sample, report = self.sample, self.outcome.results.report
+        sample, report = self.sample, self.open_run.results.report
         yield heading(sample.target, f"{sample.name} · {counted(len(sample.rows))}")
         if sample.name != "test":
-            held_back = sample.name == "validation" and self.outcome.results.held_back
+            held_back = sample.name == "validation" and self.open_run.results.held_back
             yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])
-        if self.session.settings.decision.costs != self.outcome.settings.decision.costs:
+        if self.session.settings.decision.costs != self.open_run.settings.decision.costs:
             yield Fact("The costs have changed. t trains with them.", style="cyan")
         if scores := sample.scores:
             yield GAP
@@ -64,7 +64,7 @@ class ScoredPage(Page):
             yield warning(f"Refitted on all rows. Before that: {headline(earlier)}.")
         if count := len(report["warnings"]):
             yield warning(f"{counted(count, 'warning')}: press i")
-        if self.shell.current == "results" and sample.is_number and self.outcome.settings.data.order:
+        if self.shell.current == "results" and sample.is_number and self.open_run.settings.data.order:
             yield Fact("7, then f, forecasts it.", style="cyan")
         if scores and not sample.is_number:
             yield aside(MV95_TOO_FEW if scores["mv95_error"] is None else MV95_NOTE)
@@ -73,15 +73,15 @@ class ScoredPage(Page):
         """`inside` is a mask over the sample's rows."""
         if not inside.any():
             return self.notify("There are no rows there.", timeout=2)
-        self.session.picked = Picked(self.sample, np.flatnonzero(inside), words)
+        self.session.selection = Selection(self.sample, np.flatnonzero(inside), words)
         return await self.shell.go("browse")
 
     def _select(self, name: str, target: str) -> None:
-        self.outcome.sample = self.outcome.select(name, target)
+        self.open_run.sample = self.open_run.select(name, target)
         self.shell.sync()
 
     def action_sample(self) -> None:
-        self._select(following(list(self.outcome.samples), self.sample.name), self.sample.target)
+        self._select(next_after(list(self.open_run.samples), self.sample.name), self.sample.target)
 
     async def action_samples(self) -> None:
         choices = [
@@ -90,19 +90,19 @@ class ScoredPage(Page):
                 partial(self._select, name, self.sample.target),
                 f"{counted(len(rows))}. {SAMPLES[name]}",
             )
-            for name, rows in self.outcome.samples.items()
+            for name, rows in self.open_run.samples.items()
         ]
         await self.ask(Menu("Sample", choices, self.sample.name))
 
     def action_target(self) -> None:
-        self._select(self.sample.name, following(list(self.outcome.results.estimates), self.sample.target))
+        self._select(self.sample.name, next_after(list(self.open_run.results.estimates), self.sample.target))
 
     async def action_report(self) -> None:
-        lines = report_text(self.outcome.results.report).splitlines()
-        await self.ask(Reader(f"Run {self.outcome.run.number}", text_facts(lines)))
+        lines = report_text(self.open_run.results.report).splitlines()
+        await self.ask(Reader(f"Run {self.open_run.run.number}", text_facts(lines)))
 
 
-def following(names: list[str], name: str, step: int = 1) -> str:
+def next_after(names: list[str], name: str, step: int = 1) -> str:
     return names[(names.index(name) + step) % len(names)]
 
 

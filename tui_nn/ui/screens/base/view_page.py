@@ -12,7 +12,7 @@ from tui_nn.charts import Chart, Layer
 from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
-from tui_nn.ui.screens.base.scored_page import ScoredPage, following
+from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
 from tui_nn.ui.widgets.facts import Fact, Facts, heading
 from tui_nn.ui.widgets.grid import Field
 from tui_nn.ui.widgets.plot import Plot
@@ -86,7 +86,7 @@ class ViewPage(ScoredPage, GridPage):
             self.grid.stretched = view.is_matrix
             self.grid.show(view.fields, view.rows, by_cell=view.is_matrix)
 
-    def again(self) -> None:
+    def show_again(self) -> None:
         self.show()
         self.shell.sync()
 
@@ -103,10 +103,10 @@ class ViewPage(ScoredPage, GridPage):
 
     async def choose(self, name: str) -> None:
         self.chosen = name
-        self.again()
+        self.show_again()
 
     async def action_view(self, step: int) -> None:
-        await self.choose(following(list(self.views()), self.chosen, step))
+        await self.choose(next_after(list(self.views()), self.chosen, step))
 
     async def action_enter(self) -> None:
         if self.view.points:

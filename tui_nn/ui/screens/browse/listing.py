@@ -14,12 +14,12 @@ from tui_nn.table import Table, distinct_names, matching_rows, sort_keys
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.open_run import Sample
 
-WORST_SHARE = 0.05
+WORST_FRACTION = 0.05
 EXPORT_ROWS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Listed:
+class ResultColumn:
     """A column of results, with a value for each row of the sample."""
 
     title: str
@@ -39,11 +39,11 @@ class Listing:
         names = table.names if table else []
         first = [name for name in names if name == label]
         results = _numbers(sample) if sample.is_number else _classes(sample)
-        row = Listed("row", sample.rows + 1, str)
-        miss = Listed("miss", self.missed, lambda missed: "✗" if missed else "")
+        row = ResultColumn("row", sample.rows + 1, str)
+        miss = ResultColumn("miss", self.missed, lambda missed: "✗" if missed else "")
         self.results = [row, miss, *results]
         rest = [name for name in names if name not in (label, sample.target)]
-        self.columns: list[Listed | str] = [row, *first, miss, *results, *rest]
+        self.columns: list[ResultColumn | str] = [row, *first, miss, *results, *rest]
 
     @cached_property
     def missed(self) -> Array:
@@ -78,17 +78,17 @@ class Listing:
 
     def _worst(self, positions: Array) -> Array:
         known = positions[self.sample.known[positions]]
-        count = min(max(round(len(known) * WORST_SHARE), 20), len(known))
+        count = min(max(round(len(known) * WORST_FRACTION), 20), len(known))
         worst = known[np.argpartition(-self.loss[known], count - 1)[:count]] if count else known
         return worst[np.argsort(-self.loss[worst], kind="stable")]
 
-    def texts(self, column: Listed | str, positions: Array) -> list[str]:
-        if isinstance(column, Listed):
+    def texts(self, column: ResultColumn | str, positions: Array) -> list[str]:
+        if isinstance(column, ResultColumn):
             return column.texts(positions)
         assert self.table
         return self.table.text(column, self.sample.rows[positions])
 
-    def holding(self, text: str, positions: Array, job: Job) -> Array:
+    def containing(self, text: str, positions: Array, job: Job) -> Array:
         """The rows with that text in a cell of the table, or with that row number."""
         rows = self.sample.rows[positions]
         found = rows + 1 == (int(text) if text.isdecimal() else 0)
@@ -98,14 +98,14 @@ class Listing:
             found |= matching_rows(self.table, name, text)[rows]
         return positions[found]
 
-    def sorted(self, positions: Array, column: Listed | str, falling: bool) -> Array:
+    def sorted(self, positions: Array, column: ResultColumn | str, descending: bool) -> Array:
         """Blanks come last either way."""
-        if isinstance(column, Listed):
+        if isinstance(column, ResultColumn):
             ranks = column.values[positions].astype(float)
         else:
             assert self.table
             ranks = sort_keys(self.table, column)[self.sample.rows[positions]]
-        return positions[np.argsort(-ranks if falling else ranks, kind="stable")]
+        return positions[np.argsort(-ranks if descending else ranks, kind="stable")]
 
     def frames(self, positions: Array) -> Iterator[pd.DataFrame]:
         """The rows for a file: the table's own cells, then the results at full precision."""
@@ -121,7 +121,7 @@ class Listing:
             yield pd.concat([own, pd.DataFrame(results)], axis=1)
 
 
-def _numbers(sample: Sample) -> list[Listed]:
+def _numbers(sample: Sample) -> list[ResultColumn]:
     estimate = sample.numbers
     size = np.abs(estimate.predicted[:: len(sample.rows) // 1000 + 1]).max()
     decimals = len(figure(float(size)).partition(".")[2])
@@ -130,7 +130,7 @@ def _numbers(sample: Sample) -> list[Listed]:
     columns["difference"] = estimate.predicted - sample.actual
     if np.isfinite(estimate.low).any():
         columns |= {"low": estimate.low, "high": estimate.high}
-    return [Listed(title, values, text) for title, values in columns.items()]
+    return [ResultColumn(title, values, text) for title, values in columns.items()]
 
 
 def _number_text(decimals: int, value: float) -> str:
@@ -140,14 +140,14 @@ def _number_text(decimals: int, value: float) -> str:
     return f"{value:,.{decimals}f}" if 1e12 > abs(value) >= 10**-decimals or not value else figure(value, 1)
 
 
-def _classes(sample: Sample) -> list[Listed]:
+def _classes(sample: Sample) -> list[ResultColumn]:
     estimate, every = sample.classes, np.arange(len(sample.rows))
     vote, members = estimate.vote, int(estimate.vote.votes[0].sum())
     return [
-        Listed("actual", sample.actual, sample.class_name, is_text=True),
-        Listed("predicted", estimate.predicted, sample.class_name, is_text=True),
-        Listed("votes", vote.votes[every, vote.mv], lambda votes: f"{votes}/{members}"),
-        Listed("MV", vote.mv, sample.class_name, is_text=True),
-        Listed("MV95", vote.mv95, partial(sample.class_name, otherwise="undetermined"), is_text=True),
-        Listed("probability", estimate.probabilities[every, estimate.predicted], percent),
+        ResultColumn("actual", sample.actual, sample.class_name, is_text=True),
+        ResultColumn("predicted", estimate.predicted, sample.class_name, is_text=True),
+        ResultColumn("votes", vote.votes[every, vote.mv], lambda votes: f"{votes}/{members}"),
+        ResultColumn("MV", vote.mv, sample.class_name, is_text=True),
+        ResultColumn("MV95", vote.mv95, partial(sample.class_name, otherwise="undetermined"), is_text=True),
+        ResultColumn("probability", estimate.probabilities[every, estimate.predicted], percent),
     ]

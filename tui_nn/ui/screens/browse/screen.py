@@ -13,11 +13,11 @@ from tui_nn.charts.viewport import Array
 from tui_nn.table import write_table
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
-from tui_nn.ui.screens.base.prediction_facts import estimate_facts, vote_facts
-from tui_nn.ui.screens.base.scored_page import ScoredPage, following
-from tui_nn.ui.screens.browse.listing import Listed, Listing
+from tui_nn.ui.screens.base.prediction_facts import prediction_facts, vote_facts
+from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
+from tui_nn.ui.screens.browse.listing import Listing, ResultColumn
 from tui_nn.ui.state.jobs import Job
-from tui_nn.ui.state.open_run import Picked
+from tui_nn.ui.state.open_run import Selection
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, heading, problem
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, output_prompt
@@ -30,7 +30,7 @@ class Query:
     filter: str = ""
     search: str = ""
     sort: int | None = None  # A column's place.
-    falling: bool = False
+    descending: bool = False
 
 
 class Browse(ScoredPage, GridPage):
@@ -42,7 +42,7 @@ class Browse(ScoredPage, GridPage):
         key("w", "what_if", "Ask what-if about the row"),
     ]
 
-    asked = Query()
+    wanted = Query()
     _source: tuple[object, ...] = ()
 
     def parts(self) -> Iterable[Widget]:
@@ -50,121 +50,123 @@ class Browse(ScoredPage, GridPage):
         yield from (self.grid, self.caption)
 
     def basis(self) -> tuple[object, ...]:
-        outcome = self.session.outcome
-        return (self.sample, self.picked, outcome.table, outcome.no_table) if outcome else ()
+        open_run = self.session.open_run
+        return (self.sample, self.selection, open_run.table, open_run.table_problem) if open_run else ()
 
     @property
-    def picked(self) -> Picked | None:
-        picked = self.session.picked
-        return picked if picked and picked.sample is self.sample else None
+    def selection(self) -> Selection | None:
+        selection = self.session.selection
+        return selection if selection and selection.sample is self.sample else None
 
     def show(self) -> None:
-        self.listing = Listing(self.sample, self.outcome.table, self.outcome.settings.data.label)
-        if self._source != (self.sample, self.picked):
-            self._source, self.asked, self.grid.row = (self.sample, self.picked), Query(), 0
+        self.listing = Listing(self.sample, self.open_run.table, self.open_run.settings.data.label)
+        if self._source != (self.sample, self.selection):
+            self._source, self.wanted, self.grid.row = (self.sample, self.selection), Query(), 0
             self.grid.column = self.listing.columns.index(self.listing.results[3])
         self.fields = [self._field(column) for column in self.listing.columns]
         row = self.grid.row
-        self._list(np.empty(0, int), self.asked)
-        self.ask_for(self.asked)
+        self._list(np.empty(0, int), self.wanted)
+        self.apply_query(self.wanted)
         self.grid.go(row)
 
-    def _field(self, column: Listed | str) -> Field:
-        marked = isinstance(column, Listed) and column.title in ("miss", "predicted", "difference")
+    def _field(self, column: ResultColumn | str) -> Field:
+        marked = isinstance(column, ResultColumn) and column.title in ("miss", "predicted", "difference")
 
         def cells(rows: slice) -> list[Cell]:
             positions = self.positions[rows]
             styles = np.where(self.listing.missed[positions], "red" * marked, "")
             return list(zip(self.listing.texts(column, positions), map(str, styles), strict=True))
 
-        if isinstance(column, Listed):
+        if isinstance(column, ResultColumn):
             title, is_number, narrow = column.title, not column.is_text, column.is_text
         else:
-            title, is_number = column, self.outcome.results.report["inputs"].get(column) == "number"
-            narrow = column == self.outcome.settings.data.label
-        return Field(title, cells, right=is_number, widest=12 if narrow else 28, share=0.15)
+            title, is_number = column, self.open_run.results.report["inputs"].get(column) == "number"
+            narrow = column == self.open_run.settings.data.label
+        return Field(title, cells, right=is_number, widest=12 if narrow else 28, max_fraction=0.15)
 
-    def ask_for(self, query: Query) -> None:
+    def apply_query(self, query: Query) -> None:
         listing = self.listing
         kept = listing.filters[query.filter](
-            self.picked.positions if self.picked else np.arange(len(self.sample.rows))
+            self.selection.positions if self.selection else np.arange(len(self.sample.rows))
         )
 
         def arrange(job: Job) -> Array:
-            found = listing.holding(query.search, kept, job) if query.search else kept
+            found = listing.containing(query.search, kept, job) if query.search else kept
             return (
                 found
                 if query.sort is None
-                else listing.sorted(found, listing.columns[query.sort], query.falling)
+                else listing.sorted(found, listing.columns[query.sort], query.descending)
             )
 
-        self.asked = query
+        self.wanted = query
         if query.search or query.sort is not None:
             self.shell.jobs.start("Arranging the rows", arrange, partial(self._arranged, query))
         else:
             self._list(kept, query)
 
     def _arranged(self, query: Query, positions: Array) -> None:
-        if query is self.asked:
+        if query is self.wanted:
             self._list(positions, query)
 
     def _list(self, positions: Array, query: Query) -> None:
-        self.positions, self.listed, self.grid.row = positions, query, 0
+        self.positions, self.listed_query, self.grid.row = positions, query, 0
         for index, (field, column) in enumerate(zip(self.fields, self.listing.columns, strict=True)):
-            title = column.title if isinstance(column, Listed) else column
-            field.title = "▲▼"[query.falling] * (index == query.sort) + title
+            title = column.title if isinstance(column, ResultColumn) else column
+            field.title = "▲▼"[query.descending] * (index == query.sort) + title
         self.grid.show(self.fields, len(positions), by_cell=True)
 
     def moved(self) -> None:
-        query, count = self.listed, len(self.positions)
+        query, count = self.listed_query, len(self.positions)
         words = [
             self.sample.name,
-            self.picked.words if self.picked else "",
+            self.selection.words if self.selection else "",
             query.filter,
             query.search and f"/{query.search}",
         ]
         place = f"{min(self.grid.row + 1, count):,} of {counted(count)}"
-        missing = " · no table (Enter says why)" * bool(self.outcome.no_table)
+        missing = " · no table (Enter says why)" * bool(self.open_run.table_problem)
         self.caption.show(
             [Fact(f"{self.sample.target} · " + " · ".join(filter(None, words)) + missing, place)]
         )
 
     def back(self) -> bool:
-        if searched := bool(self.session.outcome and self.asked.search):
-            self.ask_for(replace(self.asked, search=""))
+        if searched := bool(self.session.open_run and self.wanted.search):
+            self.apply_query(replace(self.wanted, search=""))
         return searched
 
     def offers(self, action: str) -> bool:
         return bool(len(self.positions)) if action in ("detail", "what_if") else super().offers(action)
 
     def action_filter(self) -> None:
-        self.ask_for(replace(self.asked, filter=following(list(self.listing.filters), self.asked.filter)))
+        self.apply_query(
+            replace(self.wanted, filter=next_after(list(self.listing.filters), self.wanted.filter))
+        )
 
     def action_sort(self) -> None:
-        same = self.asked.sort == self.grid.column
-        sort = None if same and self.asked.falling else self.grid.column
-        self.ask_for(replace(self.asked, sort=sort, falling=same and not self.asked.falling))
+        same = self.wanted.sort == self.grid.column
+        sort = None if same and self.wanted.descending else self.grid.column
+        self.apply_query(replace(self.wanted, sort=sort, descending=same and not self.wanted.descending))
 
     async def action_search(self) -> None:
         def search(text: str) -> None:
-            self.ask_for(replace(self.asked, search=text.strip()))
+            self.apply_query(replace(self.wanted, search=text.strip()))
 
         about = "Lists the rows that hold this text in any cell, or that have this row number."
-        await self.ask(Prompt("Search", search, value=self.asked.search, about=about))
+        await self.ask(Prompt("Search", search, value=self.wanted.search, about=about))
 
     async def action_detail(self) -> None:
-        sample, table, at = self.sample, self.outcome.table, self.positions[self.grid.row]
+        sample, table, at = self.sample, self.open_run.table, self.positions[self.grid.row]
         row = sample.rows[at : at + 1]
         actual = self.listing.results[2].texts(np.array([at]))[0]
         facts = [
             heading(sample.target),
             Fact("Actual", actual or "blank"),
-            *estimate_facts(sample.estimate, at),
+            *prediction_facts(sample.estimate, at),
         ]
         facts += [] if sample.is_number else vote_facts(sample.classes, at)
         facts += [GAP, heading("In the table")]
         facts += [Fact(name, table.text(name, row)[0]) for name in table.names] if table else []
-        facts += [problem(self.outcome.no_table)] if self.outcome.no_table else []
+        facts += [problem(self.open_run.table_problem)] if self.open_run.table_problem else []
         await self.ask(Reader(f"Row {row[0] + 1}", facts))
 
     async def action_export(self) -> None:

@@ -14,7 +14,7 @@ ROLES = {
     "time": "It puts the rows in order, so that they can be forecast.",
     "weight": "It weights the rows in training.",
 }
-SINGLE = {"label": "data.label", "time": "data.order", "weight": "data.weight"}
+SINGLE_COLUMN_ROLES = {"label": "data.label", "time": "data.order", "weight": "data.weight"}
 KINDS = {"number": "data.numbers", "category": "data.categories", "date": "data.dates"}
 
 
@@ -23,11 +23,11 @@ def with_role(chosen: Chosen, columns: list[Column], column: Column, role: str) 
     others = [name for name in targets if name != column.name]
     if column.role == "target" and not others and "target" not in role:
         raise InputError(f"{column.name} is the only target. First move to another column and press p.")
-    changed = _without(chosen, column.name, "data.ignore", "data.keep", *SINGLE.values())
+    changed = _without(chosen, column.name, "data.ignore", "data.keep", *SINGLE_COLUMN_ROLES.values())
     if "target" in role or column.role == "target":
         changed["data.targets"] = others * (role != "target") + [column.name] * ("target" in role)
-    if role in SINGLE:
-        changed[SINGLE[role]] = column.name
+    if role in SINGLE_COLUMN_ROLES:
+        changed[SINGLE_COLUMN_ROLES[role]] = column.name
     elif role == "ignored" or (role == "input" and column.set_aside):
         _add(changed, "data.ignore" if role == "ignored" else "data.keep", column.name)
     return changed

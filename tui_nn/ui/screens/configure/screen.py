@@ -44,24 +44,24 @@ class Configure(GridPage):
     def basis(self) -> tuple[object, ...]:
         return self.session.draft, self.session.settings
 
-    def lacks(self) -> str:
-        if not (draft := self.session.draft):
+    def empty_message(self) -> str:
+        if not (preview := self.session.draft):
             return f"Reading {self.session.project.data_path.name}…"
         return (
             ""
-            if draft.columns
-            else f"{draft.problem}\n\nR reads it again, 2 opens the settings, and o another file."
+            if preview.columns
+            else f"{preview.problem}\n\nR reads it again, 2 opens the settings, and o another file."
         )
 
     def show(self) -> None:
-        draft, settings = self.session.draft, self.session.settings
-        assert draft and draft.table
-        self.columns = columns = draft.columns
-        targets = ", ".join(draft.dataset.targets) if draft.dataset else ""
-        inputs = len(draft.dataset.inputs) if draft.dataset else 0
-        verb = "Forecast" if draft.dataset and draft.dataset.series else "Predict"
+        preview, settings = self.session.draft, self.session.settings
+        assert preview and preview.table
+        self.columns = columns = preview.columns
+        targets = ", ".join(preview.dataset.targets) if preview.dataset else ""
+        inputs = len(preview.dataset.inputs) if preview.dataset else 0
+        verb = "Forecast" if preview.dataset and preview.dataset.series else "Predict"
         job = f"{verb} {targets} from {counted(inputs, 'input')}" if targets else "Not ready to train"
-        how = f"{counted(len(draft.table))} · {settings.model.upper()} · preset {settings.preset}"
+        how = f"{counted(len(preview.table))} · {settings.model.upper()} · preset {settings.preset}"
         self.summary.show([Fact(job, how, "bold")])
 
         def styled(texts: Iterable[str], style: str = "") -> list[tuple[str, str]]:
@@ -71,7 +71,7 @@ class Configure(GridPage):
             ]
 
         fields = [
-            field("column", styled(column.name for column in columns), widest=16, share=0.2),
+            field("column", styled(column.name for column in columns), widest=16, max_fraction=0.2),
             field("role", styled(column.role for column in columns)),
             field("kind", styled(column.kind for column in columns)),
             field(
@@ -79,19 +79,25 @@ class Configure(GridPage):
                 styled(f"{column.missing:,}" if column.missing else "" for column in columns),
                 right=True,
             ),
-            field("values", styled(map(_values, columns)), widest=VALUES_WIDTH, share=0.15),
-            field("shape", styled((sparkline(column.histogram) for column in columns), "blue"), lit=False),
-            field("alone", styled((_power(column) for column in columns), "green"), lit=False),
+            field("values", styled(map(_values, columns)), widest=VALUES_WIDTH, max_fraction=0.15),
+            field(
+                "shape",
+                styled((sparkline(column.histogram) for column in columns), "blue"),
+                highlighted=False,
+            ),
+            field("alone", styled((_power(column) for column in columns), "green"), highlighted=False),
             field(
                 "note",
                 [(column.description or column.reason, "dim") for column in columns],
                 widest=90,
-                lit=False,
+                highlighted=False,
             ),
         ]
         self.grid.styles.height = len(columns) + 1
         self.grid.show(fields, len(columns))
-        self.first_rows.show([_cells(draft.table, column) for column in columns], len(draft.table), frozen=0)
+        self.first_rows.show(
+            [_cells(preview.table, column) for column in columns], len(preview.table), frozen=0
+        )
 
     @property
     def column(self) -> Column:
@@ -105,14 +111,14 @@ class Configure(GridPage):
         self.about.show([*problems[:1], self._described(self.column), *problems[1:], *self._notes()])
 
     def _problems(self) -> list[Fact]:
-        draft = self.session.draft
-        assert draft
-        return [*map(warning, draft.dataset.warnings)] if draft.dataset else [problem(draft.problem)]
+        preview = self.session.draft
+        assert preview
+        return [*map(warning, preview.dataset.warnings)] if preview.dataset else [problem(preview.problem)]
 
     def _notes(self) -> list[Fact]:
-        draft = self.session.draft
-        assert draft and draft.table
-        return [*map(aside, (draft.dataset or draft.table).notes)]
+        preview = self.session.draft
+        assert preview and preview.table
+        return [*map(aside, (preview.dataset or preview.table).notes)]
 
     def _described(self, column: Column) -> Fact:
         levels = ", ".join(column.levels[:12]) + ", …" * (len(column.levels) > 12)

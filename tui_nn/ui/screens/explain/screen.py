@@ -9,11 +9,11 @@ import numpy as np
 from tui_nn.analysis.explain import Explainer
 from tui_nn.analysis.shape import shape
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.screens.base.scored_page import following
+from tui_nn.ui.screens.base.scored_page import next_after
 from tui_nn.ui.screens.base.view_page import View, ViewPage
 from tui_nn.ui.screens.explain import views
 from tui_nn.ui.state.jobs import Job
-from tui_nn.ui.state.open_run import Outcome, Picked
+from tui_nn.ui.state.open_run import OpenRun, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Prompt, Reader, whole_number
 from tui_nn.ui.widgets.facts import Fact, aside, problem
 
@@ -28,21 +28,25 @@ class Explain(ViewPage):
         key("b", "nearest", "Browse the nearest training rows", "nearest"),
     ]
 
-    _of: object = None
-    _newest: object = None
+    _explained_run: object = None
+    _latest_answer: object = None
 
     def basis(self) -> tuple[object, ...]:
-        return *super().basis(), self.session.questioned, self._newest
+        return *super().basis(), self.session.questioned, self._latest_answer
 
-    def lacks(self) -> str:
-        if (outcome := self.session.outcome) and outcome.file:
+    def empty_message(self) -> str:
+        if (open_run := self.session.open_run) and open_run.file:
             return "Explanations come from the run's own rows. On Runs (9), Enter opens those."
-        return super().lacks() or self.outcome.no_table or ("" if self.outcome.table else "Reading the rows…")
+        return (
+            super().empty_message()
+            or self.open_run.table_problem
+            or ("" if self.open_run.table else "Reading the rows…")
+        )
 
     def show(self) -> None:
-        if self._of is not self.outcome:
-            self._of, self.column, self.row = self.outcome, "", int(self.sample.rows[0])
-            self.explainer = cache(partial(_explainer, self.outcome))
+        if self._explained_run is not self.open_run:
+            self._explained_run, self.column, self.row = self.open_run, "", int(self.sample.rows[0])
+            self.explainer = cache(partial(_explainer, self.open_run))
             self.changes: dict[str, str] = {}
             self._answers: dict[Hashable, Any] = {}
         if self.session.questioned is not None:
@@ -51,7 +55,7 @@ class Explain(ViewPage):
         super().show()
 
     def views(self) -> dict[str, Callable[[], View]]:
-        last = "rules" if self.outcome.settings.model == "sfam" else "network"
+        last = "rules" if self.open_run.settings.model == "sfam" else "network"
         return {
             "importance": self._importance,
             "response": self._response,
@@ -68,19 +72,19 @@ class Explain(ViewPage):
             return view(answers[question])
 
         def keep(answer: Any) -> None:
-            answers[question] = self._newest = answer
+            answers[question] = self._latest_answer = answer
 
-        def fail(reason: str) -> None:
+        def on_failure(reason: str) -> None:
             self.side.show([problem(reason), aside("v moves on, and coming back tries again.")])
 
-        self.shell.jobs.start("Explaining", lambda job: work(explainer(), job), keep, fail=fail)
+        self.shell.jobs.start("Explaining", lambda job: work(explainer(), job), keep, on_failure=on_failure)
         return View(facts=[Fact("Working it out…")])
 
     @property
     def inputs(self) -> list[str]:
         """By falling importance, once that is known."""
         known = self._answers.get("importance")
-        return list(known.shares if known else self.outcome.results.report["inputs"])
+        return list(known.shares if known else self.open_run.results.report["inputs"])
 
     def _importance(self) -> View:
         view = partial(views.importance, max(self.app.size.width // 2 - 26, 10))
@@ -96,9 +100,11 @@ class Explain(ViewPage):
 
     def _what_if(self) -> View:
         row, changes = self.row, dict(self.changes)
-        view = partial(views.what_if, self.outcome)
+        view = partial(views.what_if, self.open_run)
         return self._answer(
-            self._question, lambda explainer, job: views.suppose(explainer, row, changes, job.advance), view
+            self._question,
+            lambda explainer, job: views.compute_what_if(explainer, row, changes, job.advance),
+            view,
         )
 
     @property
@@ -107,7 +113,7 @@ class Explain(ViewPage):
 
     def _shape(self) -> View:
         def work(explainer: Explainer, job: Job) -> tuple[list[str], Any]:
-            return shape(self.outcome.model), explainer.rules(on_progress=job.advance)
+            return shape(self.open_run.model), explainer.rules(on_progress=job.advance)
 
         return self._answer("shape", work, lambda answer: views.structure(*answer))
 
@@ -131,7 +137,7 @@ class Explain(ViewPage):
         def change(text: str) -> None:
             self.explainer().what_if(self.row, self.changes | {name: text})  # Refuses what cannot be read.
             self.changes[name] = text
-            self.again()
+            self.show_again()
 
         return await self.ask(
             Prompt(f"What if {name} were", change, value=now, about="An empty line means a blank.")
@@ -139,15 +145,15 @@ class Explain(ViewPage):
 
     def _show_response(self, name: str) -> None:
         self.column, self.chosen = name, "response"
-        self.again()
+        self.show_again()
 
     def _show_row(self, row: int) -> None:
-        self.row, self.changes = row % len(self.outcome.samples["all"]), {}
-        self.again()
+        self.row, self.changes = row % len(self.open_run.samples["all"]), {}
+        self.show_again()
 
     def action_step(self, step: int) -> None:
         if self.chosen == "response":
-            self._show_response(following(self.inputs, self.column, step))
+            self._show_response(next_after(self.inputs, self.column, step))
         else:
             self._show_row(self.row + step)
 
@@ -162,12 +168,12 @@ class Explain(ViewPage):
         self._show_row(self.row)
 
     async def action_nearest(self) -> None:
-        sample = self.outcome.sample = self.outcome.select("train", self.sample.target)
+        sample = self.open_run.sample = self.open_run.select("train", self.sample.target)
         positions = np.searchsorted(sample.rows, self._answers[self._question].nearest)
-        self.session.picked = Picked(sample, positions, f"nearest to row {self.row + 1}")
+        self.session.selection = Selection(sample, positions, f"nearest to row {self.row + 1}")
         await self.shell.go("browse")
 
 
-def _explainer(outcome: Outcome) -> Explainer:
-    assert outcome.table
-    return Explainer(outcome.model, outcome.results, outcome.table)
+def _explainer(open_run: OpenRun) -> Explainer:
+    assert open_run.table
+    return Explainer(open_run.model, open_run.results, open_run.table)

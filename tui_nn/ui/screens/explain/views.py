@@ -9,20 +9,20 @@ import numpy as np
 from tui_nn.analysis.explain import Explainer, Importance, Response, Rule
 from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts import bar
-from tui_nn.charts.figures import INKS, curves
+from tui_nn.charts.figures import LINE_STYLES, line_chart
 from tui_nn.charts.viewport import Array
 from tui_nn.model import Estimates
 from tui_nn.table import OnProgress
-from tui_nn.ui.screens.base.prediction_facts import estimate_facts
+from tui_nn.ui.screens.base.prediction_facts import prediction_facts
 from tui_nn.ui.screens.base.view_page import View
-from tui_nn.ui.state.open_run import Outcome
+from tui_nn.ui.state.open_run import OpenRun
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 from tui_nn.ui.widgets.grid import field
 from tui_nn.ui.words import counted
 
 
 @dataclass(frozen=True)
-class Supposition:
+class WhatIf:
     row: int
     cells: dict[str, str]
     changes: dict[str, str]
@@ -34,13 +34,13 @@ class Supposition:
 def importance(bar_cells: int, found: Importance) -> View:
     shares, top = list(found.shares.values()), max(found.shares.values()) or 1
     fields = [
-        field("input", list(found.shares), widest=20, share=0.3),
+        field("input", list(found.shares), widest=20, max_fraction=0.3),
         field("share", [*map(percent, shares)], right=True),
         field(
             "",
             [(bar(share / top, bar_cells).rstrip("·"), "blue") for share in shares],
             widest=bar_cells,
-            lit=False,
+            highlighted=False,
         ),
     ]
     facts = [
@@ -59,7 +59,7 @@ def importance(bar_cells: int, found: Importance) -> View:
 
 def response(column: str, target: str, found: Response) -> View:
     """Of many classes, those that move the most."""
-    names = sorted(found.curves, key=lambda name: -np.ptp(found.curves[name]))[: len(INKS) - 2]
+    names = sorted(found.curves, key=lambda name: -np.ptp(found.curves[name]))[: len(LINE_STYLES) - 2]
     subject = target if len(found.curves) == 1 else "probability of each class"
     facts = [
         heading(column),
@@ -73,28 +73,32 @@ def response(column: str, target: str, found: Response) -> View:
             fields=[field(column, [*map(str, found.values)]), *fields], rows=len(found.values), facts=facts
         )
     x = np.array(found.values)
-    return View(curves(f"→ {column}", {name: (x, found.curves[name]) for name in names[::-1]}), facts=facts)
+    return View(
+        line_chart(f"→ {column}", {name: (x, found.curves[name]) for name in names[::-1]}), facts=facts
+    )
 
 
-def suppose(explainer: Explainer, row: int, changes: dict[str, str], on_progress: OnProgress) -> Supposition:
+def compute_what_if(
+    explainer: Explainer, row: int, changes: dict[str, str], on_progress: OnProgress
+) -> WhatIf:
     before, after = explainer.what_if(row, {}), explainer.what_if(row, changes)
     nearest, _ = explainer.nearest(row, changes, on_progress=on_progress)
-    return Supposition(row, explainer.cells(row), changes, before, after, nearest)
+    return WhatIf(row, explainer.cells(row), changes, before, after, nearest)
 
 
-def what_if(outcome: Outcome, case: Supposition) -> View:
-    sample = outcome.sample
+def what_if(open_run: OpenRun, case: WhatIf) -> View:
+    sample = open_run.sample
 
     def actual(row: int) -> str:
-        value = outcome.results.actual[sample.target][row]
+        value = open_run.results.actual[sample.target][row]
         return figure(value) if sample.is_number else sample.class_name(value, "-")
 
     def facts() -> Iterator[Fact]:
         yield heading(f"Row {case.row + 1}", f"actual {actual(case.row)}")
-        yield from estimate_facts(case.before[sample.target], 0, most=3)
+        yield from prediction_facts(case.before[sample.target], 0, max_classes=3)
         if case.changes:
             yield from (GAP, Fact("With the changes", style="bold magenta"))
-            yield from estimate_facts(case.after[sample.target], 0, most=3)
+            yield from prediction_facts(case.after[sample.target], 0, max_classes=3)
         yield from (GAP, heading("Nearest trained", "actual"))
         yield from (Fact(f"Row {row + 1}", actual(row)) for row in case.nearest)
 

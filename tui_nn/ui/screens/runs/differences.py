@@ -3,7 +3,7 @@
 from tui_nn.project import Summary
 from tui_nn.settings import CATALOGUE
 
-SHOWN_APART = {"model", "preset", "data.path"}
+NOT_COMPARED = {"model", "preset", "data.path"}
 
 
 def differences(summaries: list[Summary]) -> list[str]:
@@ -11,7 +11,7 @@ def differences(summaries: list[Summary]) -> list[str]:
     keys = [
         key
         for key in CATALOGUE
-        if key not in SHOWN_APART
+        if key not in NOT_COMPARED
         and len({repr(each.chosen.get(key)) for each in summaries if each.model}) > 1
     ]
     return [

@@ -6,15 +6,15 @@ from typing import ClassVar
 import numpy as np
 from textual.widget import Widget
 
-from tui_nn.charts.figures import curves
+from tui_nn.charts.figures import line_chart
 from tui_nn.charts.viewport import Array
 from tui_nn.project import Run, summarize
 from tui_nn.settings import CATALOGUE, InputError
-from tui_nn.ui.actions.runs import ERRANDS, errand_keys
+from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.screens.runs.differences import differences
-from tui_nn.ui.state.learning_curve import Course
+from tui_nn.ui.state.learning_curve import LearningCurve
 from tui_nn.ui.widgets.dialogs import Reader
 from tui_nn.ui.widgets.facts import Fact
 from tui_nn.ui.widgets.grid import field
@@ -26,7 +26,7 @@ class Runs(GridPage):
         key("enter", "open", "Open the run", "open"),
         key("space", "mark", "Keep its curve on show, to compare", "compare"),
         key("p", "pin", "Pin it as the run that commands use, or unpin it", "pin"),
-        *errand_keys("fsewcbm", in_footer="fe"),
+        *run_action_keys("fsewcbm", in_footer="fe"),
         key("r", "resume", "Resume it, or train it further"),
         key("F", "final", "Refit it on all labelled rows"),
         key("u", "use", "Use its settings for the next run"),
@@ -35,15 +35,15 @@ class Runs(GridPage):
 
     def parts(self) -> Iterable[Widget]:
         self.marked: set[int] = set()
-        self.courses: dict[tuple[int, str], Course] = {}
+        self.learning_curves: dict[tuple[int, str], LearningCurve] = {}
         self.plot = Plot(plain=self.shell.plain)
         self.plot.can_focus = False
         yield from (self.grid, self.plot)
 
     def basis(self) -> tuple[object, ...]:
-        return self.shell.trail, self.session.outcome, self.session.trainer.live
+        return self.shell.history, self.session.open_run, self.session.trainer.live
 
-    def lacks(self) -> str:
+    def empty_message(self) -> str:
         return "" if self.session.project.runs() else "There are no runs yet. t trains the first."
 
     def show(self) -> None:
@@ -77,22 +77,26 @@ class Runs(GridPage):
             if each.run.number in self.marked and each.run is not self.run
         ]
         keys = {(each.run.number, each.status): each.run for each in [*shown, self.summaries[self.grid.row]]}
-        if unread := {key: run for key, run in keys.items() if key not in self.courses}:
+        if unread := {key: run for key, run in keys.items() if key not in self.learning_curves}:
             self.shell.jobs.start(
                 "Reading the curves",
-                lambda job: {key: Course(run.history()) for key, run in unread.items()},
+                lambda job: {key: LearningCurve(run.history()) for key, run in unread.items()},
                 self._keep,
             )
             return
-        courses = {f"run {key[0]}": self.courses[key] for key in keys}
-        units = dict.fromkeys(course.last.unit for course in courses.values() if course.last)
-        self.plot.show(curves(f"{', '.join(units)} by epoch", dict(map(_watched, courses.items()))))
+        learning_curves = {f"run {key[0]}": self.learning_curves[key] for key in keys}
+        units = dict.fromkeys(
+            learning_curve.last.unit for learning_curve in learning_curves.values() if learning_curve.last
+        )
+        self.plot.show(
+            line_chart(f"{', '.join(units)} by epoch", dict(map(_error_curve, learning_curves.items())))
+        )
 
-    def _keep(self, courses: dict[tuple[int, str], Course]) -> None:
-        self.courses |= courses
+    def _keep(self, learning_curves: dict[tuple[int, str], LearningCurve]) -> None:
+        self.learning_curves |= learning_curves
         self.moved()
 
-    def _sealed(self) -> Run:
+    def _finished_run(self) -> Run:
         if damage := self.summaries[self.grid.row].damage:
             raise InputError(damage)
         if self.run.status != "sealed":
@@ -103,7 +107,7 @@ class Runs(GridPage):
 
     async def action_open(self) -> None:
         if self.run.status == "sealed":
-            self.session.open_run(self.run, self.session.land)
+            self.session.load_run(self.run, self.session.show_results)
         else:
             await self.session.watch(self.run)
 
@@ -116,14 +120,14 @@ class Runs(GridPage):
         project.pin(None if project.pinned == self.run.number else self.run.number)
         self.show()
 
-    async def action_errand(self, name: str) -> None:
-        await self.ask(ERRANDS[name].ask(self.session, self._sealed()))
+    async def action_with_run(self, name: str) -> None:
+        await self.ask(RUN_ACTIONS[name].ask(self.session, self._finished_run()))
 
     async def action_resume(self) -> None:
-        await self.session.go_on(self.run)
+        await self.session.resume(self.run)
 
     async def action_final(self) -> None:
-        await self.session.train(parent=self._sealed(), final=True)
+        await self.session.train(parent=self._finished_run(), final=True)
 
     def action_use(self) -> None:
         self.session.choose(self.run.chosen | {"data.path": self.session.chosen["data.path"]})
@@ -139,7 +143,7 @@ class Runs(GridPage):
         await self.ask(Reader(f"Settings of run {run.number}, the chosen ones first", facts))
 
 
-def _watched(named: tuple[str, Course]) -> tuple[str, tuple[Array, Array]]:
+def _error_curve(named: tuple[str, LearningCurve]) -> tuple[str, tuple[Array, Array]]:
     """The validation error, or the training error of a run that measured no other."""
     name, points = named[0], named[1].shown[1]
     validated = np.isfinite(points[:, 2]).any()
