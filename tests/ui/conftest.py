@@ -65,6 +65,7 @@ class User:
             self.app.simulate_key(key)
             await self.pilot.pause(0)
             await self.until(lambda: not self.shell.jobs.running)
+            await self.pilot.pause(0)
 
     async def press_at_once(self, *keys):
         """The keys are queued together, as one write to the terminal would queue them."""
@@ -73,6 +74,7 @@ class User:
         handled = asyncio.Event()
         self.app.call_later(handled.set)
         await self.until(handled.is_set)
+        await self.pilot.pause(0)
 
     async def answer(self, text):
         await self.see("Enter accepts")

@@ -15,9 +15,9 @@ from textual.app import App
 from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.widget import Widget
 
 from tui_nn.ui.errors import report_errors
+from tui_nn.ui.queues import caught_up
 from tui_nn.ui.shell import Shell
 from tui_nn.ui.terminal import THEME, CharacterFilter
 from tui_nn.ui.widgets.dialogs import TextInput
@@ -59,10 +59,12 @@ class Workbench(App[str]):
         """Let each key take its whole effect before the next, since a slow link delivers many at once."""
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
-        elif self.return_code is None:  # Keys that follow the one that quits are dropped.
+            return
+        await self.shell.settled()
+        if self.return_code is None:  # Keys that follow the one that quits are dropped.
             await super().on_event(event)
             if isinstance(self.focused, TextInput):
-                await _caught_up(self.focused)
+                await caught_up(self.focused)
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
         """Run a key's action, and show any error that the user can mend."""
@@ -82,13 +84,6 @@ class Workbench(App[str]):
 
     async def action_quit(self) -> None:
         await self.shell.action_leave()
-
-
-async def _caught_up(widget: Widget) -> None:
-    """Wait until the widget has handled the messages now in its queue, or has stopped."""
-    done = asyncio.get_running_loop().create_future()
-    if widget.task and widget.call_later(done.set_result, None):
-        await asyncio.wait([done, widget.task], return_when=asyncio.FIRST_COMPLETED)
 
 
 def run_app(path: Path | None = None, ascii: bool = False) -> tuple[str, int]:

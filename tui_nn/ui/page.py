@@ -1,6 +1,7 @@
 """What every screen has in common."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from operator import is_
 from typing import TYPE_CHECKING, ClassVar
 
@@ -11,29 +12,57 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.state.jobs import Jobs
+from tui_nn.ui.state.messages import Post, ScreenRequested
 from tui_nn.ui.widgets.dialogs import Prompt
 from tui_nn.ui.widgets.frame import Tabs
 from tui_nn.ui.widgets.grid import Grid
 
-if TYPE_CHECKING:
-    from tui_nn.ui.shell import Shell
+if TYPE_CHECKING:  # The first paint must not wait for pandas.
     from tui_nn.ui.state.session import Session
 
 
-class Page(Widget, can_focus=True):
-    """A screen lays out its `parts`, and fills them in `show` whenever its `basis` has changed."""
+@dataclass(frozen=True)
+class PageContext:
+    """What the shell gives to each page."""
 
-    def __init__(self, shell: "Shell") -> None:
+    session: "Session | None"  # Only the Start screen can be without an open project.
+    jobs: Jobs
+    post: Post
+    plain: bool  # Whether plots are made of ASCII marks.
+
+
+class Page(Widget, can_focus=True):
+    """The base class of the screens.
+
+    A page lays out its `parts`, and fills them in `show` whenever its `dependencies` have changed.
+    """
+
+    SHOWS_OPEN_RUN = False  # If true, the title bar names the open run, and not the one being trained.
+
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self.shell = shell
-        self._notice, self._content = Static(markup=False, classes="notice"), Vertical(classes="content")
+        self._session = context.session
+        self.jobs = context.jobs
+        self.post = context.post
+        self.plain = context.plain
         self.tabs = Tabs(self.choose)
-        self._basis: tuple[object, ...] = (object(),)
+        self._notice = Static(markup=False, classes="notice")
+        self._content = Vertical(classes="content")
+        self._shown_for: tuple[object, ...] | None = None
 
     @property
     def session(self) -> "Session":
-        assert self.shell.session
-        return self.shell.session
+        """The open project."""
+        assert self._session
+        return self._session
+
+    def arrive(self, request: ScreenRequested | None) -> None:
+        """Called when this page becomes the current one. There is no request if Esc led back to it."""
+
+    def invalidate(self) -> None:
+        """Make the next `sync` call `show`, even if no dependency has changed."""
+        self._shown_for = None
 
     def parts(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -66,14 +95,20 @@ class Page(Widget, can_focus=True):
             yield from self.parts()
 
     def sync(self) -> None:
-        notice, basis = self.empty_message(), self.basis()
-        self._notice.display, self._content.display = bool(notice), not notice
-        if notice and notice != self._notice.content:
-            self._notice.update(notice)
-        if not notice and not (len(basis) == len(self._basis) and all(map(is_, basis, self._basis))):
-            self._basis = basis
+        notice = self.empty_message()
+        self._notice.display = bool(notice)
+        self._content.display = not notice
+        if notice:
+            if notice != self._notice.content:
+                self._notice.update(notice)
+        elif self._is_stale():
+            self._shown_for = self.basis()
             self.show()
         self.screen.set_focus(self if notice else self.main, scroll_visible=False)
+
+    def _is_stale(self) -> bool:
+        before, now = self._shown_for, self.basis()
+        return before is None or len(before) != len(now) or not all(map(is_, before, now))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self._notice.display and self.offers(action)
@@ -90,8 +125,8 @@ class GridPage(Page):
 
     BINDINGS: ClassVar[Keys] = [key("slash", "search", "Search", "search")]
 
-    def __init__(self, shell: "Shell") -> None:
-        super().__init__(shell)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.grid = Grid(on_move=self.moved)
 
     @property

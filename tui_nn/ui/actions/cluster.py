@@ -2,17 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tui_nn.project import allow_cluster, is_allowed
+from tui_nn.ui.state.messages import DialogRequested
+from tui_nn.ui.state.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Menu
-
-if TYPE_CHECKING:
-    from tui_nn.ui.state.session import Session
 
 
 async def with_cluster_consent(
-    session: "Session", address: str, work: Callable[[str], Awaitable[object]]
+    session: Session, address: str, work: Callable[[str], Awaitable[object]]
 ) -> None:
     """`work` gets the address if the user has agreed to it, or none if they would rather train here."""
 
@@ -28,4 +26,4 @@ async def with_cluster_consent(
         Choice("Trust it", agree, "It gets the table, and can run code as you."),
     ]
     about = f"The settings name the cluster {address!r}, which you have not used for this project."
-    await session.shell.app.push_screen(Menu("Use a cluster?", choices, about=about))
+    session.post(DialogRequested(Menu("Use a cluster?", choices, about=about)))

@@ -14,30 +14,32 @@ from tui_nn.project import Predicted, Run, predict_file
 from tui_nn.table import Table, read_new
 from tui_nn.ui.actions.cluster import with_cluster_consent
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.screens.base.scored_page import text_facts
 from tui_nn.ui.state.jobs import Job
+from tui_nn.ui.state.messages import DialogRequested, Notice
 from tui_nn.ui.state.open_run import OpenRun
-from tui_nn.ui.state.session import Session
+from tui_nn.ui.state.session import RUN_SLOT, Session
 from tui_nn.ui.widgets.dialogs import Prompt, Reader, whole_number
+from tui_nn.ui.widgets.facts import text_facts
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, input_prompt, output_prompt
 from tui_nn.ui.words import counted
 
 
 def predict(session: Session, run: Run) -> Prompt:
-    async def ask_where(source: Path) -> None:
+    def ask_where(source: Path) -> None:
         name, inputs = f"{source.stem}-predicted.csv", (source, session.project.data_path)
         prompt = output_prompt("Write to", partial(start, source), name, TABLE_FILE, *inputs)
-        await session.shell.app.push_screen(prompt)
+        session.post(DialogRequested(prompt))
 
     def start(source: Path, output: Path) -> None:
         def work(job: Job) -> Predicted:
             return predict_file(run.model(), source, output, job.advance)
 
         def done(counts: Predicted) -> None:
-            odd = ", ".join(f"{name} in {rows:,}" for name, rows in counts.unfamiliar.most_common(5))
-            session.shell.notify(
-                f"Wrote {counted(counts.rows)} to {output}." + f" Unfamiliar: {odd}." * bool(odd)
-            )
+            text = f"Wrote {counted(counts.rows)} to {output}."
+            if counts.unfamiliar:
+                columns = (f"{name} in {rows:,}" for name, rows in counts.unfamiliar.most_common(5))
+                text += f" Unfamiliar: {', '.join(columns)}."
+            session.post(Notice(text))
 
         session.jobs.start(f"Predicting {source.name}", work, done)
 
@@ -51,11 +53,11 @@ def score(session: Session, run: Run) -> Prompt:
         return OpenRun(run, results, table, source.name)
 
     def done(open_run: OpenRun) -> None:
-        session.present(open_run)
+        session.set_open_run(open_run)
         session.show_results()
 
     def start(source: Path) -> None:
-        session.jobs.start(f"Scoring {source.name}", partial(work, source), done, slot="run")
+        session.jobs.start(f"Scoring {source.name}", partial(work, source), done, slot=RUN_SLOT)
 
     return input_prompt(f"Score a file with run {run.number}", start, "It needs the inputs and the target.")
 
@@ -68,7 +70,7 @@ def add_to_memory(session: Session, run: Run) -> Prompt:
 
     def done(child: Run) -> None:
         session.load_run(child)
-        session.shell.notify(f"Run {child.number} is run {run.number} with those rows in its memory.")
+        session.post(Notice(f"Run {child.number} is run {run.number} with those rows in its memory."))
 
     def start(source: Path) -> None:
         session.jobs.start(f"Remembering {source.name}", partial(work, source), done)
@@ -117,7 +119,7 @@ def _validation(session: Session, run: Run, title: str, option: str, value: str,
         return validation_text(found)
 
     def done(text: str) -> None:
-        session.shell.app.push_screen(Reader(f"{title} run {run.number}", text_facts(text.splitlines())))
+        session.post(DialogRequested(Reader(f"{title} run {run.number}", text_facts(text.splitlines()))))
 
     async def start(count: int, address: str) -> None:
         session.jobs.start(title, partial(work, count, address), done)
@@ -133,7 +135,7 @@ def _writer(
 ) -> Prompt:
     def start(path: Path) -> None:
         session.jobs.start(
-            f"Writing {path.name}", partial(write, path), lambda _: session.shell.notify(f"Wrote {path}.")
+            f"Writing {path.name}", partial(write, path), lambda _: session.post(Notice(f"Wrote {path}."))
         )
 
     return output_prompt(

@@ -108,7 +108,7 @@ class Series(ViewPage):
             return open_run, forecast(model, steps, known, job.advance)
 
         def start(text: str) -> None:
-            self.shell.jobs.start(
+            self.jobs.start(
                 "Forecasting", partial(work, whole_number(text)), partial(setattr, self, "forecasts")
             )
 

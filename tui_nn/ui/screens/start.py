@@ -13,6 +13,7 @@ from tui_nn.samples import SAMPLES
 from tui_nn.ui.errors import report_errors
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
+from tui_nn.ui.state.messages import Notice, OpenRequested
 from tui_nn.ui.widgets.facts import Fact, Facts
 from tui_nn.ui.widgets.file_prompts import input_prompt
 from tui_nn.ui.widgets.grid import field
@@ -42,11 +43,11 @@ class Start(GridPage):
         yield self.grid
 
     def on_mount(self) -> None:
-        with report_errors(self.shell.show_error):
+        with report_errors(lambda text: self.post(Notice(text, is_error=True))):
             self._list(Path.cwd())
         # This import is most of the wait before a table can be opened, so it is also a head start.
         self.call_after_refresh(
-            self.shell.jobs.start,
+            self.jobs.start,
             "Starting",
             lambda job: import_module("tui_nn.project").recent_projects(),
             partial(setattr, self, "recent"),
@@ -73,23 +74,23 @@ class Start(GridPage):
             [field("", firsts), field("", names, widest=32), field("", abouts, widest=150)], len(names)
         )
 
-    async def action_open(self) -> None:
+    def action_open(self) -> None:
         entry = self.entries[self.grid.row]
         if entry.group == "Samples":
-            await self.shell.open(import_module("tui_nn.project").copy_sample(entry.name))
+            self.post(OpenRequested(import_module("tui_nn.project").copy_sample(entry.name)))
         else:
-            await self._enter(entry.path)
+            self._enter(entry.path)
 
-    async def _enter(self, path: Path) -> None:
+    def _enter(self, path: Path) -> None:
         if path.is_dir() and not _is_project(path):
             self._list(path.resolve())
             self.sync()
             self.grid.go(next(row for row, entry in enumerate(self.entries) if entry.group == "Files"))
         else:
-            await self.shell.open(path)
+            self.post(OpenRequested(path))
 
-    async def action_up(self) -> None:
-        await self._enter(self.folder.parent)
+    def action_up(self) -> None:
+        self._enter(self.folder.parent)
 
     async def action_path(self) -> None:
         about = "A CSV, Excel, SPSS, ARFF or Parquet file, or a project."

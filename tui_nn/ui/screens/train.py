@@ -16,6 +16,7 @@ from tui_nn.model import Progress
 from tui_nn.model.controls import SETTINGS, Action
 from tui_nn.settings import CATALOGUE
 from tui_nn.ui.actions.cluster import with_cluster_consent
+from tui_nn.ui.actions.training import resume
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
 from tui_nn.ui.state.learning_curve import LearningCurve
@@ -56,7 +57,7 @@ class Train(Page):
         return self.plot
 
     def parts(self) -> Iterable[Widget]:
-        self.plot, self.nodes = Plot(plain=self.shell.plain), Plot(plain=self.shell.plain)
+        self.plot, self.nodes = Plot(plain=self.plain), Plot(plain=self.plain)
         self.side, self.latest = Facts(id="side"), Facts(id="below")
         self.nodes.can_focus = False
         yield Horizontal(Vertical(self.plot, self.nodes), self.side)
@@ -150,7 +151,7 @@ class Train(Page):
 
     async def action_go(self) -> None:
         assert self.trainer.run
-        await self.session.resume(self.trainer.run)
+        await resume(self.session, self.trainer.run)
 
     def action_stop(self) -> None:
         self.trainer.steer("stop")
@@ -166,7 +167,7 @@ class Train(Page):
                 paused.cluster = address
             self.notify(await self.trainer.detach())
             if self.trainer.run:
-                await self.session.watch(self.trainer.run)
+                self.session.watch(self.trainer.run)
 
         paused = None if self.trainer.live else self.trainer.run
         await (with_cluster_consent(self.session, paused.settings.cluster, detach) if paused else detach())

@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from tui_nn.ui.errors import report_errors
+from tui_nn.ui.state.messages import Notice, Post, StateChanged
 
 Result = TypeVar("Result")
 
@@ -63,13 +64,19 @@ class JobEnded(Message, bubble=False):
 
 
 class Jobs(Widget):
-    def __init__(self, on_change: Callable[[], None], show_error: Callable[[str], None]) -> None:
+    def __init__(self, post: Post) -> None:
         super().__init__()
-        self.changed, self.show_error = on_change, show_error
+        self.post = post
         self.running: dict[str, Job] = {}
 
     def on_mount(self) -> None:
-        self.ticker = self.set_interval(TICK_SECONDS, self.changed, pause=True)
+        self.ticker = self.set_interval(TICK_SECONDS, self._changed, pause=True)
+
+    def _changed(self) -> None:
+        self.post(StateChanged())
+
+    def _show_error(self, text: str) -> None:
+        self.post(Notice(text, is_error=True))
 
     def on_unmount(self) -> None:
         self.cancel_all()
@@ -87,7 +94,7 @@ class Jobs(Widget):
         slot = slot or label
         if earlier := self.running.pop(slot, None):
             earlier.cancelled.set()
-        job = self.running[slot] = Job(label, on_failure or self.show_error)
+        job = self.running[slot] = Job(label, on_failure or self._show_error)
 
         def end(callback: Callable[[Any], object], value: object) -> None:
             self.post_message(JobEnded(job, partial(callback, value)))
@@ -108,7 +115,7 @@ class Jobs(Widget):
             self.running = {slot: job for slot, job in self.running.items() if job is not message.job}
             with report_errors(message.job.on_failure):
                 message.callback()
-            self.changed()
+            self._changed()
         if not self.running:
             self.ticker.pause()
 

@@ -1,189 +1,181 @@
-"""An open project: its settings, its table, the training in hand and the results on show."""
+"""An open project: its settings, its table, the training under way and the run whose results are shown."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from tui_nn.project import Project, Run, outlive_terminal
+from tui_nn.project import Project, Run
 from tui_nn.settings import Chosen, resolve
 from tui_nn.table import OnProgress, Table, stretch
-from tui_nn.ui.actions.cluster import with_cluster_consent
-from tui_nn.ui.errors import report_errors
-from tui_nn.ui.state.jobs import Job
-from tui_nn.ui.state.open_run import OpenRun, Selection
+from tui_nn.ui.state.jobs import Job, Jobs
+from tui_nn.ui.state.messages import Notice, Post, ScreenRequested, StateChanged
+from tui_nn.ui.state.open_run import OpenRun
 from tui_nn.ui.state.preview import Preview, make_preview
 from tui_nn.ui.state.trainer import Trainer
 
-if TYPE_CHECKING:
-    from tui_nn.ui.shell import Shell
+PREVIEW_SLOT = "preview"
+RUN_SLOT = "run"
 
 
 class Session:
-    def __init__(self, shell: "Shell", path: Path) -> None:
-        self.shell, self.jobs = shell, shell.jobs
+    """The state of one open project. Screens read its fields, and change them only through its methods.
+
+    `chosen` holds the settings that the user chose, and `settings` all of them, with the preset's values.
+    """
+
+    def __init__(self, path: Path, jobs: Jobs, post: Post) -> None:
+        self.jobs = jobs
+        self.post = post
         self.project = Project.open(path)
         self.name = self.project.folder.resolve().name
-        self.chosen, self.settings = self.project.chosen, resolve(self.project.chosen)
-        self.trainer = Trainer(on_change=shell.sync, on_sealed=self._sealed)
+        self.chosen = self.project.chosen
+        self.settings = resolve(self.chosen)
+        self.trainer = Trainer(post)
         self.draft: Preview | None = None
         self.open_run: OpenRun | None = None
-        self.selection: Selection | None = None
-        self.questioned: int | None = None  # The row that what-if is about.
 
-    async def begin(self) -> None:
-        await self.shell.mount(self.trainer)
-        if not self.shell.app.is_headless:
-            outlive_terminal(self.trainer.started_run)
-        self.read()
-        await self.shell.go("configure")
-        with report_errors(self.shell.show_error):
-            runs = self.project.runs()
-            if any(run.status == "sealed" for run in runs):
-                self.load_run(self.project.run())
-            if running := [run for run in runs if run.status == "running"]:
-                await self.watch(running[-1])
-            elif runs and runs[-1].status == "paused":
-                self.trainer.follow(runs[-1])
+    def restore_runs(self) -> None:
+        """Load the project's current results, and pick up a training that is running or paused."""
+        runs = self.project.runs()
+        if any(run.status == "sealed" for run in runs):
+            self.load_run(self.project.run())
+        if running := [run for run in runs if run.status == "running"]:
+            self.watch(running[-1])
+        elif runs and runs[-1].status == "paused":
+            self.trainer.follow(runs[-1])
 
     async def close(self) -> None:
+        """Cancel all background work. A training goes on in a detached process."""
         self.jobs.cancel_all()
         if self.trainer.training:
-            self.shell.notify(await self.trainer.detach())
+            self.post(Notice(await self.trainer.detach()))
         await self.trainer.remove()
 
-    def headline(self) -> tuple[str, str]:
-        """The two ends of the title bar."""
-        name, run, open_run = self.name, self.trainer.run, self.open_run
-        if open_run and self.shell.current in ("browse", "results", "series", "explain"):
-            run, name = open_run.run, f"{name} on {open_run.file}" if open_run.file else name
-        if not run:
-            return name, self.trainer.status
-        scored = open_run and open_run.run is run and f" ×{open_run.results.report['training']['members']}"
-        return f"{name} · run {run.number} · {run.settings.model.upper()}{scored or ''}", self.trainer.status
-
     def choose(self, chosen: Chosen) -> None:
-        """Take these as all of the user's choices, and keep them."""
+        """Replace the user's choices of settings with these, and save them in the project."""
         chosen = {"data.path": self.chosen["data.path"]} | chosen
-        self.settings, self.chosen = resolve(chosen), chosen
+        self.settings = resolve(chosen)
+        self.chosen = chosen
         try:
             self.project.save(chosen)
         finally:
             self.read()
-            self.shell.sync()
+            self.post(StateChanged())
 
     def reset(self, keys: set[str]) -> None:
+        """Give these settings the preset's values again."""
         self.choose({key: value for key, value in self.chosen.items() if key not in keys})
 
     def read(self) -> None:
+        """Make the preview in the background, unless the present one is valid for the settings."""
         settings, earlier = self.settings, self.draft
-        if (
-            earlier
-            and earlier.dataset
-            and earlier.is_valid_for(settings)
-            and "preview" not in self.jobs.running
-        ):
+        is_valid = earlier and earlier.dataset and earlier.is_valid_for(settings)
+        if is_valid and PREVIEW_SLOT not in self.jobs.running:
             return
         self.jobs.start(
             "Reading the table",
             partial(make_preview, self.project.data_path, settings, earlier),
             self._set_preview,
             on_failure=lambda problem: self._set_preview(Preview(settings, problem=problem)),
-            slot="preview",
+            slot=PREVIEW_SLOT,
         )
 
     def read_again(self) -> None:
+        """Forget the table, and read its file anew."""
         self.draft = None
         if self.open_run:
             self.open_run.table_problem = ""
         self.read()
+        self.post(StateChanged())
 
     def _set_preview(self, preview: Preview) -> None:
         self.draft = preview
-        self._read_rows()
+        self._load_run_table()
 
-    def _read_rows(self) -> None:
-        """Give the results on show their table. Most often the draft has it, so that is waited for."""
-        open_run, preview, data = self.open_run, self.draft, self.project.data_path
-        if not open_run or open_run.table or open_run.table_problem or "preview" in self.jobs.running:
+    def _load_run_table(self) -> None:
+        """Give the open run its table. The preview usually has the same one, so this waits for that."""
+        open_run, preview, path = self.open_run, self.draft, self.project.data_path
+        if not open_run or open_run.table or open_run.table_problem or PREVIEW_SLOT in self.jobs.running:
             return
 
         def work(job: Job) -> Table:
-            table = (
-                preview.table_for(open_run.settings) if preview and self.project.is_as_opened(data) else None
-            )
-            return table if table and open_run.run.is_data(data) else open_run.run.table(job.advance)
+            if preview and self.project.is_as_opened(path):
+                table = preview.table_for(open_run.settings)
+                if table and open_run.run.is_data(path):
+                    return table
+            return open_run.run.table(job.advance)
 
-        keep, on_failure = partial(setattr, open_run, "table"), partial(setattr, open_run, "table_problem")
-        self.jobs.start("Reading the run's rows", work, keep, on_failure=on_failure)
+        def keep_table(table: Table) -> None:
+            open_run.table = table
 
-    async def train(self, *, parent: Run | None = None, final: bool = False) -> None:
-        """Start a run from the settings, or from `parent`: trained further, or refitted on all its rows."""
-        chosen, settings, last = self.chosen, self.settings, None if final else self.draft
-        preview_job = None if final else self.jobs.running.get("preview")
-        wanted, number = parent.chosen if final and parent else chosen, parent.number if parent else None
+        def keep_problem(problem: str) -> None:
+            open_run.table_problem = problem
 
-        def start(address: str, on_progress: OnProgress) -> Run:
+        self.jobs.start("Reading the run's rows", work, keep_table, on_failure=keep_problem)
+
+    def start_run(self, wanted: Chosen, *, parent: Run | None = None, final: bool = False) -> None:
+        """Train a new run with the `wanted` settings.
+
+        With a `parent`, its model is trained further or, if `final`, refitted on all labelled rows.
+        """
+        chosen, settings = self.chosen, self.settings
+        ready_preview = None if final else self.draft
+        preview_job = None if final else self.jobs.running.get(PREVIEW_SLOT)
+
+        def start(on_progress: OnProgress) -> Run:
             # A table that is being read is waited for, not read a second time.
-            preview = preview_job.wait(stretch(on_progress, 0, 0.7)) if preview_job else last
-            used = {key: value for key, value in wanted.items() if key != "cluster" or address}
+            preview = preview_job.wait(stretch(on_progress, 0, 0.7)) if preview_job else ready_preview
             run = self.project.start(
-                used,
-                from_run=number,
+                wanted,
+                from_run=parent.number if parent else None,
                 final=final,
                 dataset=preview.dataset if preview and preview.is_valid_for(settings) else None,
                 on_progress=on_progress,
             )
-            if used != chosen:
+            if wanted != chosen:  # Starting a run saved its settings over the user's choices.
                 self.project.save(chosen)
             return run
 
-        async def launch(address: str) -> None:
-            self.trainer.train(partial(start, address))
-            await self.shell.go("train")
+        self.trainer.train(start)
+        self.post(ScreenRequested("train"))
 
-        await with_cluster_consent(self, wanted.get("cluster", ""), launch)
+    def resume_run(self, run: Run, address: str) -> None:
+        """Go on training a paused run, on the cluster at `address` or, if that is empty, here."""
+        run.cluster = address
+        self.trainer.train(lambda _: run)
+        self.post(ScreenRequested("train"))
 
-    async def resume(self, run: Run) -> None:
-        if run.status == "sealed":
-            return await self.train(parent=run)
-        if run.status == "running":
-            return await self.watch(run)
-
-        async def launch(address: str) -> None:
-            run.cluster = address
-            self.trainer.train(lambda _: run)
-            await self.shell.go("train")
-
-        return await with_cluster_consent(self, run.settings.cluster, launch)
-
-    async def watch(self, run: Run) -> None:
+    def watch(self, run: Run) -> None:
+        """Show a run on the Train screen, unless this process is training one."""
         if not self.trainer.training:
             self.trainer.follow(run)
-        await self.shell.go("train")
+        self.post(ScreenRequested("train"))
 
     def load_run(self, run: Run, then: Callable[[], object] = lambda: None) -> None:
+        """Read a finished run's results in the background, make it the open run, and call `then`."""
+
         def opened(open_run: OpenRun) -> None:
-            self.present(open_run)
-            self._read_rows()
+            self.set_open_run(open_run)
+            self._load_run_table()
             then()
 
         self.jobs.start(
-            f"Opening run {run.number}", lambda job: OpenRun(run, run.results()), opened, slot="run"
+            f"Opening run {run.number}", lambda job: OpenRun(run, run.results()), opened, slot=RUN_SLOT
         )
 
-    def present(self, open_run: OpenRun) -> None:
-        self.open_run, self.selection, self.questioned = open_run, None, None
+    def set_open_run(self, open_run: OpenRun) -> None:
+        """Show these results. The Train screen follows, unless it has an unfinished run."""
+        self.open_run = open_run
         if not self.trainer.live and (not self.trainer.run or self.trainer.run.status == "sealed"):
             self.trainer.follow(open_run.run)
+        self.post(StateChanged())
+
+    def select_sample(self, name: str, target: str) -> None:
+        """Choose the sample and the target of the open run that every screen of results shows."""
+        assert self.open_run
+        self.open_run.sample = self.open_run.select(name, target)
+        self.post(StateChanged())
 
     def show_results(self) -> None:
-        self.shell.call_later(self.shell.go, "results")
-
-    def _sealed(self, run: Run) -> None:
-        if self.shell.current == "train":
-            self.load_run(run, self.show_results)
-        else:
-            self.load_run(
-                run, lambda: self.shell.notify(f"Run {run.number} has finished. 6 shows its results.")
-            )
+        """Ask for the Results screen."""
+        self.post(ScreenRequested("results"))

@@ -3,7 +3,6 @@
 from asyncio import to_thread
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from threading import Event, Lock
 
 from textual.message import Message
@@ -17,12 +16,12 @@ from tui_nn.table import OnProgress
 from tui_nn.ui.errors import report_errors
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.learning_curve import LearningCurve
-from tui_nn.ui.widgets.dialogs import Choice, Menu
+from tui_nn.ui.state.messages import Post, QuitRequested, RunFinished, StateChanged
 from tui_nn.ui.words import duration
 
 REDRAW_SECONDS = 0.4  # Drawing more often takes time from the training, and bytes from a slow link.
 
-Post = Callable[[list[Progress]], None]
+AddEvents = Callable[[list[Progress]], None]
 
 
 @dataclass
@@ -38,18 +37,21 @@ class Ended(Message, bubble=False):
 
 
 class Trainer(Widget):
-    def __init__(self, *, on_change: Callable[[], None], on_sealed: Callable[[Run], None]) -> None:
+    def __init__(self, post: Post) -> None:
         super().__init__()
-        self.changed, self.sealed = on_change, on_sealed
+        self.post = post
         self.run: Run | None = None
         self.learning_curve = LearningCurve()
         self.problem = ""
-        self.live = False  # Some process trains the run,
-        self.training = False  # and it is this one.
+        self.live = False  # Whether any process is training the run.
+        self.training = False  # Whether this process is.
         self._preparing: Job | None = None
-        self._queued_controls: list[Control] = []
-        self._leaving = self._must_leave = self._redraw_due = False
-        self._unfollow, self._starting = Event(), Lock()
+        self._queued_controls: list[Control] = []  # Those given before the run existed.
+        self._leaving = False
+        self._must_leave = False
+        self._redraw_due = False
+        self._unfollow = Event()
+        self._starting = Lock()
 
     @property
     def status(self) -> str:
@@ -71,23 +73,23 @@ class Trainer(Widget):
             raise InputError("A run is training already. On Train (4), s stops it and f finishes it.")
         job = Job("Preparing the rows")
 
-        def work(post: Post) -> None:
+        def work(add_events: AddEvents) -> None:
             def advance(fraction: float) -> None:
                 if job.cancelled.is_set():
                     raise InputError(f"{job.label} was cancelled.")
                 job.fraction, self._preparing = fraction, job if fraction < 1 else None
-                post([])
+                add_events([])
 
             try:
                 run = start(advance)
-                post(run.history())
+                add_events(run.history())
                 run.claim()  # A run ignores a stop until some process holds it.
                 self.run = run
             finally:
                 self._starting.release()
             while self._queued_controls:
                 run.send(self._queued_controls.pop(0))
-            run.train(lambda event: post([event]), on_reading=advance)
+            run.train(lambda event: add_events([event]), on_reading=advance)
 
         self.run, self.live, self.training, self._queued_controls = None, True, True, []
         self._preparing = job
@@ -112,28 +114,28 @@ class Trainer(Widget):
     def follow(self, run: Run) -> None:
         """Show a run's history, and then whatever another process adds to it."""
 
-        def work(post: Post) -> None:
+        def work(add_events: AddEvents) -> None:
             for event in run.follow(cancel):
-                post([event])
+                add_events([event])
 
         _ = run.settings  # A damaged run is refused here, and not while it is drawn.
         self.run, self.live = run, run.status == "running"
         cancel = Event()
-        self._launch(work if self.live else lambda post: post(run.history()))
+        self._launch(work if self.live else lambda add_events: add_events(run.history()))
         self._unfollow = cancel
 
-    def _launch(self, work: Callable[[Post], None]) -> None:
+    def _launch(self, work: Callable[[AddEvents], None]) -> None:
         self._unfollow.set()
         learning_curve = self.learning_curve = LearningCurve()
         self.problem = ""
 
-        def post(events: list[Progress]) -> None:
+        def add_events(events: list[Progress]) -> None:
             self.post_message(Progressed(learning_curve, events))
 
         def run() -> None:
             problems: list[str] = []
             with report_errors(problems.append):
-                work(post)
+                work(add_events)
             self.post_message(Ended(learning_curve, "".join(problems)))
 
         self.run_worker(run, thread=True)
@@ -147,21 +149,22 @@ class Trainer(Widget):
 
     def _redraw(self) -> None:
         self._redraw_due = False
-        self.changed()
+        self.post(StateChanged())
 
     def on_ended(self, message: Ended) -> None:
-        if message.learning_curve is not self.learning_curve:
+        if message.learning_curve is not self.learning_curve:  # Another run has taken its place.
             return
-        was_live, self.live, self.training, self.problem = self.live, False, False, message.problem
+        was_live = self.live
+        self.live = self.training = False
+        self.problem = message.problem
         self._preparing = None
         if self._must_leave or (self._leaving and not self.problem):
-            self.app.exit(
-                self.problem or (f"Run {self.run.number} is {self.run.status}." if self.run else "")
-            )
+            status = f"Run {self.run.number} is {self.run.status}." if self.run else ""
+            self.post(QuitRequested(self.problem or status))
         elif was_live and self.run and self.run.status == "sealed":
-            self.sealed(self.run)
+            self.post(RunFinished(self.run))
         self._leaving = False
-        self.changed()
+        self.post(StateChanged())
 
     def on_unmount(self) -> None:
         self._unfollow.set()
@@ -187,20 +190,9 @@ class Trainer(Widget):
 
     def leave(self, action: Action, *, despite_problems: bool = False) -> None:
         """End the training with "stop" or "finish", and quit the app once it has ended."""
-        if not self.training:  # It ended while the user was being asked.
-            self.app.exit()
+        if not self.training:
+            self.post(QuitRequested())
             return
         self._leaving = True
         self._must_leave |= despite_problems
         self.steer(action)
-
-    async def offer_to_leave(self) -> None:
-        async def detach() -> None:
-            self.app.exit(await self.detach())
-
-        choices = [
-            Choice("Detach", detach, "Training goes on without this terminal."),
-            Choice("Finish", partial(self.leave, "finish"), "Keep the best model so far."),
-            Choice("Pause", partial(self.leave, "stop"), "Resume it another time."),
-        ]
-        await self.app.push_screen(Menu("A run is training. Before you quit:", choices))

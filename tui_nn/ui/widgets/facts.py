@@ -38,6 +38,11 @@ def problem(text: str) -> Fact:
     return Fact(f"! {text}", style="red")
 
 
+def text_facts(lines: list[str]) -> list[Fact]:
+    """Turn the lines of a text report into facts. Lines that are not indented are its headings."""
+    return [Fact(line[2:]) if line.startswith("  ") else heading(line) for line in lines]
+
+
 class Facts(Lines):
     """`more` takes the last line when they do not all fit."""
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from tui_nn.settings import CATALOGUE, Setting, resolve
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.state.messages import DialogRequested
 from tui_nn.ui.state.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
@@ -123,7 +124,7 @@ def _shown(setting: Setting, table: dict[str, Any], name: str) -> str:
     return setting.show(table[name]) if name in table else ""
 
 
-async def _edit_entry(session: Session, setting: Setting, name: str, put: Callable[[Any], None]) -> None:
+def _edit_entry(session: Session, setting: Setting, name: str, put: Callable[[Any], None]) -> None:
     table = setting.value(session.settings)
     others = {other: value for other, value in table.items() if other != name}
 
@@ -138,4 +139,4 @@ async def _edit_entry(session: Session, setting: Setting, name: str, put: Callab
         about=f"{ENTRY_HELP.get(setting.key, setting.help)} An empty line removes it.",
         check=parse,
     )
-    await session.shell.app.push_screen(prompt)
+    session.post(DialogRequested(prompt))

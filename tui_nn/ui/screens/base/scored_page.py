@@ -11,13 +11,15 @@ from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, headline, score_
 from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
+from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.state.open_run import SAMPLES, OpenRun, Sample, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, warning
+from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, text_facts, warning
 from tui_nn.ui.words import counted
 
 
 class ScoredPage(Page):
+    SHOWS_OPEN_RUN = True
     BINDINGS: ClassVar[Keys] = [
         key("s", "sample", "Show the next sample", "sample"),
         key("S", "samples", "Choose the sample"),
@@ -64,30 +66,26 @@ class ScoredPage(Page):
             yield warning(f"Refitted on all rows. Before that: {headline(earlier)}.")
         if count := len(report["warnings"]):
             yield warning(f"{counted(count, 'warning')}: press i")
-        if self.shell.current == "results" and sample.is_number and self.open_run.settings.data.order:
-            yield Fact("7, then f, forecasts it.", style="cyan")
         if scores and not sample.is_number:
             yield aside(MV95_TOO_FEW if scores["mv95_error"] is None else MV95_NOTE)
 
-    async def browse(self, inside: Array, words: str) -> None:
-        """`inside` is a mask over the sample's rows."""
-        if not inside.any():
-            return self.notify("There are no rows there.", timeout=2)
-        self.session.selection = Selection(self.sample, np.flatnonzero(inside), words)
-        return await self.shell.go("browse")
-
-    def _select(self, name: str, target: str) -> None:
-        self.open_run.sample = self.open_run.select(name, target)
-        self.shell.sync()
+    def browse(self, mask: Array, description: str) -> None:
+        """Open Browse on the rows of the sample that the mask selects."""
+        if mask.any():
+            self.post(ScreenRequested("browse", Selection(self.sample, np.flatnonzero(mask), description)))
+        else:
+            self.notify("There are no rows there.", timeout=2)
 
     def action_sample(self) -> None:
-        self._select(next_after(list(self.open_run.samples), self.sample.name), self.sample.target)
+        self.session.select_sample(
+            next_after(list(self.open_run.samples), self.sample.name), self.sample.target
+        )
 
     async def action_samples(self) -> None:
         choices = [
             Choice(
                 name,
-                partial(self._select, name, self.sample.target),
+                partial(self.session.select_sample, name, self.sample.target),
                 f"{counted(len(rows))}. {SAMPLES[name]}",
             )
             for name, rows in self.open_run.samples.items()
@@ -95,7 +93,9 @@ class ScoredPage(Page):
         await self.ask(Menu("Sample", choices, self.sample.name))
 
     def action_target(self) -> None:
-        self._select(self.sample.name, next_after(list(self.open_run.results.estimates), self.sample.target))
+        self.session.select_sample(
+            self.sample.name, next_after(list(self.open_run.results.estimates), self.sample.target)
+        )
 
     async def action_report(self) -> None:
         lines = report_text(self.open_run.results.report).splitlines()
@@ -104,8 +104,3 @@ class ScoredPage(Page):
 
 def next_after(names: list[str], name: str, step: int = 1) -> str:
     return names[(names.index(name) + step) % len(names)]
-
-
-def text_facts(lines: list[str]) -> list[Fact]:
-    """A plain report, whose headings are the lines that are not indented."""
-    return [Fact(line[2:]) if line.startswith("  ") else heading(line) for line in lines]

@@ -13,6 +13,7 @@ from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
+from tui_nn.ui.state.messages import StateChanged
 from tui_nn.ui.widgets.facts import Fact, Facts, heading
 from tui_nn.ui.widgets.grid import Field
 from tui_nn.ui.widgets.plot import Plot
@@ -51,7 +52,7 @@ class ViewPage(ScoredPage, GridPage):
 
     def parts(self) -> Iterable[Widget]:
         self.side, self.caption = Facts(id="side"), Facts(id="caption")
-        self.plot = Plot(plain=self.shell.plain, on_move=self.moved)
+        self.plot = Plot(plain=self.plain, on_move=self.moved)
         self.heading = Facts(id="heading")
         yield Horizontal(Vertical(self.plot, self.heading, self.grid), self.side)
         yield self.caption
@@ -88,7 +89,7 @@ class ViewPage(ScoredPage, GridPage):
 
     def show_again(self) -> None:
         self.show()
-        self.shell.sync()
+        self.post(StateChanged())
 
     def moved(self) -> None:
         if not (self.view.points and self.plot.points is self.view.points):
@@ -110,6 +111,6 @@ class ViewPage(ScoredPage, GridPage):
 
     async def action_enter(self) -> None:
         if self.view.points:
-            await self.browse(self.plot.selected(), "in the box" if self.plot.box else "plotted")
+            self.browse(self.plot.selected(), "in the box" if self.plot.box else "plotted")
         elif self.view.pick:
-            await self.browse(*self.view.pick(self.grid.row, self.grid.column))
+            self.browse(*self.view.pick(self.grid.row, self.grid.column))

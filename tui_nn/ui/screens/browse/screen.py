@@ -17,6 +17,7 @@ from tui_nn.ui.screens.base.prediction_facts import prediction_facts, vote_facts
 from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
 from tui_nn.ui.screens.browse.listing import Listing, ResultColumn
 from tui_nn.ui.state.jobs import Job
+from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.state.open_run import Selection
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, heading, problem
@@ -43,11 +44,16 @@ class Browse(ScoredPage, GridPage):
     ]
 
     wanted = Query()
+    _selection: Selection | None = None
     _source: tuple[object, ...] = ()
 
     def parts(self) -> Iterable[Widget]:
         self.caption = Facts(id="caption")
         yield from (self.grid, self.caption)
+
+    def arrive(self, request: ScreenRequested | None) -> None:
+        if request:
+            self._selection = request.selection
 
     def basis(self) -> tuple[object, ...]:
         open_run = self.session.open_run
@@ -55,7 +61,7 @@ class Browse(ScoredPage, GridPage):
 
     @property
     def selection(self) -> Selection | None:
-        selection = self.session.selection
+        selection = self._selection
         return selection if selection and selection.sample is self.sample else None
 
     def show(self) -> None:
@@ -100,7 +106,7 @@ class Browse(ScoredPage, GridPage):
 
         self.wanted = query
         if query.search or query.sort is not None:
-            self.shell.jobs.start("Arranging the rows", arrange, partial(self._arranged, query))
+            self.jobs.start("Arranging the rows", arrange, partial(self._arranged, query))
         else:
             self._list(kept, query)
 
@@ -173,7 +179,7 @@ class Browse(ScoredPage, GridPage):
         listing, positions = self.listing, self.positions
 
         def export(path: Path) -> None:
-            self.shell.jobs.start(
+            self.jobs.start(
                 f"Writing {path.name}",
                 lambda job: write_table(
                     listing.frames(positions), path, lambda rows: job.advance(rows / (len(positions) or 1))
@@ -185,6 +191,6 @@ class Browse(ScoredPage, GridPage):
             output_prompt("Export the rows", export, "rows.csv", TABLE_FILE, self.session.project.data_path)
         )
 
-    async def action_what_if(self) -> None:
-        self.session.questioned = int(self.sample.rows[self.positions[self.grid.row]])
-        await self.shell.go("explain")
+    def action_what_if(self) -> None:
+        row = int(self.sample.rows[self.positions[self.grid.row]])
+        self.post(ScreenRequested("explain", row=row))

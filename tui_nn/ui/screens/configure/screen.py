@@ -136,7 +136,6 @@ class Configure(GridPage):
 
     def action_read(self) -> None:
         self.session.read_again()
-        self.shell.sync()
 
     async def action_roles(self) -> None:
         choices = [Choice(role, partial(self.action_role, role), about) for role, about in ROLES.items()]

@@ -13,6 +13,7 @@ from tui_nn.ui.screens.base.scored_page import next_after
 from tui_nn.ui.screens.base.view_page import View, ViewPage
 from tui_nn.ui.screens.explain import views
 from tui_nn.ui.state.jobs import Job
+from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.state.open_run import OpenRun, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Prompt, Reader, whole_number
 from tui_nn.ui.widgets.facts import Fact, aside, problem
@@ -30,9 +31,15 @@ class Explain(ViewPage):
 
     _explained_run: object = None
     _latest_answer: object = None
+    _requested: tuple[OpenRun, int] | None = None  # A run and its row whose what-if is not yet shown.
+
+    def arrive(self, request: ScreenRequested | None) -> None:
+        if request and request.row is not None:
+            self._requested = (self.open_run, request.row)
+            self.invalidate()
 
     def basis(self) -> tuple[object, ...]:
-        return *super().basis(), self.session.questioned, self._latest_answer
+        return *super().basis(), self._latest_answer
 
     def empty_message(self) -> str:
         if (open_run := self.session.open_run) and open_run.file:
@@ -49,9 +56,11 @@ class Explain(ViewPage):
             self.explainer = cache(partial(_explainer, self.open_run))
             self.changes: dict[str, str] = {}
             self._answers: dict[Hashable, Any] = {}
-        if self.session.questioned is not None:
-            self.row, self.session.questioned = self.session.questioned, None
-            self.changes, self.chosen = {}, "what-if"
+        if self._requested and self._requested[0] is self.open_run:
+            self.row = self._requested[1]
+            self.changes = {}
+            self.chosen = "what-if"
+        self._requested = None
         super().show()
 
     def views(self) -> dict[str, Callable[[], View]]:
@@ -77,7 +86,7 @@ class Explain(ViewPage):
         def on_failure(reason: str) -> None:
             self.side.show([problem(reason), aside("v moves on, and coming back tries again.")])
 
-        self.shell.jobs.start("Explaining", lambda job: work(explainer(), job), keep, on_failure=on_failure)
+        self.jobs.start("Explaining", lambda job: work(explainer(), job), keep, on_failure=on_failure)
         return View(facts=[Fact("Working it out…")])
 
     @property
@@ -167,11 +176,11 @@ class Explain(ViewPage):
     def action_undo(self) -> None:
         self._show_row(self.row)
 
-    async def action_nearest(self) -> None:
-        sample = self.open_run.sample = self.open_run.select("train", self.sample.target)
-        positions = np.searchsorted(sample.rows, self._answers[self._question].nearest)
-        self.session.selection = Selection(sample, positions, f"nearest to row {self.row + 1}")
-        await self.shell.go("browse")
+    def action_nearest(self) -> None:
+        self.session.select_sample("train", self.sample.target)
+        positions = np.searchsorted(self.sample.rows, self._answers[self._question].nearest)
+        selection = Selection(self.sample, positions, f"nearest to row {self.row + 1}")
+        self.post(ScreenRequested("browse", selection))
 
 
 def _explainer(open_run: OpenRun) -> Explainer:

@@ -1,6 +1,6 @@
 """How good the model is: the scatter graph or the confusion matrix, and the finer views after them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
@@ -16,6 +16,7 @@ from tui_nn.ui.screens.base.view_page import View, ViewPage
 from tui_nn.ui.screens.results.matrix import matrix_view
 from tui_nn.ui.screens.results.ranking import CURVES, cost_of, curve_view, threshold_view
 from tui_nn.ui.widgets.dialogs import Choice, Menu
+from tui_nn.ui.widgets.facts import Fact
 from tui_nn.ui.widgets.form import editor
 
 LOW_THRESHOLDS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04]
@@ -52,6 +53,12 @@ class Results(ViewPage):
             **{name: partial(curve_view, kind, sample, self.code) for name, kind in CURVES.items()},
             "threshold": lambda: threshold_view(sample, self.code, self.threshold),
         }
+
+    def scores(self) -> Iterator[Fact]:
+        """The scores, and for a series the keys that forecast it."""
+        yield from super().scores()
+        if self.sample.is_number and self.open_run.settings.data.order:
+            yield Fact("7, then f, forecasts it.", style="cyan")
 
     def _points(self, figure: Callable[[Array, Array, float | None], Chart]) -> View:
         sample = self.sample

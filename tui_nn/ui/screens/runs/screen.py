@@ -11,10 +11,12 @@ from tui_nn.charts.viewport import Array
 from tui_nn.project import Run, summarize
 from tui_nn.settings import CATALOGUE, InputError
 from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
+from tui_nn.ui.actions.training import resume, train
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.screens.runs.differences import differences
 from tui_nn.ui.state.learning_curve import LearningCurve
+from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.widgets.dialogs import Reader
 from tui_nn.ui.widgets.facts import Fact
 from tui_nn.ui.widgets.grid import field
@@ -36,12 +38,15 @@ class Runs(GridPage):
     def parts(self) -> Iterable[Widget]:
         self.marked: set[int] = set()
         self.learning_curves: dict[tuple[int, str], LearningCurve] = {}
-        self.plot = Plot(plain=self.shell.plain)
+        self.plot = Plot(plain=self.plain)
         self.plot.can_focus = False
         yield from (self.grid, self.plot)
 
+    def arrive(self, request: ScreenRequested | None) -> None:
+        self.invalidate()  # Another process may have added or changed a run.
+
     def basis(self) -> tuple[object, ...]:
-        return self.shell.history, self.session.open_run, self.session.trainer.live
+        return self.session.open_run, self.session.trainer.live
 
     def empty_message(self) -> str:
         return "" if self.session.project.runs() else "There are no runs yet. t trains the first."
@@ -78,7 +83,7 @@ class Runs(GridPage):
         ]
         keys = {(each.run.number, each.status): each.run for each in [*shown, self.summaries[self.grid.row]]}
         if unread := {key: run for key, run in keys.items() if key not in self.learning_curves}:
-            self.shell.jobs.start(
+            self.jobs.start(
                 "Reading the curves",
                 lambda job: {key: LearningCurve(run.history()) for key, run in unread.items()},
                 self._keep,
@@ -105,11 +110,11 @@ class Runs(GridPage):
             )
         return self.run
 
-    async def action_open(self) -> None:
+    def action_open(self) -> None:
         if self.run.status == "sealed":
             self.session.load_run(self.run, self.session.show_results)
         else:
-            await self.session.watch(self.run)
+            self.session.watch(self.run)
 
     def action_mark(self) -> None:
         self.marked ^= {self.run.number}
@@ -124,10 +129,10 @@ class Runs(GridPage):
         await self.ask(RUN_ACTIONS[name].ask(self.session, self._finished_run()))
 
     async def action_resume(self) -> None:
-        await self.session.resume(self.run)
+        await resume(self.session, self.run)
 
     async def action_final(self) -> None:
-        await self.session.train(parent=self._finished_run(), final=True)
+        await train(self.session, parent=self._finished_run(), final=True)
 
     def action_use(self) -> None:
         self.session.choose(self.run.chosen | {"data.path": self.session.chosen["data.path"]})
