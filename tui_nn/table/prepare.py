@@ -12,7 +12,7 @@ from tui_nn.table.dataset import Dataset
 from tui_nn.table.limits import check_memory
 from tui_nn.table.progress import OnProgress, stretch, unwatched
 from tui_nn.table.read import Source, read_table
-from tui_nn.table.remarks import column_notes, sample_warnings, unread_cells
+from tui_nn.table.remarks import blanked_cells, column_notes, sample_warnings, unread_cells
 from tui_nn.table.roles import with_table_names
 from tui_nn.table.samples.cases import Cases, check_enough, read_weights, totals_rows
 from tui_nn.table.samples.split import dealer_for, listed_rows, split_rows
@@ -58,18 +58,31 @@ def draft(
     time = times.parsed.values if times else None
     order = np.arange(len(table)) if time is None else np.argsort(time, kind="stable")
     timeline = order[cases.kept[order]]
-    labelled = cases.kept & ~np.any([pd.isna(columns.values[name]) for name in targets], axis=0)
+    labelled = cases.kept & columns.labelled(targets)
     dealer = dealer_for(table, settings, columns.values[next(iter(targets))], time)
     cases.deal(samples or split_rows(table, settings, dealer, np.flatnonzero(labelled)), labelled)
     weights = read_weights(table, data.weight, cases) if data.weight and settings.model == "mlp" else None
 
-    inputs = columns.read_inputs(targets, cases.samples["train"], times, stretch(on_progress, 0.25, 1))
+    test = cases.samples["test"]
+    targets = columns.blank_target_codes(targets, cases.samples["train"])
+    cases.unlabel(labelled & ~columns.labelled(targets))
+    columns.read_inputs(
+        targets, cases.samples["train"], times, dealer.subject, stretch(on_progress, 0.25, 0.7)
+    )
+    columns.blank_wild_targets(targets, cases.samples)
+    cases.unlabel(labelled & ~columns.labelled(targets))
+    labelled &= columns.labelled(targets)
+    removed = {name: int(pd.isna(columns.values[name])[test].sum()) for name in targets}
+    columns.drop_leaks(targets, cases.samples["train"], dealer.subject, stretch(on_progress, 0.7, 1))
+    inputs = columns.inputs(targets)
     if data.missing == "drop":
         for cause, rows in columns.missing(inputs).items():
             cases.exclude(rows & labelled, cause)
     used = {name: column for name, column in columns.guesses.items() if name not in columns.ignored}
     for name, column in used.items():
         columns.warnings += unread_cells(table, name, column.reading.kind, column.parsed.unread & cases.kept)
+        for cause, cells in columns.blanked.get(name, []):
+            columns.warnings.append(blanked_cells(table, name, cause, cells))
     dataset = Dataset(
         table=table,
         values=pd.DataFrame({name: columns.values[name] for name in (*inputs, *targets)}, copy=False),
@@ -77,7 +90,12 @@ def draft(
         targets=targets,
         ignored={name: columns.ignored[name] for name in table.names if name in columns.ignored},
         warnings=columns.warnings,
-        notes=table.notes + [note for name in used for note in column_notes(used[name], name in targets)],
+        notes=table.notes
+        + [
+            note
+            for name in used
+            for note in column_notes(used[name], name in targets, name in columns.blanked)
+        ],
         samples=cases.samples,
         excluded=cases.excluded,
         weights=weights,
@@ -90,5 +108,6 @@ def draft(
         one_hot=data.targets if data.one_hot else [],
         series=None,
         dealer=dealer,
+        removed_test_rows={name: count for name, count in removed.items() if count},
     )
     return with_lags(dataset, settings, cases, times)

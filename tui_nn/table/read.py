@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
+from os.path import expanduser
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -35,7 +36,7 @@ def read_table(
 ) -> Table:
     """The whole table. "-" is standard input, and `expected` are column names that a model looks for."""
     if not isinstance(source, pd.DataFrame):
-        path = Path(source).expanduser()
+        path = _path(source)
         with _worded_faults(path, data):
             if path.is_file():
                 size = parquet_bytes(path) if path.suffix.lower() in PARQUET else path.stat().st_size
@@ -57,13 +58,17 @@ def read_chunks(
     if isinstance(source, pd.DataFrame):
         parts = [with_decimal(from_frame(source), data, point_is_usual=True, for_model=bool(expected))]
     else:
-        parts = _read_file(Path(source).expanduser(), data, expected, on_progress)
+        parts = _read_file(_path(source), data, expected, on_progress)
     for part in parts:
         if part.columns and len(part):
             empty = False
             yield replace(part, date_order=data.date_order)
     if empty:
         raise InputError("The table has no rows. It needs a row of values for each case.")
+
+
+def _path(source: Path | str) -> Path:
+    return Path(expanduser(source))  # noqa: PTH111  Path.expanduser raises for a name such as ~data.csv.
 
 
 def _read_file(path: Path, data: Data, expected: Collection[str], on_progress: OnProgress) -> Iterator[Table]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from tui_nn.table.cells import Table
+from tui_nn.table.cells import Mask, Table
 from tui_nn.table.columns.kinds import Guess
 from tui_nn.table.columns.levels import level_counts
 from tui_nn.table.columns.numbers import NO_VALUE
@@ -15,18 +15,27 @@ from tui_nn.table.guards.duplicates import row_hashes
 IMBALANCE = 10
 
 
-def unread_cells(table: Table, name: str, kind: str, unread: np.ndarray) -> Iterator[str]:
-    if len(rows := np.flatnonzero(unread)):
-        texts = table.text(name, rows[:3])
-        cells = ", ".join(
-            f"{text[:40]!r} on {table.place(row)}"
-            for row, text in zip(rows[:3].tolist(), texts, strict=False)
-        )
-        more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
-        yield f"{name!r} holds {kind}s, so other text in it counts as missing: {cells}{more}."
+def unread_cells(table: Table, name: str, kind: str, unread: Mask) -> Iterator[str]:
+    if unread.any():
+        cells = _listed(table, name, unread)
+        yield f"{name!r} holds {kind}s, so other text in it counts as missing: {cells}."
 
 
-def column_notes(column: Guess, is_target: bool) -> Iterator[str]:
+def blanked_cells(table: Table, name: str, cause: str, cells: Mask) -> str:
+    return (
+        f"{name!r} has what looks like {cause}, read as missing: {_listed(table, name, cells)}. "
+        "To keep such values, set data.missing_codes to [] for this column."
+    )
+
+
+def _listed(table: Table, name: str, cells: Mask) -> str:
+    rows = np.flatnonzero(cells)
+    first = zip(rows[:3].tolist(), table.text(name, rows[:3]), strict=True)
+    more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
+    return ", ".join(f"{text[:40]!r} on {table.place(row)}" for row, text in first) + more
+
+
+def column_notes(column: Guess, is_target: bool, codes_named: bool) -> Iterator[str]:
     name, kind = column.reading.name, column.reading.kind
     if column.reason not in ("numbers", "text", "dates") and not column.reason.startswith(
         ("listed", "declared")
@@ -37,7 +46,7 @@ def column_notes(column: Guess, is_target: bool) -> Iterator[str]:
     if column.merged:
         spellings = ", ".join(f"{text!r} as {level!r}" for text, level in list(column.merged.items())[:3])
         yield f"{name!r}: other spellings of a level are read as that level, such as {spellings}."
-    if coded := int(column.parsed.coded.sum()):
+    if not codes_named and (coded := int(column.parsed.coded.sum())):
         fate = "levels" if kind == "category" and column.reading.codes_are_levels else "missing"
         codes = ", ".join(column.reading.missing_codes)
         yield f"{name!r}: {coded:,} of its cells hold a missing code ({codes}), read as {fate}."
@@ -45,7 +54,8 @@ def column_notes(column: Guess, is_target: bool) -> Iterator[str]:
 
 def sample_warnings(dataset: Dataset) -> Iterator[str]:
     train, test = dataset.samples["train"], dataset.samples["test"]
-    if len(test):
+    # After a split by time or by subject, equal rows are different cases.
+    if len(test) and dataset.dealer.by == "row":
         hashes = row_hashes(dataset.values, [*dataset.inputs, *dataset.targets])
         if repeats := int(pd.Series(hashes[test]).isin(hashes[train]).sum()):
             yield (

@@ -2,6 +2,7 @@
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Table
+from tui_nn.table.columns.numbers import all_whole, read_numbers
 from tui_nn.table.columns.one_hot import CLASS
 
 
@@ -23,7 +24,7 @@ def with_table_names(table: Table, settings: Settings) -> Settings:
         )
     if outputs := not found["targets"] and (data.outputs or bool(table.counts)):
         found["targets"] = table.names[-outputs:]
-    if table.counts and not data.label:
+    if table.counts and not data.label and _starts_with_names(table):
         found["label"] = table.names[0]
     data = data.model_copy(update=found)
     if twice := (set(data.categories) & {*data.numbers, *data.dates}) | (set(data.numbers) & set(data.dates)):
@@ -39,6 +40,13 @@ def with_table_names(table: Table, settings: Settings) -> Settings:
             "scaling": scaling.model_copy(update={"ranges": ranges}),
         }
     )
+
+
+def _starts_with_names(table: Table) -> bool:
+    """ASNN's rows may start with a name: text, or a whole number that no other training row has."""
+    first = table.names[0]
+    numbers, text = read_numbers(table.columns[first][: table.counts[0]], table.decimal, first)
+    return bool(text.any()) or (all_whole(numbers) and len(set(numbers.tolist())) == len(numbers))
 
 
 def reserved(settings: Settings) -> dict[str, str]:

@@ -77,3 +77,19 @@ def test_a_kind_that_cannot_be_is_refused(prepared, frame):
         prepared(frame, numbers="colour")
     with pytest.raises(InputError, match="Did you mean 'colour'"):
         prepared(frame, categories="color")
+
+
+@pytest.mark.parametrize(
+    ("name", "counts", "kind"),
+    [
+        ("y", [12, 60, 55, 58, 15], "number"),
+        ("y", [130, 40, 9, 5, 3, 7, 1, 1, 3, 1], "number"),
+        ("stars", [40, 10, 15, 35, 100], "number"),
+        ("units_sold", [150, 35, 15], "number"),
+        ("y", [65, 70, 16, 12, 8, 29], "category"),
+        ("class", [12, 60, 55, 58, 15], "category"),
+    ],
+)
+def test_ratings_and_counts_are_numbers(prepared, frame, name, counts, kind):
+    frame[name] = np.repeat(np.arange(len(counts)), counts)
+    assert prepared(frame, targets=name).targets[name] == kind

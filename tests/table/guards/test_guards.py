@@ -89,3 +89,56 @@ def test_a_random_split_of_dated_rows_is_named(prepared, frame):
     shuffled = dated[["day", "y"]].sample(frac=1, random_state=0)
     assert "not for the future" in prepared(shuffled).warnings[-1]
     assert not prepared(shuffled, order="day").warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("n0", np.arange(200) * 10),
+        ("record", 1000 + np.arange(200) // 2),
+        ("v", 1000 + np.arange(200) // 3),
+        ("v", np.delete(np.arange(205), [7, 50, 51, 120, 180])),
+        ("", RANDOM.permutation(1000)[:200]),
+        ("Unnamed: 0", RANDOM.permutation(1000)[:200]),
+    ],
+)
+def test_a_counter_or_a_saved_index_is_set_aside(prepared, frame, name, cells):
+    frame.insert(0, name, cells)
+    assert list(prepared(frame.to_csv(index=False)).ignored) == [name or "column_1"]
+
+
+@pytest.mark.parametrize("name", ["Humidity index", "Reynolds number", "acid"])
+def test_a_measurement_is_no_id_by_a_part_of_its_name(prepared, frame, name):
+    frame[name] = RANDOM.permutation(3000)[:200]
+    assert prepared(frame).inputs[name] == "number"
+
+
+def test_a_measurement_that_rises_is_kept_and_named(prepared, frame):
+    dataset = prepared(frame.assign(odometer=RANDOM.integers(1, 300, 200).cumsum()))
+    assert dataset.inputs["odometer"] == "number"
+    assert "'odometer' rises with every row" in dataset.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "strong",
+    [
+        lambda x: x + 0.1 * (np.arange(200) % 30 == 0),
+        lambda x: (100 * x + 3 + RANDOM.normal(0, 0.2, 200)).round(3),
+    ],
+)
+@pytest.mark.parametrize("x", [RANDOM.uniform(0, 10, 200).round(3), RANDOM.permutation(200) * 1.0])
+def test_a_strong_input_is_no_copy(prepared, frame, x, strong):
+    dataset = prepared(frame.assign(x=x, y=strong(x)))
+    assert not dataset.ignored
+    assert "'x' alone predicts" in dataset.warnings[0]
+
+
+def test_a_rounded_logarithm_is_a_copy(prepared, frame):
+    frame["y"] = np.exp(frame.y / 2 + 8).round()
+    assert list(prepared(frame.assign(leak=np.log(frame.y).round(4))).ignored) == ["leak"]
+
+
+def test_parts_that_almost_sum_to_the_target_are_kept_and_named(prepared, frame):
+    dataset = prepared(frame.assign(y=frame.a + frame.b + RANDOM.normal(0, 0.002, 200)))
+    assert not dataset.ignored
+    assert "almost give 'y': a, b" in dataset.warnings[0]

@@ -11,6 +11,7 @@ from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text, spelt
 from tui_nn.table.columns.dates import date_order, read_dates
 from tui_nn.table.columns.levels import respell, respellings, settle_levels
+from tui_nn.table.columns.names import is_class_name, is_tally_name
 from tui_nn.table.columns.numbers import narrow, no_value, read_numbers, shared_unit
 from tui_nn.table.columns.reading import Parsed, Reading
 from tui_nn.table.threads import by_column
@@ -54,7 +55,7 @@ def _guess(table: Table, name: str, sample: Cells, data: Data, rows: Rows, class
         codes_are_levels=data.user_missing == "include",
         value_labels=table.value_labels.get(name, {}),
     )
-    kind, reason = _told(table, name, data) or _suggested(reading, sample)
+    kind, reason = told_kind(table, name, data) or _suggested(reading, sample)
     if kind == "number" and is_text(cells) and (unit := shared_unit(sample[:50].to_pylist())):
         reading, reason = replace(reading, unit=unit), f"numbers in {unit}"
     if kind == "date":
@@ -68,8 +69,8 @@ def _guess(table: Table, name: str, sample: Cells, data: Data, rows: Rows, class
         raise InputError(
             f"Column {name!r} holds no {kind}s, but text such as {example!r}. List it in data.categories."
         )
-    if classes is not None and kind == "number" and not _told(table, name, data):
-        kind, reason = _target_kind(parsed.values[rows], classes) or (kind, reason)
+    if classes is not None and kind == "number" and not told_kind(table, name, data):
+        kind, reason = _target_kind(name, parsed.values[rows], classes) or (kind, reason)
         if kind == "category":
             reading = replace(reading, kind=kind)
             blank = np.isnan(parsed.values) & ~parsed.unread & ~parsed.coded
@@ -90,7 +91,7 @@ def spread(rows: Rows, most: int) -> Rows:
     )
 
 
-def _told(table: Table, name: str, data: Data) -> tuple[Kind, str] | None:
+def told_kind(table: Table, name: str, data: Data) -> tuple[Kind, str] | None:
     lists: dict[Kind, str] = {"category": "categories", "number": "numbers", "date": "dates"}
     for kind, key in lists.items():
         if name in getattr(data, key):
@@ -133,7 +134,7 @@ def _mostly(numbers: int, others: int, distinct: int) -> bool:
     )
 
 
-def _target_kind(values: Floats, classes: bool) -> tuple[Kind, str] | None:
+def _target_kind(name: str, values: Floats, classes: bool) -> tuple[Kind, str] | None:
     values = values[~np.isnan(values)]
     if not len(values) or (values != values.round()).any():
         return None
@@ -141,8 +142,18 @@ def _target_kind(values: Floats, classes: bool) -> tuple[Kind, str] | None:
     found = f"{len(distinct):,} different whole numbers"
     if len(distinct) > FEW_VALUES or (len(distinct) > 2 and 2 * len(distinct) > counts.sum()):
         return "number", f"{found}, too many for classes"
-    peak = counts.argmax()
-    one_peak = (np.diff(counts[: peak + 1]) >= 0).all() and (np.diff(counts[peak:]) <= 0).all()
-    if not classes and len(distinct) >= 5 and one_peak and counts.min() < 0.1 * counts.max():
+    if not classes and len(distinct) >= 5 and _thins_out(counts) and not is_class_name(name):
         return "number", f"{found} that thin out from one peak, like a score or a count"
+    if not classes and len(distinct) > 2 and is_tally_name(name):
+        return "number", f"{found}, named like a score or a count"
     return "category", f"only {found}"
+
+
+def _thins_out(counts: Rows) -> bool:
+    """Whether the counts fall on both sides of their peak, but for chance, and end far below it."""
+    # The difference between the roots of two counts has a standard error of about 0.7.
+    roots, peak = np.sqrt(counts), counts.argmax()
+    sides = roots[peak:], roots[peak::-1]
+    falls = all((side - np.minimum.accumulate(side)).max() < 1.5 for side in sides)
+    end = min(counts[0], counts[-1])
+    return bool(falls and (end < 0.1 * counts[peak] or (end < 0.4 * counts[peak] and np.ptp(roots) > 3)))

@@ -69,6 +69,11 @@ def is_finite(values: Floats) -> Mask:
     return np.abs(values) < HUGE
 
 
+def all_whole(values: Floats) -> bool:
+    """Whether no value has a fraction. Blanks do not count."""
+    return not (values > np.floor(values)).any()
+
+
 def shared_unit(texts: list[str]) -> str:
     """The unit typed after most of these numbers, as in 39.1 mm, or ""."""
     units = [match[1] for match in map(_WITH_UNIT.fullmatch, texts) if match]

@@ -20,6 +20,10 @@ from tui_nn.table.progress import OnProgress, counted, stretch
 from tui_nn.table.threads import cancellable
 
 BYTES_PER_CELL = 40
+LONG_TEXT = 500
+"""Copies of shorter texts stay in proportion to the cells that hold them."""
+MAX_SHARED_TEXT = 200_000_000
+_SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*(\d{1,10})""")
 LOADING = 0.3
 """About this share of the time goes to loading the sheets, each in one call of the library."""
 
@@ -59,7 +63,26 @@ def _check_size(path: Path) -> None:
                 if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', part.read(4096)):
                     width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
                     needed += BYTES_PER_CELL * width * int(corner[2])
-    check_memory(needed, f"The sheets of {path.name}")
+        check_memory(needed, f"The sheets of {path.name}")
+        text = _shared_text_bytes(archive)
+    if text > max(MAX_SHARED_TEXT, 10 * needed):
+        raise InputError(
+            f"{path.name} repeats long texts in so many cells that they would take {text / 1e9:,.1f} GB of "
+            "memory. Delete the columns that hold them."
+        )
+    check_memory(needed + text, f"The sheets of {path.name}")
+
+
+def _shared_text_bytes(archive: zipfile.ZipFile) -> int:
+    """The size of long texts that the file stores once, when each cell has its own copy, as on loading."""
+    names = archive.namelist()
+    shared = b"".join(archive.read(name) for name in names if name.lower().endswith("sharedstrings.xml"))
+    texts = re.split(rb"<(?:\w+:)?si\b", shared)[1:]
+    long = {place: len(text) for place, text in enumerate(texts) if len(text) > LONG_TEXT}
+    if not long:
+        return 0
+    sheets = (archive.read(name) for name in names if "worksheets/" in name)
+    return sum(long.get(int(cell[1]), 0) for sheet in sheets for cell in _SHARED_CELL.finditer(sheet))
 
 
 def _choose_sheet(

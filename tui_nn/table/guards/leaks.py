@@ -8,12 +8,11 @@ import pandas as pd
 
 from tui_nn.table.cells import Floats, Rows
 from tui_nn.table.columns.kinds import spread
+from tui_nn.table.guards.copies import MIN_ROWS, PRECISION, is_copy, is_number, rounding_error
 from tui_nn.table.progress import OnProgress, counted
 
 SAMPLE = 5000
-FEWEST_ROWS = 12
-"""In fewer rows, two columns may agree by chance."""
-MOST_PARTS = 100
+MAX_PARTS = 100
 SUSPICIOUS_POWER = 0.97
 
 
@@ -26,7 +25,7 @@ def leaks(
     on_progress: OnProgress,
 ) -> tuple[dict[str, str], list[str]]:
     """The inputs to set aside, with reasons, and warnings about those that are kept or merely suspicious."""
-    if len(rows) < FEWEST_ROWS:
+    if len(rows) < MIN_ROWS:
         return {}, []
     sample = spread(rows, SAMPLE)
     y = actual[sample]
@@ -35,20 +34,26 @@ def leaks(
         x = values[sample]
         # A lone input that follows the target in other units is a curve to fit.
         rescaled = len(inputs) > 1
-        if _is_copy(x, y, rescaled) and _is_copy(values[rows], actual[rows], rescaled):
+        if is_copy(x, y, rescaled) and is_copy(values[rows], actual[rows], rescaled):
             found[name] = f"a copy of the target {target!r}"
             continue
-        if _is_number(x):
+        if is_number(x):
             numbers[name] = x
-        if power(x, y) >= SUSPICIOUS_POWER or _separates(x, y):
+        if power(x, y) >= SUSPICIOUS_POWER or _follows(x, y) or _separates(x, y):
             warnings.append(
                 f"{name!r} alone predicts {target!r} almost perfectly. "
                 "If it is not known before the target is, list it in data.ignore."
             )
-    while _is_number(y) and (parts := _parts(numbers, y)):
-        for name in parts:
-            found[name] = f"one of the parts that sum to the target {target!r} ({', '.join(parts)})"
-            del numbers[name]
+    while is_number(y) and (signs := _parts(numbers, y)):
+        parts = {name: sign * numbers.pop(name) for name, sign in signs.items()}
+        listed = ", ".join(parts)
+        if _sum_exactly(list(parts.values()), y):
+            found |= dict.fromkeys(parts, f"one of the parts that sum to the target {target!r} ({listed})")
+        else:
+            warnings.append(
+                f"Added or subtracted, these inputs almost give {target!r}: {listed}. "
+                "If they are not known before the target is, list them in data.ignore."
+            )
     warnings += [f"{name!r} is kept by data.keep, but is {found[name]}." for name in found if name in kept]
     return {name: reason for name, reason in found.items() if name not in kept}, warnings
 
@@ -74,10 +79,6 @@ def power(x: Any, y: Any) -> float:
     return float(max(0, 1 - errors.mean() / null)) if null > 0 else 0.0
 
 
-def _is_number(values: Any) -> bool:
-    return not isinstance(values, pd.Categorical) and values.dtype.kind == "f"
-
-
 def _bins(x: Any) -> Rows:
     """A level, or a quantile's bin. Blanks have one of their own."""
     if isinstance(x, pd.Categorical):
@@ -87,43 +88,20 @@ def _bins(x: Any) -> Rows:
     return np.where(pd.isna(x), 0, edges.searchsorted(x, "right"))
 
 
-def _is_copy(x: Any, y: Any, rescaled: bool) -> bool:
-    known = ~pd.isna(x)
-    x, y = x[known], y[known]
-    if len(x) < FEWEST_ROWS:
+def _follows(x: Any, y: Any) -> bool:
+    """Whether two numbers lie close to a straight line, which bins would miss in a long tail."""
+    if not (is_number(x) and is_number(y)):
         return False
-    if _is_number(x) and _is_number(y):
-        if not np.ptp(x) or not np.ptp(y):
-            return False
-        correlation = abs(np.corrcoef(x, y)[0, 1])
-        if not rescaled or correlation < 0.2:
-            return bool((x == y).all())
-        if correlation > 1 - 1e-6 or (x == y)[y != np.median(y)].mean() >= 0.95:
-            return True
-        return _same_order(x[:50], y[:50]) and _same_order(x, y)
-    return _one_to_one(pd.factorize(x)[0], pd.factorize(y)[0])
-
-
-def _same_order(x: Floats, y: Floats) -> bool:
-    """A copy in another scale, such as a logarithm, keeps the order and nearly all the distinctions."""
-    rises = (np.diff(y[np.lexsort((y, x))]) >= 0).all()
-    falls = (np.diff(y[np.lexsort((-y, x))]) <= 0).all()
-    return bool(rises or falls) and 0.9 <= len(np.unique(x)) / len(np.unique(y)) <= 1 / 0.9
-
-
-def _one_to_one(x: Rows, y: Rows) -> bool:
-    """Whether each value of y goes with a value of x of its own, but for one row in a hundred."""
-    levels = y.max() + 1
-    if not 2 <= levels <= len(y) / 2 or x.max() >= 2 * levels:
+    known = ~np.isnan(x)
+    if known.sum() < max(MIN_ROWS, len(x) / 2):
         return False
-    pairs, counts = np.unique(x * levels + y, return_counts=True)
-    usual = pairs[counts >= 0.99 * np.bincount(y)[pairs % levels]]
-    return len(np.unique(usual // levels)) == levels
+    x, y = x[known] - x[known].mean(), y[known] - y[known].mean()
+    return bool(abs(x @ y) > SUSPICIOUS_POWER**0.5 * np.linalg.norm(x) * np.linalg.norm(y))
 
 
 def _separates(x: Any, y: Any) -> bool:
     """Whether each class has a stretch of a number input to itself."""
-    if not _is_number(x) or _is_number(y) or np.isnan(x).mean() > 0.5:
+    if not is_number(x) or is_number(y) or np.isnan(x).mean() > 0.5:
         return False
     order = np.argsort(x)[: np.count_nonzero(~np.isnan(x))]
     changes, counts = np.diff(y.codes[order]) != 0, np.bincount(y.codes[order])
@@ -131,25 +109,30 @@ def _separates(x: Any, y: Any) -> bool:
     return bool(several and changes.sum() < np.count_nonzero(counts) and np.diff(x[order])[changes].all())
 
 
-def _parts(numbers: dict[str, Floats], y: Floats) -> list[str]:
-    """Inputs that, added or taken away, give the target to within rounding."""
+def _parts(numbers: dict[str, Floats], y: Floats) -> dict[str, float]:
+    """Inputs that, added or taken away, come very close to the target, each with its sign."""
     names = [name for name, x in numbers.items() if np.isnan(x).mean() < 0.2]
     if len(names) < 2:
-        return []
+        return {}
     x = np.stack([numbers[name] for name in names], axis=1)
     centred = np.nan_to_num(x - np.nanmean(x, axis=0))
     likeness = np.abs((y - y.mean()) @ centred) / (np.linalg.norm(centred, axis=0) + 1e-300)
-    chosen = np.argsort(-likeness, kind="stable")[: min(MOST_PARTS, len(y) // 3)]
+    chosen = np.argsort(-likeness, kind="stable")[: min(MAX_PARTS, len(y) // 3)]
     whole = np.flatnonzero(~np.isnan(x[:, chosen]).any(axis=1))[: 200 + 5 * len(chosen)]
-    if len(whole) < max(FEWEST_ROWS, 2 * len(chosen)):
-        return []
+    if len(whole) < max(MIN_ROWS, 2 * len(chosen)):
+        return {}
     # A column that repeats others would take a share of their coefficients.
     block = x[np.ix_(whole, chosen)]
     chosen = chosen[np.abs(np.diag(np.linalg.qr(block, "r"))) > 1e-8 * np.linalg.norm(block, axis=0)]
     signs = np.linalg.lstsq(x[np.ix_(whole, chosen)], y[whole])[0].round()
     chosen, signs = chosen[signs != 0], signs[signs != 0]
     if len(signs) < 2 or (np.abs(signs) != 1).any():
-        return []
+        return {}
     misses = np.abs(x[:, chosen] @ signs - y)
-    exact = (misses[~np.isnan(misses)] <= 0.005 * y.std()).mean() >= 0.99
-    return sorted(names[place] for place in chosen) if exact else []
+    close = (misses[~np.isnan(misses)] <= 0.005 * y.std()).mean() >= 0.99
+    return dict(sorted(zip((names[place] for place in chosen), signs, strict=True))) if close else {}
+
+
+def _sum_exactly(parts: list[Floats], y: Floats) -> bool:
+    allowed = sum(rounding_error(values) + PRECISION * np.abs(values) for values in (*parts, y))
+    return not (np.abs(np.sum(parts, axis=0) - y) > allowed).any()

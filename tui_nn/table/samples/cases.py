@@ -28,6 +28,12 @@ class Cases:
         self.samples["overlap"] = samples.get("overlap", np.empty(0, np.intp))
         self.exclude(labelled & ~self.among(*USED), "in no sample of the split")
 
+    def unlabel(self, rows: Mask) -> None:
+        """These rows have lost a target, so they are only predicted."""
+        if rows.any():
+            self.samples = {name: sample[~rows[sample]] for name, sample in self.samples.items()}
+            self.samples["unlabelled"] = np.flatnonzero(self.among("unlabelled") | (rows & self.kept))
+
     def among(self, *samples: str) -> Mask:
         rows = np.zeros_like(self.kept)
         rows[np.concatenate([self.samples[name] for name in samples])] = True

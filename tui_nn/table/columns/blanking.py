@@ -1,0 +1,40 @@
+"""Read a column again with more missing codes. Its reading keeps them, so new rows are read alike."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tui_nn.settings import Settings
+from tui_nn.table.cells import Rows, Table, spelt
+from tui_nn.table.columns.kinds import Guess, guess, told_kind
+from tui_nn.table.columns.sentinels import find_sentinels
+
+MAX_CLASS_CODE = 99
+"""Up to this, a code among classes may be the class "other"."""
+
+
+def with_missing(table: Table, column: Guess, values: list[float]) -> Guess:
+    """A number column in which these values are missing."""
+    if not values:
+        return column
+    name, codes = column.reading.name, list(map(spelt, values))
+    if column.reading.unit:  # A code with a unit after it is matched as text.
+        codes += table.text(name, np.flatnonzero(np.isin(column.parsed.values, values)))
+    reading = replace(column.reading, missing_codes=list(dict.fromkeys(column.reading.missing_codes + codes)))
+    return replace(column, reading=reading, parsed=reading.parse(table.columns[name]))
+
+
+def without_target_codes(table: Table, column: Guess, settings: Settings, train: Rows) -> Guess:
+    name, data = column.reading.name, settings.data
+    if column.reading.kind == "number":
+        return with_missing(table, column, find_sentinels(column.parsed.values[train], is_target=True))
+    if told_kind(table, name, data) or column.reason == "text":
+        return column
+    # A code may be what made whole numbers look like classes.
+    numbers = replace(column.reading, kind="number").parse(table.columns[name]).values
+    if not (codes := find_sentinels(numbers[train], is_target=True)):
+        return column
+    data = data.model_copy(update={"missing_codes": {name: codes}, "user_missing": "exclude"})
+    again = guess(table, name, data, np.flatnonzero(~np.isnan(numbers)), classes=settings.model == "sfam")
+    may_be_class = again.reading.kind == "category" and any(0 < code <= MAX_CLASS_CODE for code in codes)
+    return column if may_be_class else again
