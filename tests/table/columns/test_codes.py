@@ -1,6 +1,3 @@
-import sys
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +10,7 @@ def shops(name, codes, effects):
     return pd.DataFrame({name: codes[shop], "x": x, "y": x + effects[shop] + noise})
 
 
+RANDOM_SPLIT = {"split.method": "random"}
 RANDOM = np.random.default_rng(3)
 SPARSE = np.sort(RANDOM.choice(np.arange(10_000, 100_000), 60, replace=False))
 EFFECTS = RANDOM.normal(0, 3, 60)
@@ -22,8 +20,8 @@ EFFECTS = RANDOM.normal(0, 3, 60)
 @pytest.mark.parametrize("name", ["store_id", "ZipCode", "Store", "filiale"])
 def test_whole_number_codes_are_categories(prepared, name, codes):
     frame = shops(name, codes, EFFECTS)
-    assert len(prepared(frame, detect_codes=True).readings[name].levels) == 60
-    assert prepared(frame, detect_codes=False).inputs[name] == "number"
+    assert len(prepared(frame, RANDOM_SPLIT, detect_codes=True).readings[name].levels) == 60
+    assert prepared(frame, RANDOM_SPLIT, detect_codes=False).inputs[name] == "number"
     assert prepared(frame, detect_codes=True, numbers=name).inputs[name] == "number"
 
 
@@ -42,10 +40,9 @@ def test_measurements_stay_numbers(prepared, name, effects):
     assert prepared(shops(name, SPARSE, effects), detect_codes=True).inputs[name] == "number"
 
 
-def test_the_subject_is_a_category_that_no_guard_drops(prepared, frame, monkeypatch):
-    module = sys.modules["tui_nn.table.prepare"]
-    dealer_for = module.dealer_for
-    monkeypatch.setattr(module, "dealer_for", lambda *args: replace(dealer_for(*args), subject="who"))
-    frame["who"] = np.arange(200)
-    assert prepared(frame).inputs["who"] == "category"
-    assert prepared(frame, numbers="who").inputs["who"] == "number"
+def test_the_subject_is_a_category_that_no_guard_drops(prepared, frame):
+    frame["patient_id"] = np.minimum(np.arange(200), 170 + np.arange(200) % 10)
+    dataset = prepared(frame, detect_codes=False)
+    assert dataset.dealer.subject == "patient_id"
+    assert dataset.inputs["patient_id"] == "category"
+    assert prepared(frame, numbers="patient_id").inputs["patient_id"] == "number"

@@ -68,7 +68,7 @@ def test_a_code_that_tells_the_target_still_does(trained, frame):
     frame = pd.DataFrame({"x": np.where(EVERY_TENTH, 999, AGES), "y": frame.a + 10 * EVERY_TENTH})
     chosen = {"data.detect_missing": True, "stopping.max_epochs": 300}
     predicted = trained(frame, chosen).predict(pd.DataFrame({"x": [999, 54]}))
-    assert predicted["predicted"].tolist() == pytest.approx([10, 0], abs=1)
+    assert predicted["y_predicted"].tolist() == pytest.approx([10, 0], abs=1)
 
 
 def test_codes_that_mean_different_things_are_not_merged(prepared, frame):

@@ -84,10 +84,12 @@ def test_a_strong_imbalance_is_named(prepared, frame):
 
 
 def test_a_random_split_of_dated_rows_is_named(prepared, frame):
+    random = {"split.method": "random"}
     dated = frame.assign(day=pd.date_range("2024-01-01", periods=200))
-    assert "The rows follow 'day'" in prepared(dated).warnings[-1]
+    assert "The rows follow 'day'" in prepared(dated, random).warnings[-1]
+    assert not prepared(dated).warnings
     shuffled = dated[["day", "y"]].sample(frac=1, random_state=0)
-    assert "not for the future" in prepared(shuffled).warnings[-1]
+    assert "not for the future" in prepared(shuffled, random).warnings[-1]
     assert not prepared(shuffled, order="day").warnings
 
 
@@ -107,7 +109,7 @@ def test_a_counter_or_a_saved_index_is_set_aside(prepared, frame, name, cells):
     assert list(prepared(frame.to_csv(index=False)).ignored) == [name or "column_1"]
 
 
-@pytest.mark.parametrize("name", ["Humidity index", "Reynolds number", "acid"])
+@pytest.mark.parametrize("name", ["Humidity index", "Reynolds number", "acid", "NO2"])
 def test_a_measurement_is_no_id_by_a_part_of_its_name(prepared, frame, name):
     frame[name] = RANDOM.permutation(3000)[:200]
     assert prepared(frame).inputs[name] == "number"

@@ -2,6 +2,8 @@
 
 import re
 
+from tui_nn.table.samples.names import words
+
 _THINGS = (
     "store|shop|branch|outlet|site|station|plant|warehouse|region|district|county|country|city|state|ward"
     "|school|hospital|clinic|department|dept|team|vendor|supplier|seller|brand|item|article|machine|device"
@@ -14,7 +16,7 @@ _CODE = rf"{_ID}|{_THINGS}|(?!.* of )(.* )?(code|zip|zipcode|postcode|postal|plz
 _COUNTER = rf"((row|record|rec|line|entry|obs|seq|serial)( {_NUMBER})?|index|idx|{_NUMBER})"
 _TALLY = "stars?|rating|count|sold|sales|quantity|qty|units|demand|visits|orders|claims|goals|score"
 _QUANTITY = (
-    f"{_TALLY}|n|of|per|total|amount|price|cost|income|salary|rent|balance|size|area|length|width|height"
+    f"{_TALLY}|of|per|total|amount|price|cost|income|salary|rent|balance|size|area|length|width|height"
     "|depth|weight|mass|volume|distance|speed|rpm|temp|temperature|pressure|dose|load|level|rank|frequency"
     "|angle|percent|hours?|minutes?|seconds?|period|step|cycle|km|mm|cm|kg|hz"
 )
@@ -32,8 +34,8 @@ def is_code_name(name: str) -> bool:
 
 
 def is_counter_name(name: str) -> bool:
-    """Such as row, record or index."""
-    return _matches(_COUNTER, name)
+    """Such as row, record or index, but not NO2."""
+    return _matches(_COUNTER, name) and not re.search(r"\d", name)
 
 
 def is_tally_name(name: str) -> bool:
@@ -51,10 +53,9 @@ def is_time_name(name: str) -> bool:
 
 def is_quantity_name(name: str) -> bool:
     """Such as age, price or weight_kg."""
-    return is_time_name(name) or _matches(rf"(.* )?({_QUANTITY})( .*)?", name)
+    return is_time_name(name) or is_tally_name(name) or _matches(rf"(.* )?({_QUANTITY})( .*)?", name)
 
 
 def _matches(pattern: str, name: str) -> bool:
     """The pattern sees the name as lower-case words, so that "humid" does not end in the word "id"."""
-    words = re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]).lower())
-    return bool(re.fullmatch(pattern, " ".join(words)))
+    return bool(re.fullmatch(pattern, " ".join(words(name[:200]))))

@@ -12,6 +12,10 @@ MAX_WILD = 10
 TAIL_ROWS = 30
 MIN_RATIO = 5
 """However short the tail, a wild value lies this many times as far out as the last ordinary one."""
+MAX_RATIO = 10_000
+"""However long the tail, or however few its rows, a value this many times as far out is wild."""
+MAX_TWO_SIDED_RATIO = 1_000
+"""The same for tails on both sides, such as those of returns, which are seldom longer than Cauchy's."""
 FALSE_ALARMS = 1e-3
 """The chance that the greatest value of a true Pareto tail is called wild is at most about this."""
 
@@ -53,13 +57,13 @@ def _upper_limit(ranked: Floats) -> float:
 
 def _tail_limit(ranked: Floats) -> float:
     """A tail may grow from the low end of the values, or, if both sides have one, from their middle."""
-    from_low_end = _pareto_limit(ranked, ranked[len(ranked) // 20])
-    from_middle = _pareto_limit(ranked, ranked[len(ranked) // 2])
+    from_low_end = _pareto_limit(ranked, ranked[len(ranked) // 20], MAX_RATIO)
+    from_middle = _pareto_limit(ranked, ranked[len(ranked) // 2], MAX_TWO_SIDED_RATIO)
     # Ties may leave too few values above the middle to judge by.
     return from_low_end if np.isinf(from_middle) else max(from_low_end, from_middle)
 
 
-def _pareto_limit(ranked: Floats, origin: float) -> float:
+def _pareto_limit(ranked: Floats, origin: float, max_ratio: float) -> float:
     """How far one more value could lie, if the tail is Pareto's with Hill's estimate of its index."""
     above = len(ranked) - ranked.searchsorted(origin, "right")
     count = min(TAIL_ROWS, above // 2)
@@ -69,4 +73,4 @@ def _pareto_limit(ranked: Floats, origin: float) -> float:
         return np.inf
     heaviness = np.log((ranked[-count:] - origin) / (start - origin)).mean()
     log_ratio = heaviness * count * (FALSE_ALARMS ** (-1 / count) - 1)
-    return float(origin + (ranked[-1] - origin) * max(MIN_RATIO, np.exp(min(log_ratio, 100))))
+    return float(origin + (ranked[-1] - origin) * max(MIN_RATIO, np.exp(min(log_ratio, np.log(max_ratio)))))
