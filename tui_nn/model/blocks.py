@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from tui_nn.engine.mlp.networks import BLOCK
-from tui_nn.model.workers import Threads, cores, one_blas_thread
+from tui_nn.model.workers import Threads, one_blas_thread
 from tui_nn.table import OnProgress, Values, counted
 
 MOST_VALUES, MOST_PRODUCTS = 2**22, 2**32  # bound the memory and the time that a block takes
@@ -27,7 +27,7 @@ def block_rows(count: int, values: int, products: int) -> int:
 
 def in_blocks(function: Callable[[slice], T], count: int, size: int, on_progress: OnProgress) -> list[T]:
     blocks = [slice(start, start + size) for start in range(0, count or 1, size)]
-    with one_blas_thread(), Threads(cores()) as threads:
+    with one_blas_thread(), Threads() as threads:
         done = (threads.map if len(blocks) > 1 else map)(function, blocks)
         return [next(done) for _ in counted(blocks, on_progress)]
 

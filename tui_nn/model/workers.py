@@ -1,15 +1,16 @@
 """Where rounds run: on this machine's threads, or on a cluster."""
 
-import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from functools import cache
-from threading import Lock
+from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any, Protocol, Self
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+
+from tui_nn.model.blas import limit_this_thread, one_blas_thread
+from tui_nn.table.threads import Pool, limit_threads, thread_count
+
+__all__ = ["Threads", "Workers", "limit_jobs", "one_blas_thread", "open_workers"]
 
 
 class Workers(Protocol):
@@ -19,7 +20,10 @@ class Workers(Protocol):
     def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Future[Any]: ...
 
 
-class Threads(ThreadPoolExecutor):
+class Threads(Pool):
+    def __init__(self) -> None:
+        super().__init__(thread_count(), limit_this_thread)
+
     def __enter__(self) -> Self:
         # Once it has freed a block this large, glibc keeps freed memory for reuse (see mallopt(3)).
         # Otherwise each piece of work would fault its arrays in anew, which adds a quarter to its time.
@@ -35,39 +39,20 @@ class Threads(ThreadPoolExecutor):
 
 @contextmanager
 def open_workers(jobs: int | None = None, cluster: str = "") -> Iterator[Workers]:
-    if cluster:
-        from tui_nn.model.cluster import open_cluster
+    """`jobs` also bounds the reading and scoring that the calling thread does meanwhile."""
+    with limit_jobs(jobs):
+        if cluster:
+            from tui_nn.model.cluster import open_cluster
 
-        with open_cluster(cluster) as workers:
-            yield workers
-    else:
-        with Threads(jobs or cores()) as threads:
-            yield threads
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-_blas = cache(ThreadpoolController)
-_lock, _limit, _holders = Lock(), ExitStack(), 0
+            with open_cluster(cluster) as workers:
+                yield workers
+        else:
+            with Threads() as threads:
+                yield threads
 
 
 @contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """Members are spread over cores, not matrices, so no bit depends on the number of cores.
-
-    The limit is the process's, so it is lifted only when the last thread that needs it leaves.
-    """
-    global _holders
-    with _lock:
-        if not _holders:
-            _limit.enter_context(_blas().limit(limits=1, user_api="blas"))
-        _holders += 1
-    try:
+def limit_jobs(jobs: int | None) -> Iterator[None]:
+    """Bound the cores that this thread's work takes, in our own pools and in the BLAS library's."""
+    with limit_threads(jobs), one_blas_thread():
         yield
-    finally:
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                _limit.close()
