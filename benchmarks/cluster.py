@@ -2,19 +2,23 @@
 
     python benchmarks/cluster.py [--epochs N]
 
-The scheduler and the workers are processes on this machine's loopback.
+The scheduler and the workers are processes on this machine's loopback, and talk over TLS as the recipes' do.
 """
 
 import argparse
+import os
 import pickle
+import tempfile
 import time
 from dataclasses import replace
 
+import dask
 import numpy as np
-from distributed import LocalCluster
+from distributed import LocalCluster, Security
 from features import generate
 
 from tui_nn.model import Training, coordinate, open_workers
+from tui_nn.model.cluster_keys import make_keys
 from tui_nn.settings import resolve
 from tui_nn.table import prepare, read_table
 
@@ -83,8 +87,15 @@ if __name__ == "__main__":
         "--epochs", type=int, default=150, help="of the first training; auto takes a fifteenth"
     )
     epochs = parser.parse_args().epochs
-    with LocalCluster(
-        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
-    ) as cluster:
-        compare("8 × 128+128", WIDE | {"stopping.max_epochs": epochs}, cluster)
-        compare("auto", {"stopping.max_epochs": max(1, epochs // 15)}, cluster)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["HOME"] = home  # The user's own keys are left alone.
+        dask.config.refresh(paths=[str(make_keys())])
+        with LocalCluster(
+            n_workers=1,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            security=Security(),
+        ) as cluster:
+            compare("8 × 128+128", WIDE | {"stopping.max_epochs": epochs}, cluster)
+            compare("auto", {"stopping.max_epochs": max(1, epochs // 15)}, cluster)

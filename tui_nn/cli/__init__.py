@@ -6,10 +6,11 @@ Each command imports what it needs when it runs, so that `--help` answers at onc
 import sys
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 import typer
 
-from tui_nn.cli import app, learning, runs, using
+from tui_nn.cli import app, cluster_keys, learning, runs, using
 from tui_nn.cli.console import discard, say
 
 HELP = """A neural-network workbench for tables.
@@ -28,6 +29,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "export": using.export,
     "runs": runs.runs,
     "stop": runs.stop,
+    "cluster-keys": cluster_keys.cluster_keys,
 }
 
 
@@ -42,13 +44,28 @@ def main(arguments: list[str] | None = None) -> None:
         pretty_exceptions_enable=False,
     )
     for name, command in ({"app": app.app} if _opens_app(arguments) else COMMANDS).items():
-        program.command(name)(_with_plain_errors(command))
+        program.command(name)(_with_plain_errors(_within_jobs(command)))
     program(arguments, prog_name="tui-nn")
 
 
 def _opens_app(arguments: list[str]) -> bool:
     words = [word for word in arguments if not word.startswith("-")]
     return len(words) <= 1 and not {*COMMANDS, "-h", "--help"} & set(arguments)
+
+
+def _within_jobs(command: Callable[..., None]) -> Callable[..., None]:
+    """--jobs bounds the whole command: reading and scoring as well as training."""
+
+    @wraps(command)
+    def run(**options: Any) -> None:
+        if not options.get("jobs"):
+            return command(**options)
+        from tui_nn.model.workers import limit_jobs
+
+        with limit_jobs(options["jobs"]):
+            return command(**options)
+
+    return run
 
 
 def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:

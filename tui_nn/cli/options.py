@@ -32,7 +32,10 @@ Folder = Annotated[
     Path | None, Option("--project", metavar="DIR", help="The project's folder. By default projects/NAME.")
 ]
 Jobs = Annotated[int | None, Option("--jobs", min=1, metavar="N", help="Threads. By default one a core.")]
-Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Train on this Dask scheduler.")]
+Cluster = Annotated[
+    str | None,
+    Option("--cluster", metavar="ADDRESS", help="Train on this Dask scheduler, such as tls://head:8786."),
+]
 RunNumber = Annotated[
     int | None, Option("--run", metavar="N", help="The run. By default the pinned one, else the newest.")
 ]

@@ -2,11 +2,13 @@
 
 import asyncio
 import io
+import logging
 import pickle
 import sys
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import sha256
@@ -17,21 +19,27 @@ from uuid import uuid4
 from weakref import ref
 
 from tui_nn.engine.rounds import Group
+from tui_nn.model.cluster_keys import NEEDS_EXTRA
 from tui_nn.model.workers import Workers, one_blas_thread
 from tui_nn.settings import InputError
 
 try:
     import dask
     import distributed
+
+    from tui_nn.model.encryption import check_links, security_for
 except ImportError:
-    raise InputError("A cluster needs Dask. Install tui-nn with its cluster extra: '.[cluster]'.") from None
+    raise InputError(NEEDS_EXTRA) from None
 
 CONNECT_SECONDS = 3
 WITHOUT_WORKERS_SECONDS = 60
-MOST_IN_FLIGHT = 512
+POLL_SECONDS = 5
+MAX_IN_FLIGHT = 512
 # A round carries its members' state, which Dask would warn of as a large task.
 QUIET = {"distributed.admin.large-graph-warning-threshold": "1 TB"}
+DASK_LOGS = ("distributed", "tornado")
 INSTEAD = 'Or train here, with cluster set to "".'
+GONE = "The cluster's scheduler is gone. Start it again, and resume."
 
 
 @dataclass(frozen=True)
@@ -73,11 +81,11 @@ class Cluster:
             _require_same(who, build, _own_build())
 
     def share(self, data: Any) -> Handle:
-        for name in [name for name, handle in self._handles.items() if handle() is None]:
-            self._client.unregister_worker_plugin(name)
-            del self._handles[name]
         handle = Handle(f"{self._client.id}-{uuid4()}")
-        with _plain_errors():
+        with _plain_errors(self._client):
+            for name in [name for name, held in self._handles.items() if held() is None]:
+                self._client.unregister_worker_plugin(name)
+                del self._handles[name]
             self._client.register_plugin(Shared(data), name=handle.name)
         self._handles[handle.name] = ref(handle)
         return handle
@@ -87,58 +95,104 @@ class Cluster:
         return self._waiters.submit(self._result, _packed((function, arguments)))
 
     def _result(self, task: bytes) -> Any:
-        with _plain_errors():
+        with _plain_errors(self._client):
             future = self._client.submit(_work, task, _own_build(), key=f"round-{uuid4().hex}")
+            worker_seen = time.monotonic()
             while True:
-                try:
-                    return pickle.loads(future.result(WITHOUT_WORKERS_SECONDS))
-                except TimeoutError:
-                    if not self._client.nthreads():
-                        raise InputError("The cluster has no worker left. Start one, and resume.") from None
+                with suppress(TimeoutError):
+                    return pickle.loads(future.result(POLL_SECONDS))
+                # Asking also finds out a scheduler that has gone without cancelling the round.
+                if self._client.nthreads():
+                    worker_seen = time.monotonic()
+                elif time.monotonic() - worker_seen > WITHOUT_WORKERS_SECONDS:
+                    raise InputError("The cluster has no worker left. Start one, and resume.")
 
 
 @contextmanager
 def open_cluster(address: str) -> Iterator[Workers]:
-    with dask.config.set(QUIET), ThreadPoolExecutor(MOST_IN_FLIGHT) as waiters:
-        waiters.submit(asyncio.run, _knock(address)).result()  # This thread may have a loop already.
-        # The client closes first, which ends the threads that wait on it.
-        with distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
+    security = security_for(address)
+    with dask.config.set(QUIET), _without_dask_logs(), ThreadPoolExecutor(MAX_IN_FLIGHT) as waiters:
+        try:
+            # This thread may have an event loop already.
+            waiters.submit(asyncio.run, _knock(address, security)).result()
+            client = distributed.Client(
+                address,
+                timeout=CONNECT_SECONDS,
+                security=security,
+                set_as_default=False,
+                direct_to_workers=False,
+            )
+        except Exception as error:  # Whatever else listens there can make Dask fail in any way.
+            raise _no_answer(address, security, error) from None
+        try:
             cluster = Cluster(client, waiters)
-            cluster.check_versions()
-            client.register_plugin(Tidy())
+            with _plain_errors(client):
+                check_links(client, address)
+                cluster.check_versions()
+                client.register_plugin(Tidy())
             yield cluster
+        finally:
+            # Closing ends the threads that wait on the client. A scheduler that dies now takes no work along.
+            with suppress(OSError, CancelledError):
+                client.close()
 
 
-async def _knock(address: str) -> None:
+async def _knock(address: str, security: Any) -> None:
     """A client's timeout does not cover the handshake, so it would wait for ever on a port that is silent."""
-    try:
-        async with asyncio.timeout(2 * CONNECT_SECONDS):
-            security = distributed.Security().get_connection_args("client")
-            async with distributed.rpc(
-                address, timeout=CONNECT_SECONDS, connection_args=security
-            ) as scheduler:
-                await scheduler.identity()
-    except Exception as error:  # Whatever else listens there can make Dask fail in any way.
-        raise InputError(
-            f"No Dask scheduler answers at {address!r}: {str(error).rstrip('.') or 'it is silent'}. "
-            f"Check the address, such as tcp://host:8786, and that the scheduler runs. {INSTEAD}"
-        ) from None
+    arguments = security.get_connection_args("client")
+    async with (
+        asyncio.timeout(2 * CONNECT_SECONDS),
+        distributed.rpc(address, timeout=CONNECT_SECONDS, connection_args=arguments) as scheduler,
+    ):
+        await scheduler.identity()
+
+
+def _no_answer(address: str, security: Any, error: Exception) -> InputError:
+    cause = " ".join(str(error).split()).rstrip(".") or "it is silent"
+    keys = " with this machine's keys, which last a year" if security.require_encryption else ""
+    return InputError(
+        f"No Dask scheduler answers at {address!r}: {cause}. "
+        f"Check the address, such as tls://host:8786, and that the scheduler runs{keys}. {INSTEAD}"
+    )
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def _without_dask_logs() -> Iterator[None]:
+    """Dask logs a lost connection with tracebacks, where the user needs only our one line."""
+
+    def drop(record: logging.LogRecord) -> bool:
+        return False
+
+    names = [name for name in list(logging.root.manager.loggerDict) if name.startswith(DASK_LOGS)]
+    for name in names:
+        logging.getLogger(name).addFilter(drop)
+    try:
+        yield
+    finally:
+        for name in names:
+            logging.getLogger(name).removeFilter(drop)
+
+
+@contextmanager
+def _plain_errors(client: Any) -> Iterator[None]:
     try:
         yield
     except distributed.KilledWorker:
         raise InputError("One round killed several workers. Give them more memory, and resume.") from None
-    except (CancelledError, OSError, distributed.client.ClosedClientError):
-        raise InputError("The cluster's scheduler is gone. Start it again, and resume.") from None
+    except (CancelledError, asyncio.CancelledError, OSError):
+        raise InputError(GONE) from None
+    except Exception:
+        if client.status == "running":
+            raise
+        raise InputError(GONE) from None  # A client that has lost its scheduler fails in many ways.
 
 
 def _work(task: bytes, build: dict[str, str]) -> bytes:
     worker = distributed.get_worker()
     _require_same(f"worker {worker.address}", _own_build(), build)  # It may have joined after the check.
     function, arguments = pickle.loads(task)
+    if any(isinstance(given, Handle) and given.name not in worker.plugins for given in arguments):
+        raise InputError("The cluster lost the table when its scheduler was restarted or cut off. Resume.")
     arguments = [
         worker.plugins[given.name].data if isinstance(given, Handle) else given for given in arguments
     ]

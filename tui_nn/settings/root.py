@@ -20,7 +20,7 @@ class Settings(Section):
     max_cases: Cases = setting(
         1000, "Caps the rows of the hidden-size search and the number of by_cases batches.", only="mlp"
     )
-    cluster: Text = setting("", "The address of a Dask scheduler to train on.")
+    cluster: Text = setting("", "The address of a Dask scheduler to train on, such as tls://head:8786.")
     data: Data = Field(default_factory=Data)
     split: Split = Field(default_factory=Split)
     scaling: Scaling = Field(default_factory=Scaling)
