@@ -66,7 +66,7 @@ def test_a_code_with_a_unit(prepared, frame):
 
 def test_a_code_that_tells_the_target_still_does(trained, frame):
     frame = pd.DataFrame({"x": np.where(EVERY_TENTH, 999, AGES), "y": frame.a + 10 * EVERY_TENTH})
-    chosen = {"data.detect_missing": True, "stopping.max_epochs": 300}
+    chosen = {"data.detect_missing": True, "preset": "auto", "stopping.max_epochs": 100}
     predicted = trained(frame, chosen).predict(pd.DataFrame({"x": [999, 54]}))
     assert predicted["y_predicted"].tolist() == pytest.approx([10, 0], abs=1)
 
