@@ -97,3 +97,26 @@ def test_asnn_text_is_split_as_counted(prepared):
 def test_asnn_refusals(prepared, text, outputs, message):
     with pytest.raises(InputError, match=message):
         prepared(text, targets=[], outputs=outputs, one_hot=True)
+
+
+@pytest.mark.parametrize(
+    ("parts", "preset", "expected"),
+    [
+        ([4, 2.5, 1, 0, -3], "spss", [120, 40, 40]),
+        ([2, 2, 1, 1, 0], "auto", [160, 40, 0]),
+        (["Training"] * 3 + ["Testing", "Holdout"], "spss", [120, 40, 40]),
+        (["Training"] * 3 + ["Testing", "Holdout"], "auto", [120, 40, 40]),
+        (["Training"] * 4 + ["Testing"], "spss", [160, 40, 0]),
+        (["Training"] * 4 + ["Testing"], "auto", [160, 0, 40]),
+    ],
+)
+def test_a_partition_column_is_recognised(prepared, frame, parts, preset, expected):
+    dataset = prepared(frame.assign(part=parts * 40), {"preset": preset, "split.column": "part"})
+    assert sizes(dataset) == expected
+    assert dataset.dealer.reason == "The column 'part' gives the samples."
+
+
+@pytest.mark.parametrize(("name", "first"), [("ward", 0), ("patient_id", -1)])
+def test_numbered_groups_are_no_partition(prepared, frame, name, first):
+    dataset = prepared(frame.assign(**{name: np.arange(200) // 10 + first}), {"split.column": name})
+    assert (sizes(dataset), dataset.dealer.by, dataset.dealer.subject) == ([160, 0, 40], "subject", "")

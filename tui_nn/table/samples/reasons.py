@@ -37,7 +37,7 @@ def detected_reason(dealer: Dealer, method: str, settings: Settings) -> str:
         )
     else:
         chosen = "The latest rows are tested"
-    return f"{chosen}, because {dealer.reason} (split.detect = false turns this off)."
+    return f"{chosen}, because {dealer.reason} (split.detect turns this off)."
 
 
 def _given(method: str, settings: Settings) -> str:

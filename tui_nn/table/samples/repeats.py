@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table.cells import Rows
+from tui_nn.table.columns.kinds import spread
 
 MIN_GROUPS = 15
 """Fewer sets of repeated values are no evidence of subjects."""
@@ -28,6 +29,7 @@ MIN_CLEAR_COLUMNS = 3
 MAX_COLUMNS = 24
 MAX_SEEDS = 4
 MAX_GROWTH = 6
+MAX_PAIRS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +73,8 @@ def oversized(groups: Rows) -> np.ndarray:
 
 def repeating_sets(columns: list[Column]) -> list[list[Column]]:
     """Sets of columns that betray subjects, each grown from a pair that matches far beyond chance."""
-    varied = sorted((column for column in columns if 0 < column.rate < MIN_KEPT), key=lambda c: c.rate)
-    varied = _without_derived(varied[:MAX_COLUMNS])
+    varied = _most_promising([column for column in columns if 0 < column.rate < MIN_KEPT])
+    varied = _without_derived(sorted(varied, key=lambda column: column.rate))
     pairs = [pair for pair in combinations(varied, 2) if pair[0].fine]
     pairs.sort(key=lambda pair: -_excess(pair[0].codes, pair[1]))
     return [grown for pair in pairs[:MAX_SEEDS] if (grown := _grown(list(pair), varied))]
@@ -110,6 +112,25 @@ def run_columns(columns: list[Column]) -> list[Column]:
 
 def _groups(columns: Iterable[Column]) -> Rows:
     return joined(column.codes for column in columns)
+
+
+def _most_promising(columns: list[Column]) -> list[Column]:
+    """The columns that most often match along with another. A sample of pairs keeps this quick."""
+    if len(columns) <= MAX_COLUMNS:
+        return columns
+    codes = np.column_stack([column.codes.astype(np.int32) for column in columns])
+    rates, random = np.array([column.rate for column in columns]), np.random.default_rng(0)
+    lifts = np.zeros(len(columns))
+    for place, column in enumerate(columns):
+        if column.fine:
+            order = np.argsort(column.codes + random.random(len(codes)))
+            starts = spread(np.flatnonzero(np.diff(column.codes[order]) == 0), MAX_PAIRS)
+            matches = (codes[order[starts]] == codes[order[starts + 1]]).sum(axis=0)
+            lift = matches / (rates * len(starts) + MIN_GROUPS)
+            lift[place] = 0
+            lift[place] = lift.max()
+            lifts = np.maximum(lifts, lift)
+    return [columns[place] for place in np.argsort(-lifts, kind="stable")[:MAX_COLUMNS]]
 
 
 def _excess(groups: Rows, column: Column) -> float:

@@ -41,7 +41,8 @@ def with_structure(dealer: Dealer, table: Table, settings: Settings) -> Dealer |
         return replace(dealer, units=_by_arrival(subjects.units, dealer.units), reason=_described(subjects))
     time = find_chronology(table, names, settings.data, subjects.units if subjects else None)
     if time and (not subjects or _are_times(subjects, time) or _persist(subjects.units, time.ranks)):
-        return replace(dealer, units=_dated_units(time.ranks), in_order=True, by="time", reason=_dated(time))
+        reason = _dated(time) + (", from which data.order would forecast" if inputs == [time.column] else "")
+        return replace(dealer, units=_dated_units(time.ranks), in_order=True, by="time", reason=reason)
     if not subjects:
         return None
     dealer = replace(dealer, by="subject", subject="" if subjects.column in aside else subjects.column)

@@ -21,6 +21,7 @@ from tui_nn.ui.widgets.lines import Line, Lines, spread
 from tui_nn.ui.words import counted
 
 COLOURS = {"train": "blue", "validation": "magenta", "test": "green", "overlap": "yellow"}
+MAX_SUMMARY_LINES = 4
 KEYS = [*(name for name in CATALOGUE if name.startswith("split.")), "seed", "data.exclude_rows"]
 
 
@@ -32,8 +33,9 @@ class SampleBar(Lines):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.dataset:
             return []
-        count, cells = len(self.dataset.order), width - 11
-        place = np.argsort(self.dataset.order)
+        count, cells, dealer = len(self.dataset.order), width - 11, self.dataset.dealer
+        detected = self.dataset.time is None and dealer.in_order and dealer.by != "row"
+        place = np.argsort(np.argsort(dealer.units, kind="stable") if detected else self.dataset.order)
         starts = np.arange(cells) * count // cells
         sizes = np.maximum(np.diff(starts, append=count), 1)
         lines: list[Line] = []
@@ -42,7 +44,9 @@ class SampleBar(Lines):
                 inside = np.bincount(place[rows], minlength=count)
                 shares = np.add.reduceat(inside, starts) / sizes
                 lines.append([(f"{name:<11}", ""), (sparkline(shares.tolist(), 1), colour)])
-        first, last = ("row 1", f"{count:,}") if self.dataset.time is None else ("earliest", "latest")
+        first, last = (
+            ("earliest", "latest") if detected or self.dataset.time is not None else ("row 1", f"{count:,}")
+        )
         return [*lines, spread([(" " * 11 + first, "dim")], [(last, "dim")], width)]
 
 
@@ -65,25 +69,29 @@ class Split(GridPage):
         self.bar.styles.height = self.samples.styles.height = count + 1
         self.bar.redraw()
         self.samples.show(fields, count)
-        self.problem.styles.height = 1 if dataset else 4
-        self.problem.show(self._left_out())
+        self.problem.show(self._summary())
+        needed = len(self.problem.lines(self.app.size.width - 2, MAX_SUMMARY_LINES))
+        self.problem.styles.height = needed if dataset else MAX_SUMMARY_LINES
         self.form.fill()
 
-    def _left_out(self) -> list[Fact]:
+    def _summary(self) -> list[Fact]:
+        """How the rows were split and which were left out, or else why they cannot be split."""
         if not (draft := self.session.draft):
             return []
         if not draft.dataset:
             return [problem(draft.problem)]
         causes = "; ".join(f"{cause} ({counted(count)})" for cause, count in draft.dataset.excluded.items())
-        return [Fact(f"Left out: {causes}." if causes else "No row is left out.")]
+        left_out = f"Left out: {causes}." if causes else "No row is left out."
+        return [Fact(f"{left_out} {draft.dataset.dealer.reason}")]
 
     async def action_cases(self) -> None:
-        facts = self._left_out()
+        facts = self._summary()
         if dataset := self.bar.dataset:
             counts = {name: len(rows) for name, rows in dataset.samples.items()}
             counts |= {f"left out: {cause}": count for cause, count in dataset.excluded.items()}
             facts = [Fact(name, f"{count:,}") for name, count in counts.items() if count]
-            facts += [heading("all rows", f"{len(dataset.table):,}"), *map(warning, dataset.warnings)]
+            facts += [heading("all rows", f"{len(dataset.table):,}"), Fact(dataset.dealer.reason)]
+            facts += map(warning, dataset.warnings)
         await self.ask(Reader("Case summary", facts))
 
 
