@@ -211,6 +211,12 @@ def plain_columns(random, rows):
         "sorted categories": {"occupation": [f"job{n}" for n in np.sort(state)], "band": np.sort(state) // 9},
         "a category's attributes": {"state": state, **people(random, 50).iloc[state].to_dict("list")},
         "a hierarchy": {"town": [f"{n} ton" for n in state], "shire": state % 12, "coast": state % 3},
+        "a hierarchy and its correlates": {
+            "town": state,
+            "shire": state * 7 % 12,
+            **{name: (state * step + random.integers(0, 3, rows)) % 9 for name, step in [("u", 2), ("v", 4)]},
+        },
+        "amounts": {"school": state % 18, "sensor_1": state, "id_02": quantity, "distance_to_store": minutes},
         "too few subjects": {"store_id": state % 4},
         "one subject has most rows": {"customer": np.where(random.random(rows) < 0.7, 0, state)},
         "about subjects": {"customer_age": state, "product_type": state % 20, "cost_per_item": quantity},

@@ -2,15 +2,18 @@
 
 import re
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+|#")
 _ID = re.compile(r"id|uid|uuid|guid|key")
 _LABEL = re.compile(rf"{_ID.pattern}|#|no|nr|nbr|num|number|code|name|ref|serial")
 _SUBJECT = re.compile(
-    "(subject|subj|patient|participant|person|respondent|customer|cust|client|user|member|account|employee"
-    "|student|pupil|player|athlete|driver|speaker|author|donor|borrower|household|animal|cow|mouse"
-    "|store|shop|outlet|branch|site|station|school|hospital|clinic|hotel|restaurant|farm|building"
-    "|company|firm|vendor|supplier|seller|merchant|ticker|product|item|sku|article"
-    "|device|machine|engine|sensor|vehicle|batch|session)(id|no|code|name)?"
+    "(subject|subj|patient|participant|person|respondent|customer|cust|client|user|employee|student|pupil"
+    "|player|athlete|driver|speaker|author|donor|borrower|animal|cow|mouse|store|shop|outlet|branch|site"
+    "|station|clinic|hotel|restaurant|farm|company|firm|vendor|supplier|seller|merchant|ticker|sku"
+    "|device|machine|batch)(id|no|code|name)?"
+)
+# Over numbers, these words alone may as well name an amount: years of school, or a sensor's reading.
+_SUBJECT_OR_AMOUNT = re.compile(
+    "member|account|household|school|hospital|building|product|item|article|engine|sensor|vehicle|session"
 )
 _CATEGORY = re.compile(
     "region|state|province|county|country|nation|nationality|city|district|area|zone|zip|zipcode|postal"
@@ -32,17 +35,25 @@ def words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
-def names_subject(name: str) -> bool:
-    """True of patient, subject# and store_code, but not of customer_age or product_type."""
+def names_subject(name: str, *, numeric: bool = False) -> bool:
+    """True of patient, subject# and store_code, but not of customer_age, product_type or item_3."""
     nouns = [word for word in words(name) if not _LABEL.fullmatch(word)]
-    if not nouns or not _SUBJECT.fullmatch(nouns[-1]):
+    if not nouns:
         return False
-    # A phrase that only ends in such a word, as Cost_of_the_Product does, names something else.
-    return len(nouns) == 1 or bool(_LABEL.fullmatch(words(name)[-1]))
+    labelled = bool(_LABEL.fullmatch(words(name)[-1]))
+    if _SUBJECT_OR_AMOUNT.fullmatch(nouns[-1]):
+        return labelled or (len(nouns) == 1 and not numeric)
+    # A phrase that only ends in such a word, as distance_to_store does, names something else.
+    return bool(_SUBJECT.fullmatch(nouns[-1])) and (labelled or len(nouns) == 1)
 
 
 def names_id(name: str) -> bool:
-    return any(map(_ID.fullmatch, words(name)))
+    """True of loan_id, id_loan and productid, but not of id_12, which is one of many numbered columns."""
+    found = words(name)
+    if not found or found[-1].isdigit():
+        return False
+    joined = found[-1].endswith("id") and _SUBJECT_OR_AMOUNT.fullmatch(found[-1].removesuffix("id"))
+    return bool(joined or _ID.fullmatch(found[0]) or _ID.fullmatch(found[-1]))
 
 
 def names_category(name: str) -> bool:

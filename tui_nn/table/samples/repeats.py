@@ -43,9 +43,11 @@ class Column:
     def rate(self) -> float:
         return match_rate(self.codes)
 
-    @property
+    @cached_property
     def fine(self) -> bool:
-        return self.rate <= MAX_FINE_RATE
+        # The attributes of a few subjects are fractions with few values, each about as common as the next.
+        even = self.fractional and self.rate * (self.codes.max() + 1) < 1.5
+        return bool(self.rate <= (2 * MAX_FINE_RATE if even else MAX_FINE_RATE))
 
 
 def match_rate(codes: Rows) -> float:
@@ -173,8 +175,8 @@ def _betrays(columns: list[Column]) -> bool:
     rate, fine = match_rate(groups), [column for column in columns if column.fine]
     if not fine or (np.bincount(groups) > 1).sum() < MIN_GROUPS:
         return False
-    # One column of codes or words with some coarser ones is a hierarchy, such as town, county and state.
-    if len(fine) == 1 and not fine[0].fractional and constant_within(fine[0].codes, groups):
+    # One column of codes or words may be a category, such as a town, that the coarser ones depend on.
+    if len(fine) == 1 and not fine[0].fractional and _lift_within(fine[0], columns, rate) < MIN_LIFT:
         return False
     return _lift(columns, rate) >= MIN_LIFT and all(
         rate >= MIN_LIFT / 2 * _near_miss_rate(column, columns) for column in fine if column.numeric
@@ -188,10 +190,17 @@ def _lift(columns: list[Column], rate: float) -> float:
     """
     columns = sorted(columns, key=lambda column: -column.rate)
     groups, count = columns[0].codes, 1
-    while count < len(columns) and (count < 2 or MIN_KEPT * match_rate(groups) > rate):
+    while count < len(columns) and (count < 2 or 0.97 * match_rate(groups) > rate):
         groups = joined([groups, columns[count].codes])
         count += 1
     return match_rate(groups) / prod(column.rate for column in columns[:count])
+
+
+def _lift_within(category: Column, columns: list[Column], rate: float) -> float:
+    """The lift among rows of one level. It is near 1 if the level alone explains why the others match."""
+    others = (column for column in columns if column is not category)
+    shares = [match_rate(_groups([category, other])) / category.rate for other in others]
+    return rate / (category.rate * prod(shares))
 
 
 def _near_miss_rate(column: Column, columns: list[Column]) -> float:

@@ -77,7 +77,8 @@ def _named(table: Table, names: list[str]) -> Iterator[Subjects]:
         if not known and (names_category(name) or not (names_id(name) or serials == [name])):
             continue
         cells = table.columns[name]
-        if _column(name, cells[:SAMPLE_ROWS], table.decimal).fractional:
+        head = _column(name, cells[:SAMPLE_ROWS], table.decimal)
+        if head.fractional or (known and not names_subject(name, numeric=head.numeric)):
             continue
         if len(pc.unique(cells)) > (1 - MIN_REPEATED / 2) * len(table):
             continue  # Too few rows repeat, and this is far quicker than comparing spellings.
