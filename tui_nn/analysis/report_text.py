@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, Scores, headline, score_lines, verdict
+from tui_nn.analysis.score_text import (
+    MV95_NOTE,
+    MV95_TOO_FEW,
+    Scores,
+    averaging_note,
+    class_table,
+    headline,
+    score_lines,
+    verdict,
+)
 from tui_nn.analysis.wording import NOTHING, Section, section_text
 from tui_nn.engine.voting import FEWEST_MEMBERS
 
@@ -92,6 +101,12 @@ def target_sections(report: dict[str, Any], name: str) -> list[Section]:
         samples["known subjects"] = known
         remarks.append(f"New subjects: {headline(samples[fairest])}. Known subjects: {headline(known)}.")
     sections = [Section(f"{name} (± is the 95% uncertainty)", _side_by_side(samples), remarks)]
+    if target["kind"] == "classes":
+        scores, classes = samples[fairest], target["classes"]
+        note = averaging_note(scores, classes)
+        sections.append(
+            Section(f"{name}: {fairest} rows by class", class_table(scores, classes), [note] if note else [])
+        )
     if sets := target.get("weight_sets"):
         sections.append(
             Section(f"{name}: test scores of each set of weights", _side_by_side(sets), [WEIGHT_SETS])
@@ -100,7 +115,9 @@ def target_sections(report: dict[str, Any], name: str) -> list[Section]:
 
 
 def _side_by_side(columns: dict[str, Scores]) -> list[list[str]]:
-    texts = [{"Rows": f"{scores['rows']:,}", **dict(score_lines(scores))} for scores in columns.values()]
+    texts = [
+        {"Rows": f"{scores['rows']:,}", **dict(score_lines(scores, full=True))} for scores in columns.values()
+    ]
     lines = [[label, *(text.get(label, NOTHING) for text in texts)] for label in texts[-1]]
     return [["", *columns], *(line for line in lines if set(line[1:]) != {NOTHING})]
 

@@ -29,7 +29,7 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
         {key: end(fold[key] for fold in target["folds"] if fold[key] is not None) for key in mean}
         for end in (min, max)
     ]
-    lines = zip(*(score_lines(column | {"uncertainty": {}}) for column in columns), strict=True)
+    lines = zip(*(score_lines(column | {"uncertainty": {}}, full=True) for column in columns), strict=True)
     grid = [
         ["", "mean", "std. dev.", "least", "greatest"],
         *([line[0][0], *(text for _, text in line)] for line in lines),

@@ -16,7 +16,7 @@ from tui_nn.table import NumberTarget, OnProgress, stretch
 from tui_nn.table.encoding.skip import Skip
 
 FOLDS = 5
-MANY_ROWS_PER_SLOPE = 1000  # With more, a row has no noticeable pull on its own skip.
+MANY_ROWS_PER_SLOPE = 100  # With more, a row has no noticeable pull on its own skip.
 MIN_SHRINKAGE = 0.01
 MAX_EFFECT_ROWS = 5000
 
@@ -41,7 +41,7 @@ class Judge:
 
     def _flattered_by(self, skip: Skip) -> bool:
         has_validation_sample = len(self.material.dataset.samples["validation"]) > 0
-        return not has_validation_sample and FOLDS < len(self.y) < MANY_ROWS_PER_SLOPE * len(skip.columns)
+        return not has_validation_sample and FOLDS < len(self.y) < MANY_ROWS_PER_SLOPE * skip.size
 
     def _mean(self, model: Model) -> np.ndarray:
         """The out-of-fold mean. The skip's shift is scaled so that shrinkage leaves it whole."""

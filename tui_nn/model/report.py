@@ -13,7 +13,7 @@ from tui_nn.model.results import Results
 from tui_nn.model.rivals import linear_out_of_fold
 from tui_nn.model.scoring import scores, target_reports
 from tui_nn.model.stage import Stage
-from tui_nn.table import OnProgress, counted, stretch
+from tui_nn.table import Dataset, OnProgress, counted, stretch
 
 WEIGHT_SETS = {"S1": "best", "S2": "S2", "S3": "S3"}
 
@@ -22,7 +22,7 @@ def report(
     model: Model, results: Results, stage: Stage, material: Material, on_progress: OnProgress
 ) -> dict[str, Any]:
     dataset = material.dataset
-    targets = target_reports(model, results, dataset.values, stretch(on_progress, 0, 0.4))
+    targets = target_reports(model, results, dataset.values, stretch(on_progress, 0, 0.4), _subjects(dataset))
     validation = _out_of_fold(model, results, material, stretch(on_progress, 0.4, 0.8))
     for parts in (validation, _weight_sets(model, stage, material, stretch(on_progress, 0.8, 1))):
         for name, part in parts.items():
@@ -46,6 +46,11 @@ def report(
         "training": _training(model, stage) | {"conflicts": len(results.conflicts)},
         "targets": targets,
     }
+
+
+def _subjects(dataset: Dataset, rows: np.ndarray | slice = slice(None)) -> np.ndarray | None:
+    """Rows of one subject are not independent, so a score's uncertainty must count subjects."""
+    return dataset.dealer.units[rows] if dataset.dealer.by == "subject" else None
 
 
 def _training(model: Model, stage: Stage) -> dict[str, Any]:
@@ -72,9 +77,14 @@ def _out_of_fold(
     if not results.held_back:
         return {}
     rows, linear = results.held_back_rows, linear_out_of_fold(material, model.combiner.costs, on_progress)
+    subjects = _subjects(material.dataset, rows)
     among = np.isin(results.samples["train"], rows)
     return {
-        name: {"validation": scores(model, target, results.actual[name][rows], estimate, linear[name][among])}
+        name: {
+            "validation": scores(
+                model, target, results.actual[name][rows], estimate, linear[name][among], subjects
+            )
+        }
         for target, (name, estimate) in zip(model.encoder.targets, results.held_back.items(), strict=True)
     }
 

@@ -22,14 +22,18 @@ def scores(
     actual: np.ndarray,
     estimate: Numbers | Classes,
     linear: np.ndarray | None = None,
+    subjects: np.ndarray | None = None,
 ) -> Scores | None:
-    """`linear` is what the linear model makes of the same rows."""
+    """`linear` is what the linear model makes of the same rows, and `subjects` whose rows they are."""
     if not len(actual):
         return None
     guess = model.rivals[target.name].guess
     if isinstance(estimate, Numbers):
         assert isinstance(target, NumberTarget)
-        return number_scores(actual, estimate.predicted, target.low, target.high, guess, linear)
+        interval = (estimate.low, estimate.high) if target.name in model.combiner.intervals else None
+        return number_scores(
+            actual, estimate.predicted, target.low, target.high, guess, linear, subjects, interval
+        )
 
     given = model.combiner.costs
     costs = class_costs(estimate.classes, given) if given.keys() & estimate.classes else None
@@ -37,7 +41,15 @@ def scores(
     def by(vote: Vote) -> Scores:
         mv95 = vote.mv95 if vote.votes[0].sum() >= FEWEST_MEMBERS else None
         return class_scores(
-            actual, estimate.predicted, estimate.probabilities, vote.mv, mv95, int(guess), linear, costs
+            actual,
+            estimate.predicted,
+            estimate.probabilities,
+            vote.mv,
+            mv95,
+            int(guess),
+            linear,
+            costs,
+            subjects,
         )
 
     found = by(estimate.vote)
@@ -48,7 +60,11 @@ def scores(
 
 
 def target_reports(
-    model: Model, results: Results, values: pd.DataFrame, on_progress: OnProgress
+    model: Model,
+    results: Results,
+    values: pd.DataFrame,
+    on_progress: OnProgress,
+    subjects: np.ndarray | None = None,
 ) -> dict[str, dict[str, Any]]:
     """Each target's kind, and its scores on each labelled sample."""
     linear, reports = model.linear(values, on_progress), {}
@@ -60,7 +76,12 @@ def target_reports(
             "logged": getattr(target, "logged", False),
         } | {
             sample: scores(
-                model, target, actual[rows], taken(results.estimates[name], rows), linear[name][rows]
+                model,
+                target,
+                actual[rows],
+                taken(results.estimates[name], rows),
+                linear[name][rows],
+                None if subjects is None else subjects[rows],
             )
             for sample, rows in results.samples.items()
             if sample != "unlabelled"

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table import CategoryInput, DateInput, Input
-from tui_nn.table.encoding.features import ONE_HOT_LEVELS
 from tui_nn.table.encoding.skip import LevelEffects, NumberTerm, Skip
 
 MAX_CANDIDATES = 300  # On a wider table, the features that correlate most with the target stand for it.
@@ -52,7 +51,7 @@ def out_of_fold_shift(
     skip: Skip, values: pd.DataFrame, residuals: np.ndarray, folds: np.ndarray
 ) -> np.ndarray:
     """How far each row's skip would move had it been fitted without that row's fold, of [folds, rows]."""
-    x, weights = np.column_stack(list(skip.contributions(values))), np.ones(len(values))
+    x, weights = skip.features(values), np.ones(len(values))
     shift = np.zeros(len(values))
     fitted_on_all = _fitted(x, residuals, weights)
     for held in folds:
@@ -68,7 +67,7 @@ def _candidates(
     for part in inputs:
         if isinstance(part, CategoryInput):
             codes = part.codes(values)
-            shown = range(min(len(part.levels), ONE_HOT_LEVELS))
+            shown = range(min(len(part.levels), MAX_CANDIDATES))
             features += [(_Level(part, code), codes == code) for code in shown]
         elif term := _number_term(part, logged):
             features.append((term, term.feature(values)))

@@ -4,7 +4,6 @@ The networks learn only the rest. Their inputs are squashed, so alone they can f
 a trend past the training range.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +34,10 @@ class LevelEffects:
     input: CategoryInput
     effects: Floats  # For each level, and last for an unseen one.
 
+    @property
+    def fitted_levels(self) -> np.ndarray:
+        return np.flatnonzero(self.effects[:-1])
+
 
 @dataclass(frozen=True)
 class Skip:
@@ -47,12 +50,20 @@ class Skip:
     def columns(self) -> list[str]:
         return [*(term.name for term in self.terms), *(each.input.name for each in self.categories)]
 
-    def contributions(self, values: Values) -> Iterator[Floats]:
-        """What each of `columns` adds."""
-        for term, slope in zip(self.terms, self.slopes, strict=True):
-            yield slope * term.feature(values)
-        for category in self.categories:
-            yield category.effects[category.input.codes(values)]
+    @property
+    def size(self) -> int:
+        """How many slopes and effects were fitted."""
+        return len(self.terms) + sum(len(each.fitted_levels) for each in self.categories)
+
+    def features(self, values: Values) -> Floats:
+        """The design matrix [rows, size]."""
+        levels = [each.input.codes(values)[:, None] == each.fitted_levels for each in self.categories]
+        return np.column_stack([*(term.feature(values) for term in self.terms), *levels]).astype(float)
 
     def of(self, values: Values) -> Floats:
-        return np.asarray(sum(self.contributions(values), self.intercept))
+        total = np.full(len(values[self.columns[0]]), self.intercept)
+        for term, slope in zip(self.terms, self.slopes, strict=True):
+            total += slope * term.feature(values)
+        for category in self.categories:
+            total += category.effects[category.input.codes(values)]
+        return total
