@@ -94,7 +94,7 @@ def test_a_category_s_missing_codes_are_blanks_in_onnx_too(tmp_path):
     chosen = QUICK | {"data.categories": ["town"], "data.missing_codes": {"town": ["90..99"]}}
     model = tui_nn.train(frame, "price", chosen)
     export(model, tmp_path / "model.onnx")
-    new = pd.DataFrame({"town": ["1.0", "", "92", "7"], "area m²": 50.0})
+    new = pd.DataFrame({"town": ["1.0", "", "92", "7"], "area m²": 150.0})
     found = run_onnx(tmp_path / "model.onnx", new)[0]["price_predicted"]
     np.testing.assert_allclose(found, model.predict(new)["price_predicted"], atol=1e-3)
     assert found[1] == found[2] != found[3]

@@ -73,8 +73,10 @@ def test_a_model_without_lags_says_what_to_set(monthly):
         tui_nn.forecast(tui_nn.train(monthly, "y", QUICK | {"data.lags": 0}), 3)
 
 
-def test_seasonal_counts_stay_above_zero_and_a_falling_trend_does_not(monthly):
+def test_a_series_that_was_never_negative_stays_so(monthly):
     counts = np.random.default_rng(0).poisson(5 + 5 * np.sin(np.arange(120) * np.pi / 6))
     assert tui_nn.forecast(tui_nn.train(monthly.assign(y=counts), "y", QUICK), 12)["y_low"].min() == 0
     falling = monthly.assign(y=monthly["y"].max() - monthly["y"])
-    assert tui_nn.forecast(tui_nn.train(falling, "y", QUICK), 24)["y_predicted"].iloc[-1] < 0
+    assert tui_nn.forecast(tui_nn.train(falling, "y", QUICK), 24)["y_predicted"].iloc[-1] == 0
+    signed = falling.assign(y=falling["y"] - 5)
+    assert tui_nn.forecast(tui_nn.train(signed, "y", QUICK), 24)["y_predicted"].iloc[-1] < -5

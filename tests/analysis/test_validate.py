@@ -40,7 +40,7 @@ def datasets(monkeypatch):
 
 def test_every_row_is_scored_once_in_folds_that_keep_the_class_shares(frame, datasets):
     shares = []
-    result = tui_nn.validate(frame, "kind", QUICK, on_progress=shares.append)
+    result = tui_nn.validate(frame, "kind", QUICK | {"split.detect": False}, on_progress=shares.append)
     tests = [dataset.samples["test"] for dataset in datasets]
     assert sorted(np.concatenate(tests)) == list(range(100))
     assert [(frame.kind[rows] == "rare").sum() for rows in tests] == [4] * 5

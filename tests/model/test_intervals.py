@@ -15,7 +15,7 @@ def uneven_rows(rows, seed):
 @pytest.mark.parametrize("level", [0.5, 0.9])
 def test_new_rows_are_covered_at_the_level_everywhere(level):
     x, predicted, actual = uneven_rows(10_000, 1)
-    low, high = Intervals.fit(*uneven_rows(3000, 0), level).around(x, predicted)
+    low, high = Intervals.fit(*uneven_rows(3000, 0), level).around(x, predicted, {})
     covered = (low <= actual) & (actual <= high)
     assert covered.mean() == pytest.approx(level, abs=0.025)
     for cause in (predicted, x[:, 1]):
@@ -29,13 +29,13 @@ def test_relative_intervals_cover_rows_far_above_the_training_range():
     x, predicted = np.zeros((4000, 1), np.float32), np.geomspace(1, 1000, 4000)
     actual = predicted * rng.normal(1, 0.1, 4000)
     intervals = Intervals.fit(x[:2000], predicted[:2000], actual[:2000], 0.9, relative=True)
-    low, high = intervals.around(x[2000:], predicted[2000:])
+    low, high = intervals.around(x[2000:], predicted[2000:], {})
     assert np.mean((low <= actual[2000:]) & (actual[2000:] <= high)) == pytest.approx(0.9, abs=0.04)
 
 
 def test_small_tables_are_covered_on_average():
     x, predicted, actual = uneven_rows(300, 1000)
-    fits = [Intervals.fit(*uneven_rows(40, seed), 0.9).around(x, predicted) for seed in range(200)]
+    fits = [Intervals.fit(*uneven_rows(40, seed), 0.9).around(x, predicted, {}) for seed in range(200)]
     assert np.mean([(low <= actual) & (actual <= high) for low, high in fits]) == pytest.approx(0.9, abs=0.03)
 
 
@@ -46,11 +46,11 @@ def test_too_few_rows_for_the_level_give_none():
 
 def test_a_perfect_constant_model_has_no_width():
     x, same = np.ones((50, 2), np.float32), np.full(50, 3.0)
-    assert np.array_equal(Intervals.fit(x, same, same, 0.9).around(x, same), [same, same])
+    assert np.array_equal(Intervals.fit(x, same, same, 0.9).around(x, same, {}), [same, same])
 
 
 def test_a_row_s_interval_does_not_depend_on_the_other_rows():
     x, predicted, actual = uneven_rows(200, 0)
     intervals = Intervals.fit(x, predicted, actual, 0.9)
-    alone = [intervals.around(x[[row]], predicted[[row]]) for row in range(200)]
-    assert np.array_equal(np.hstack(alone), intervals.around(x, predicted))
+    alone = [intervals.around(x[[row]], predicted[[row]], {}) for row in range(200)]
+    assert np.array_equal(np.hstack(alone), intervals.around(x, predicted, {}))

@@ -38,7 +38,7 @@ def test_with_nothing_held_back_there_are_no_intervals(learn, plants):
 
 
 def test_validation_scores_come_from_the_members_that_held_each_row_back(begin, run, plants):
-    training = begin("height", SMALL)
+    training = begin("height", SMALL | {"mlp.skip": False})
     model, results = run(training)
     rows = training.material.rows
     own = model.outputs(rows.x)[rows.checked.argmax(axis=0), np.arange(rows.blank), 0]

@@ -15,9 +15,10 @@ from tui_nn.table.encoding.features import LagInput, as_numbers
 
 MAX_INPUTS = 12  # Each costs time in every prediction, and the others matter less.
 BINS = 8
-RANGE_DEVIATIONS = 4  # An input's effect over its whole range, in standard deviations of that effect.
+# A straight effect spans 3.5 of its standard deviations. A curved one may be three times as steep at its end.
+RANGE_DEVIATIONS = 10
 UNSEEN_DEVIATIONS = 2  # How far the effect of an unseen level may lie from the mean effect.
-SKIP_DOUBT = 0.1  # The skip connection carries an effect on, so only this part of it is in doubt.
+SKIP_DOUBT = 0.15  # The skip connection carries an effect on, so only this part of it is in doubt.
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,8 @@ class Judge:
         for target, head in zip(model.encoder.targets, self.material.rows.heads, strict=True):
             if isinstance(target, NumberTarget):
                 outputs, shift = mean[:, head.start], self.skip_shift[:, head.start]
-                if target.skip:
+                # A correction cancels the errors of the whole outputs, so those cannot be shrunk.
+                if target.skip and self.correction is None:
                     shrinkage[target.name] = _shrinkage(outputs, self.y[:, head.start] - shift, self.weights)
                     outputs = outputs * shrinkage[target.name]
                 if target.logged:
