@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import tui_nn
 from tui_nn.project import Project, copy_sample, recent_projects
 from tui_nn.settings import InputError
 from tui_nn.table import prepare, read_table
@@ -137,3 +138,58 @@ def test_recent_projects_are_newest_first_and_still_there(homes, quick):
         Project.open(homes, Path(name)).save(quick)
     shutil.rmtree("c")
     assert [folder.name for folder in recent_projects()[:2]] == ["a", "b"]
+
+
+def test_a_run_starts_where_a_folder_with_an_open_file_cannot_be_renamed(homes, quick, monkeypatch):
+    opened, open_file, rename = [], Path.open, Path.rename
+
+    def noted(path, *arguments, **options):
+        opened.append((path, open_file(path, *arguments, **options)))
+        return opened[-1][1]
+
+    def as_on_windows(folder, target):
+        if any(folder in path.parents and not file.closed for path, file in opened):
+            raise PermissionError(13, "Permission denied")
+        return rename(folder, target)
+
+    monkeypatch.setattr(Path, "open", noted)
+    monkeypatch.setattr(Path, "rename", as_on_windows)
+    run = Project.open(homes).start(quick)
+    assert run.status == "running"
+    assert run.train(lambda event: None)
+
+
+def test_a_table_that_grows_while_it_is_read_gives_a_run_that_resumes(homes, quick):
+    def append(share):
+        with homes.open("a") as file:
+            file.write("50,5,Ely,no,90\n")
+
+    project = Project.open(homes)
+    project.start(quick, on_progress=append)
+    assert project.run(1).train(lambda event: None)
+    assert len(project.run(1).table()) == 200
+
+
+@pytest.mark.parametrize("folder", [[], ["--project", "."]])
+def test_a_name_that_starts_with_a_tilde_is_a_name(homes, command, folder):
+    homes.rename("~data.csv")
+    command("train", "~data.csv", "--preset=plain", "--set=stopping.max_epochs=2", *folder)
+    project = folder[-1] if folder else "~data.csv"
+    command("train", project, "--set", "data.path=~data.csv")
+    command("explain", project)
+    assert "no file or project" in command("train", "~other.csv", status=2).err
+
+
+def test_loading_a_sample_makes_no_project(homes):
+    with pytest.raises(InputError, match="The sample abalone has no run yet"):
+        tui_nn.load("abalone")
+    assert list(Path().iterdir()) == [homes]
+    trained(Project.open(Path("penguins")), {"data.targets": ["species"], "preset": "plain"})
+    assert tui_nn.load("penguins").members == 1
+
+
+def test_the_command_resumes_and_refits_after_rows_were_appended(homes, quick, command):
+    Project.open(homes).start(quick)
+    homes.write_text(homes.read_text() + "50,5,Ely,no,90\n")
+    assert "The table changed during run 1" in command("train", homes, "--resume", "--final").err
+    assert Project.open(homes).run(2).report["rows"]["train"] == 200
