@@ -42,7 +42,7 @@ def samples(holder):
 
 
 def predictions(run, data):
-    return run.model().predict(data).filter(regex="predicted$|^p_")
+    return run.model().predict(data).filter(regex="predicted$|p_").astype(float)
 
 
 def test_these_tables_are_now_prepared_otherwise(old):
