@@ -177,6 +177,7 @@ def test_a_name_that_starts_with_a_tilde_is_a_name(homes, command, folder):
     project = folder[-1] if folder else "~data.csv"
     command("train", project, "--set", "data.path=~data.csv")
     command("explain", project)
+    assert len(command("predict", project, "~data.csv").out.splitlines()) == 201
     assert "no file or project" in command("train", "~other.csv", status=2).err
 
 
