@@ -190,4 +190,4 @@ def _outcome(target: Any) -> Floats:
     """A target as one bounded number: its rank, or whether it is the commonest class."""
     if isinstance(target, pd.Categorical):
         return (target.codes == np.bincount(target.codes, minlength=1).argmax()).astype(np.float64)
-    return pd.Series(target).rank(pct=True).to_numpy(np.float64)
+    return np.asarray(pd.Series(target).rank(pct=True), np.float64)

@@ -66,7 +66,7 @@ def _tail_limit(ranked: Floats) -> float:
 def _pareto_limit(ranked: Floats, origin: float, max_ratio: float) -> float:
     """How far one more value could lie, if the tail is Pareto's with Hill's estimate of its index."""
     above = len(ranked) - ranked.searchsorted(origin, "right")
-    count = min(TAIL_ROWS, above // 2)
+    count = min(TAIL_ROWS, int(above) // 2)
     # The tail starts at the next smaller value, so that ties do not make it look short.
     start = ranked[max(0, ranked.searchsorted(ranked[-count]) - 1)]
     if count < 3 or start <= origin:
