@@ -64,12 +64,14 @@ def draft(
     weights = read_weights(table, data.weight, cases) if data.weight and settings.model == "mlp" else None
 
     test = cases.samples["test"]
-    targets = columns.blank_target_codes(targets, cases.samples["train"])
+    # Given samples lack the rows that were found missing before. They must be found again, or lags hold them.
+    unused = np.flatnonzero(labelled & ~cases.kept) if samples else test[:0]
+    targets = columns.blank_target_codes(targets, np.concatenate([cases.samples["train"], unused]))
     cases.unlabel(labelled & ~columns.labelled(targets))
     columns.read_inputs(
         targets, cases.samples["train"], times, dealer.subject, stretch(on_progress, 0.25, 0.7)
     )
-    columns.blank_wild_targets(targets, cases.samples)
+    columns.blank_wild_targets(targets, cases.samples | {"unused": unused})
     cases.unlabel(labelled & ~columns.labelled(targets))
     labelled &= columns.labelled(targets)
     removed = {name: int(pd.isna(columns.values[name])[test].sum()) for name in targets}

@@ -96,7 +96,7 @@ def test_a_random_split_of_dated_rows_is_named(prepared, frame):
 @pytest.mark.parametrize(
     ("name", "cells"),
     [
-        ("n0", np.arange(200) * 10),
+        ("tick", np.arange(200) * 10),
         ("record", 1000 + np.arange(200) // 2),
         ("v", 1000 + np.arange(200) // 3),
         ("v", np.delete(np.arange(205), [7, 50, 51, 120, 180])),

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from tui_nn.settings import resolve
+from tui_nn.table import prepare
 from tui_nn.table.guards.wild import wild_rows
 
 SPLIT = {"split.test_rows": "151-"}
@@ -50,3 +52,12 @@ def test_true_long_tails_are_kept(draw, rows):
     random = np.random.default_rng(rows)
     samples = dict(zip(("test", "train"), np.split(np.arange(rows), [rows // 5]), strict=True))
     assert not any(len(wild_rows(draw(random, rows), samples, [])) for _ in range(20))
+
+
+@pytest.mark.parametrize(("rows", "value"), [([3], 31_000), (range(0, 200, 10), -999)])
+def test_the_same_cells_are_missing_when_the_samples_are_given(read, frame, rows, value):
+    frame.loc[list(rows), "y"] = value
+    settings = resolve({"data.targets": "y", "data.detect_missing": True})
+    first = prepare(read(frame), settings)
+    again = prepare(read(frame), settings, first.samples)
+    assert np.flatnonzero(again.values["y"].isna()).tolist() == list(rows)
