@@ -7,13 +7,14 @@ _ID = re.compile(r"id|uid|uuid|guid|key")
 _LABEL = re.compile(rf"{_ID.pattern}|#|no|nr|nbr|num|number|code|name|ref|serial")
 _SUBJECT = re.compile(
     "(subject|subj|patient|participant|person|respondent|customer|cust|client|user|employee|student|pupil"
-    "|player|athlete|driver|speaker|author|donor|borrower|animal|cow|mouse|store|shop|outlet|branch|site"
+    "|player|athlete|driver|speaker|author|donor|borrower|animal|cow|mouse|store|shop|outlet|branch"
     "|station|clinic|hotel|restaurant|farm|company|firm|vendor|supplier|seller|merchant|ticker|sku"
     "|device|machine|batch)(id|no|code|name)?"
 )
-# Over numbers, these words alone may as well name an amount: years of school, or a sensor's reading.
+# Over numbers, these words alone may as well name an amount or a category, such as years of school.
 _SUBJECT_OR_AMOUNT = re.compile(
     "member|account|household|school|hospital|building|product|item|article|engine|sensor|vehicle|session"
+    "|site"
 )
 _CATEGORY = re.compile(
     "region|state|province|county|country|nation|nationality|city|district|area|zone|zip|zipcode|postal"
