@@ -15,7 +15,13 @@ from tui_nn.project import Project
 
 MANUAL = (Path(__file__).parents[2] / "docs/cluster.md").read_text(encoding="utf-8")
 SCHEDULER, WORKER, TRAIN, SLURM = re.findall(r"^```bash\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
-STAND_INS = 'hostname() { echo 127.0.0.1; }; nproc() { echo 1; }; srun() { "$@"; }\n'
+# A worker listens on every interface unless it is given a host, and tests keep to loopback.
+STAND_INS = """
+hostname() { echo 127.0.0.1; }
+nproc() { echo 1; }
+srun() { "$@"; }
+dask() { if [ "$1" = worker ]; then command dask "$@" --host 127.0.0.1; else command dask "$@"; fi; }
+"""
 
 
 @pytest.fixture
