@@ -1,4 +1,4 @@
-"""Arrays as pictures made of characters."""
+"""Charts drawn with characters, from plain arrays. Nothing here knows Textual."""
 
 from tui_nn.charts.bars import bar, sparkline
 from tui_nn.charts.chart import Chart, Layer

@@ -1,4 +1,4 @@
-"""Pictures that fit on one line."""
+"""Bars and sparklines, which fit on one line of text."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -7,11 +7,15 @@ HEIGHTS = " ▁▂▃▄▅▆▇"
 
 
 def bar(fraction: float, width: int) -> str:
+    """A bar of `width` cells, filled to a fraction from 0 to 1."""
     filled = round(min(max(fraction, 0), 1) * width)
     return "■" * filled + "·" * (width - filled)
 
 
 def sparkline(counts: Sequence[float], maximum: float = 0) -> str:
-    """Any count above zero shows."""
+    """One character for each count, whose height is relative to `maximum`.
+
+    By default that is the largest count. A count above zero is never drawn as empty.
+    """
     maximum = maximum or max(counts, default=0) or 1
     return "".join(HEIGHTS[ceil(count / maximum * (len(HEIGHTS) - 1))] for count in counts)

@@ -1,4 +1,4 @@
-"""What a chart shows, whatever its size and viewport."""
+"""The description of a chart: its layers and its axes' labels, at no particular size."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,17 +11,22 @@ from tui_nn.charts.viewport import Array, Span, Viewport
 
 
 def tick_text(value: float) -> str:
+    """An axis label with thousands separators, and without floating-point noise."""
     return f"{value:,.12g}"
 
 
 def integer_text(value: float) -> str:
-    """For an axis of counts. A tick with no text is left out."""
+    """An axis label for counts. A fraction gets no text, which leaves its tick out."""
     return "" if value % 1 else tick_text(value)
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """Points, or a line through them in rising x. `mark` stands for it where there is no colour."""
+    """One set of points, or a line through them, in which case `x` must rise.
+
+    `mark` is the character that stands for the layer on a terminal without colour or braille. The form
+    "points" is drawn as braille dots, and "marks" always with that character.
+    """
 
     label: str
     x: Array
@@ -32,13 +37,18 @@ class Layer:
 
     @cached_property
     def finite(self) -> tuple[Array, Array]:
+        """The x and y of the points that can be drawn."""
         kept = np.isfinite(self.x) & np.isfinite(self.y)
         return self.x[kept].astype(float, copy=False), self.y[kept].astype(float, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """Later layers cover earlier ones. Only the x axis zooms in a chart that is `along_x`."""
+    """Layers on one pair of axes. Later layers cover earlier ones.
+
+    In a chart that is `along_x`, only x zooms, and y fits the values in view. `limits` fixes the full view.
+    `x_text` and `y_text` label the ticks.
+    """
 
     title: str
     layers: Sequence[Layer]
@@ -49,12 +59,13 @@ class Chart:
 
     @cached_property
     def full_view(self) -> Viewport:
+        """The viewport before any zoom."""
         return self.limits or Viewport(
             Span.around(*(layer.x for layer in self.layers)), Span.around(*(layer.y for layer in self.layers))
         )
 
     def view_of(self, span: Span) -> Viewport:
-        """The view of a stretch of x, as high as the values in it need."""
+        """The viewport over this span of x, with y fitted to the lines there."""
         if span == self.full_view.x:
             return self.full_view
         inside = [

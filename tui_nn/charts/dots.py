@@ -1,4 +1,4 @@
-"""Any number of points as at most one character per cell. Row 0 is the lowest."""
+"""Rasterizing a layer into braille cells of 2 × 4 dots. Row 0 is the lowest."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ DOT_BITS = np.array([[0x40, 0x80], [0x04, 0x20], [0x02, 0x10], [0x01, 0x08]])
 
 
 def braille_bits(layer: Layer, view: Viewport, width: int, height: int) -> Array:
-    """The dots of each cell, [height, width]; 0 where the layer leaves it empty."""
+    """Each cell's dots as the bits of a braille character, [height, width]. An empty cell has 0."""
     rasterize = _points if layer.form in ("points", "marks") else _line
     dots = rasterize(*layer.finite, view, width * 2, height * 4)
     if layer.form == "dotted":
@@ -32,7 +32,7 @@ def _points(x: Array, y: Array, view: Viewport, width: int, height: int) -> Arra
 
 
 def _line(x: Array, y: Array, view: Viewport, width: int, height: int) -> Array:
-    """Each column is lit from the least to the greatest value that the line takes in it."""
+    """Fill each column of dots from the lowest to the highest value that the line takes in it."""
     if not len(x):
         return np.zeros((height, width), bool)
     edges = view.x.at(np.linspace(0, 1, width + 1))
@@ -47,7 +47,7 @@ def _line(x: Array, y: Array, view: Viewport, width: int, height: int) -> Array:
 
 
 def _thinned(dots: Array) -> Array:
-    """Every other dot: of the column where the line is steep, and else of the columns."""
+    """Make a line dotted: keep every other dot down a steep column, and elsewhere every other column."""
     below_top = np.cumsum(dots[::-1], axis=0)[::-1] - 1
     steep = dots.sum(axis=0) > 2
     return dots & (below_top % 2 == 0) & (steep | (np.arange(dots.shape[1]) % 2 == 0))

@@ -1,7 +1,6 @@
 """The charts of a training and of its results, from plain arrays."""
 
 from collections.abc import Mapping
-from itertools import cycle
 
 import numpy as np
 
@@ -13,27 +12,40 @@ LINE_STYLES = [("cyan", "*"), ("magenta", "o"), ("green", "+"), ("yellow", "x"),
 
 
 def learning_curve_chart(points: Array, unit: str, best: tuple[float, float] | None, *, log: bool) -> Chart:
-    """`points` has a line per measurement: epoch, training, validation, least and greatest member."""
-    with np.errstate(all="ignore"):
-        scale = np.log10 if log else np.asarray
-        epoch, (training, validation, minimum, maximum) = points[:, 0], scale(points[:, 1:5].T)
-        kept = (
-            [Layer("best", np.array(best[:1]), scale(best[1:]), "bold green", "*", "marks")] if best else []
-        )
-    validated = np.isfinite(validation).any()
-    layers = [
-        Layer("members", epoch, minimum, "dim", ".", "dotted"),
-        Layer("", epoch, maximum, "dim", ".", "dotted"),
-    ] * bool((minimum < maximum).any())
-    layers += [Layer("train", epoch, training, "blue", "t", "dashed" if validated else "line")]
-    layers += [Layer("validation", epoch, validation, "magenta", "v")] * bool(validated)
-    title = unit + " (log)" * log if len(points) else "No error is measured yet"
+    """The training and validation error by epoch, between the lowest and the highest member's error.
+
+    `points` has a row per measurement: epoch, training error, validation error, lowest, highest.
+    `best` is the epoch and the error to mark. With `log`, the errors are on a logarithmic scale.
+    """
+
+    def scaled(errors: Array) -> Array:
+        with np.errstate(all="ignore"):  # An error of 0 has no logarithm, and is not drawn.
+            return np.log10(errors) if log else errors
+
+    epoch = points[:, 0]
+    training, validation, lowest, highest = scaled(points[:, 1:5].T)
+    layers = []
+    if (lowest < highest).any():
+        layers.append(Layer("members", epoch, lowest, "dim", ".", "dotted"))
+        layers.append(Layer("", epoch, highest, "dim", ".", "dotted"))
+    if np.isfinite(validation).any():
+        layers.append(Layer("train", epoch, training, "blue", "t", "dashed"))
+        layers.append(Layer("validation", epoch, validation, "magenta", "v"))
+    else:
+        layers.append(Layer("train", epoch, training, "blue", "t"))
+    if best:
+        best_epoch, best_error = np.array([best[0]]), np.array([best[1]])
+        layers.append(Layer("best", best_epoch, scaled(best_error), "bold green", "*", "marks"))
+
+    title = f"{unit} (log)" if log else unit
+    if not len(points):
+        title = "No error is measured yet"
     y_text = (lambda power: f"{10**power:.3g}") if log else tick_text
-    return Chart(title, layers + kept, along_x=True, x_text=integer_text, y_text=y_text)
+    return Chart(title, layers, along_x=True, x_text=integer_text, y_text=y_text)
 
 
 def scatter(actual: Array, predicted: Array, rms: float | None) -> Chart:
-    """The diagonal, the band at ± RMS around it, and the rows last."""
+    """Predicted against actual values, over the diagonal and a band at ± RMS. The last layer is the rows."""
     span = Span.around(actual, predicted)
     ends = np.array([span.low, span.high])
     layers = [*_band(ends, ends, rms, "/"), _rows(actual, predicted)]
@@ -41,6 +53,7 @@ def scatter(actual: Array, predicted: Array, rms: float | None) -> Chart:
 
 
 def residuals(actual: Array, predicted: Array, rms: float | None) -> Chart:
+    """Predicted minus actual against predicted, over a band at ± RMS. The last layer is the rows."""
     span = Span.around(predicted)
     ends = np.array([span.low, span.high])
     layers = [*_band(ends, ends * 0, rms, "-"), _rows(predicted, predicted - actual)]
@@ -48,24 +61,27 @@ def residuals(actual: Array, predicted: Array, rms: float | None) -> Chart:
 
 
 def line_chart(title: str, named: Mapping[str, tuple[Array, Array]], chance: Layer | None = None) -> Chart:
-    """Of two or more, all but the last are dashed."""
-    layers = [
-        Layer(name, x, y, colour, mark, "line" if index == len(named) else "dashed")
-        for index, ((name, (x, y)), (colour, mark)) in enumerate(zip(named.items(), cycle(LINE_STYLES)), 1)
-    ]
-    return Chart(title, [chance, *layers] if chance else layers, along_x=True)
+    """A line for each named (x, y), over the `chance` guide. The last is solid, the others dashed."""
+    layers = [chance] if chance else []
+    for index, (name, (x, y)) in enumerate(named.items()):
+        colour, mark = LINE_STYLES[index % len(LINE_STYLES)]
+        is_last = index == len(named) - 1
+        layers.append(Layer(name, x, y, colour, mark, "line" if is_last else "dashed"))
+    return Chart(title, layers, along_x=True)
 
 
 def guide(label: str, x: list[float], y: list[float]) -> Layer:
+    """A faint dotted reference line."""
     return Layer(label, np.array(x, float), np.array(y, float), "dim", ".", "dotted")
 
 
 def _rows(x: Array, y: Array) -> Layer:
-    """A few single dots would be lost among those of the lines."""
+    """The rows' points. A few get a whole mark each, since single dots would be lost among the lines."""
     return Layer("", x, y, "", "o", "marks" if len(x) <= MAX_MARKED_ROWS else "points")
 
 
 def _band(x: Array, y: Array, rms: float | None, mark: str) -> list[Layer]:
+    """The line of exact predictions, with a line at ± RMS on each side."""
     edges = [("±RMS", rms), ("", -rms)] if rms else []
     band = [Layer(label, x, y + offset, "yellow", ".", "dotted") for label, offset in edges]
     return [*band, Layer("exact", x, y, "blue", mark)]

@@ -16,7 +16,7 @@ Ticks = dict[float, str]
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """The data fill `width` × `height` cells, from column `left` of the top line; the axes take the rest."""
+    """A drawn chart. The data fill `width` × `height` cells, from column `left` of the top line."""
 
     characters: Array
     layers: Array  # Which layer each character belongs to; -1 for none.
@@ -26,7 +26,7 @@ class Picture:
 
 
 def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool = False) -> Picture:
-    """`plain` draws each layer with its ASCII mark in place of dots."""
+    """Draw this view of a chart, axes included. If `plain`, layers use their ASCII marks and not braille."""
     height = max(lines - AXIS_LINES, 2)
     y_ticks = _ticks(view.y, min(height * 2 // 3 + 1, 6 + height // 8), chart.y_text)
     left = max(map(len, y_ticks.values()), default=0) + 1
@@ -65,11 +65,12 @@ def _ticks(span: Span, max_count: float, text: Callable[[float], str]) -> Ticks:
 
 
 def _placed(ticks: Ticks, span: Span, count: int) -> Ticks:
-    """By cell, and not by value."""
+    """The same labels, keyed by their cell among `count` and not by their value."""
     return dict(zip(span.cells(np.array([*ticks]), count).tolist(), ticks.values(), strict=True))
 
 
 def _marks(chart: Chart, view: Viewport, width: int, height: int, plain: bool) -> tuple[Array, Array]:
+    """Each cell's code point, and the index of the layer that drew it. Row 0 is the lowest."""
     codes, layers = np.full((height, width), ord(" "), np.uint32), np.full((height, width), -1)
     for index, layer in enumerate(chart.layers):
         bits = braille_bits(layer, view, width, height)

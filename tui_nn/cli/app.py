@@ -1,4 +1,4 @@
-"""The bare command."""
+"""The command with no subcommand, which opens the app."""
 
 from pathlib import Path
 from typing import Annotated

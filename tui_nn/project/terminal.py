@@ -1,4 +1,4 @@
-"""Training outlives the terminal."""
+"""Keeping a training alive when its terminal hangs up."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""The application: how it looks on any terminal, how it starts, and how it ends."""
+"""The Textual application: its theme, the order of keys, signals, and its start and exit."""
 
 import asyncio
 import codecs
@@ -24,7 +24,7 @@ from tui_nn.ui.widgets.dialogs import TextInput
 
 
 class Workbench(App[str]):
-    """Its result is a line for the user to read once the app has closed."""
+    """The app, around one `Shell`. Its result is a line for the user to read once it has closed."""
 
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # The shell has its own: see widgets/palette.py.
@@ -40,9 +40,11 @@ class Workbench(App[str]):
         self.theme = THEME.name
 
     def get_default_screen(self) -> Screen[None]:
+        """The shell is the only screen in Textual's sense, apart from dialogs."""
         return self.shell
 
     def get_line_filters(self) -> Sequence[LineFilter]:
+        """Add the filter that keeps out characters which the terminal should not get."""
         return [*super().get_line_filters(), self.character_filter]
 
     def on_mount(self) -> None:
@@ -74,11 +76,12 @@ class Workbench(App[str]):
         return True
 
     def notify(self, message: str, **options: Any) -> None:
-        """Messages quote the user's own text, so none is read as markup."""
+        """Show a toast. Messages quote the user's own text, so none is read as markup."""
         options["markup"] = False
         super().notify(message, **options)
 
     def get_key_display(self, binding: Binding) -> str:
+        """A key's name in the footer and the help."""
         names = {"enter": "Enter", "escape": "Esc", "backspace": "Bksp", "space": "Space"}
         return names.get(binding.key) or super().get_key_display(binding)
 

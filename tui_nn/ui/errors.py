@@ -1,4 +1,4 @@
-"""Faults that are the user's to mend become messages. Any other is a bug, and is not hidden."""
+"""Errors that the user can mend become messages. Any other is a bug, and is not hidden."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def report_errors(tell: Callable[[str], object]) -> Iterator[None]:
+    """Catch bad input, a file error or a lack of memory, and pass one sentence about it to `tell`."""
     try:
         yield
     except OSError as error:

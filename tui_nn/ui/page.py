@@ -1,4 +1,4 @@
-"""What every screen has in common."""
+"""The base classes of every screen."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -65,28 +65,31 @@ class Page(Widget, can_focus=True):
         self._shown_for = None
 
     def parts(self) -> Iterable[Widget]:
+        """Make the page's widgets. This is called once."""
         raise NotImplementedError
 
     def basis(self) -> tuple[object, ...]:
+        """The objects that the page shows. It is filled again when any of them is replaced."""
         return ()
 
     def empty_message(self) -> str:
-        """With nothing to show yet, which key gets there."""
+        """If there is nothing to show yet, a sentence that says why and which key gets there."""
         return ""
 
     def show(self) -> None:
+        """Fill the widgets from the state."""
         raise NotImplementedError
 
     async def choose(self, name: str) -> None:
         """Show one of the views named in `tabs`."""
 
     def back(self) -> bool:
-        """Take back something on this screen for Esc, if there is anything."""
+        """Undo something on this page for Esc, such as a search. Return False if there is nothing."""
         return False
 
     @property
     def main(self) -> Widget:
-        """The part that has the keyboard."""
+        """The widget that has the keyboard's focus."""
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
@@ -95,6 +98,7 @@ class Page(Widget, can_focus=True):
             yield from self.parts()
 
     def sync(self) -> None:
+        """Show the empty message, or else the content, which is filled again if it is stale."""
         notice = self.empty_message()
         self._notice.display = bool(notice)
         self._content.display = not notice
@@ -114,14 +118,16 @@ class Page(Widget, can_focus=True):
         return not self._notice.display and self.offers(action)
 
     def offers(self, action: str) -> bool:
+        """Whether an action applies now. If not, its key does nothing and is not listed."""
         return True
 
     async def ask(self, dialog: ModalScreen[None]) -> None:
+        """Open a dialog over the page."""
         await self.app.push_screen(dialog)
 
 
 class GridPage(Page):
-    """A screen whose keyboard is on a grid."""
+    """A page whose focus is on a grid, which `/` searches."""
 
     BINDINGS: ClassVar[Keys] = [key("slash", "search", "Search", "search")]
 
@@ -134,7 +140,7 @@ class GridPage(Page):
         return self.grid
 
     def moved(self) -> None:
-        """The cursor is on something else."""
+        """Called when the grid's cursor has moved, or its content has changed."""
 
     async def action_search(self) -> None:
         await self.ask(Prompt("Search", self.grid.find))

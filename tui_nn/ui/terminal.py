@@ -1,4 +1,4 @@
-"""What any terminal can show."""
+"""The theme and the characters that suit any terminal."""
 
 from rich.segment import Segment
 from textual.color import Color
@@ -25,7 +25,7 @@ THEME = Theme(
 
 CONTROL_CODES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F)])
 
-# One cell for one cell: all box-drawing and block characters, then closer likenesses for those in use.
+# Each replacement is one cell wide. Box and block characters get a default, those in use a closer one.
 ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "+")
     | dict.fromkeys(range(0x2580, 0x25A0), "#")
@@ -34,13 +34,18 @@ ASCII = (
 
 
 class CharacterFilter(LineFilter):
-    """Applied to every line on its way out, so that no widget can forget it."""
+    """Removes control codes from every line drawn and, with `ascii`, replaces non-ASCII symbols.
+
+    It is applied to all output, so that no widget can forget it.
+    """
 
     def __init__(self, *, ascii: bool) -> None:
         super().__init__()
-        self.ascii, self.table = ascii, CONTROL_CODES | ASCII if ascii else CONTROL_CODES
+        self.ascii = ascii
+        self.table = (CONTROL_CODES | ASCII) if ascii else CONTROL_CODES
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        """Filter one line."""
         return [Segment(self._translated(text), style, control) for text, style, control in segments]
 
     def _translated(self, text: str) -> str:

@@ -1,14 +1,15 @@
-"""Counts, sizes and times in words."""
+"""Formatting counts, large numbers and durations."""
 
 from typing import SupportsInt
 
 
 def counted(count: SupportsInt, noun: str = "row") -> str:
-    return f"{int(count):,} {noun}{'s' * (int(count) != 1)}"
+    """A count with its noun: "1 row", "1,200 rows"."""
+    return f"1 {noun}" if int(count) == 1 else f"{int(count):,} {noun}s"
 
 
 def rounded(number: float) -> str:
-    """Three digits: 0.0526, -124, 163k, 13.3M."""
+    """A number to three significant digits: 0.0526, -124, 163k, 13.3M."""
     number = float(f"{number:.3g}")
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if size <= abs(number) < 1000 * size:
@@ -17,7 +18,10 @@ def rounded(number: float) -> str:
 
 
 def duration(seconds: float) -> str:
+    """A length of time, such as 2.5 s, 3 min 10 s or 1 h 5 min."""
     minutes, rest = divmod(round(seconds), 60)
     if minutes >= 60:
         return f"{minutes // 60} h {minutes % 60} min"
-    return f"{minutes} min {rest} s" if minutes else f"{seconds:.{int(seconds < 10)}f} s"
+    if minutes:
+        return f"{minutes} min {rest} s"
+    return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"

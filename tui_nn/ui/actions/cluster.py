@@ -12,7 +12,10 @@ from tui_nn.ui.widgets.dialogs import Choice, Menu
 async def with_cluster_consent(
     session: Session, address: str, work: Callable[[str], Awaitable[object]]
 ) -> None:
-    """`work` gets the address if the user has agreed to it, or none if they would rather train here."""
+    """Call `work` with a cluster's address, asking first if the project has not used that cluster.
+
+    If the user would rather train on this machine, `work` gets an empty address.
+    """
 
     async def agree() -> None:
         allow_cluster(session.project.folder, address)

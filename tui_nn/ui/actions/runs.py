@@ -1,4 +1,7 @@
-"""What can be done with a sealed run. Each errand asks what it needs, and then works in the background."""
+"""What can be done with a finished run.
+
+Each action returns the prompt that asks for what it needs. The answer starts a background job.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,6 +28,8 @@ from tui_nn.ui.words import counted
 
 
 def predict(session: Session, run: Run) -> Prompt:
+    """Ask for a table and for an output file, and write the run's predictions there."""
+
     def ask_where(source: Path) -> None:
         name, inputs = f"{source.stem}-predicted.csv", (source, session.project.data_path)
         prompt = output_prompt("Write to", partial(start, source), name, TABLE_FILE, *inputs)
@@ -47,6 +52,8 @@ def predict(session: Session, run: Run) -> Prompt:
 
 
 def score(session: Session, run: Run) -> Prompt:
+    """Ask for a labelled table, and show the run's results on it."""
+
     def work(source: Path, job: Job) -> OpenRun:
         model, table = _with_table(run, source, job)
         results = score_table(model, table, job.step(f"Scoring {source.name}"))
@@ -63,6 +70,8 @@ def score(session: Session, run: Run) -> Prompt:
 
 
 def add_to_memory(session: Session, run: Run) -> Prompt:
+    """Ask for a labelled table, and make a child run with those rows in its associative memory."""
+
     def work(source: Path, job: Job) -> Run:
         model = remember(*_with_table(run, source, job), job.step(f"Remembering {source.name}"))
         job.advance(1)  # The last moment to cancel, and leave no run.
@@ -81,6 +90,7 @@ def add_to_memory(session: Session, run: Run) -> Prompt:
 
 
 def export_model(session: Session, run: Run) -> Prompt:
+    """Ask for a file name, and export the model in the format that its suffix names."""
     about = "A .tuinn model file, an .onnx graph, or the weights as .csv."
     return _writer(
         session,
@@ -93,6 +103,8 @@ def export_model(session: Session, run: Run) -> Prompt:
 
 
 def write_report(session: Session, run: Run) -> Prompt:
+    """Ask for a file name, and write the run's report as HTML or Markdown."""
+
     def write(path: Path, job: Job) -> None:
         write_document(path, run.model(), run.results(), f"{session.name}, run {run.number}", job.advance)
 
@@ -100,16 +112,20 @@ def write_report(session: Session, run: Run) -> Prompt:
 
 
 def cross_validate(session: Session, run: Run) -> Prompt:
+    """Ask for a number of folds, and cross-validate the run's settings."""
     about = "How many folds? This run's settings are trained once for each."
     return _validation(session, run, "Cross-validating", "folds", "5", about)
 
 
 def backtest(session: Session, run: Run) -> Prompt:
+    """Ask for a number of steps, and backtest forecasts made with the run's settings."""
     about = "How many steps ahead? This run's settings are trained and forecast from ten origins."
     return _validation(session, run, "Backtesting", "steps", "12", about)
 
 
 def _validation(session: Session, run: Run, title: str, option: str, value: str, about: str) -> Prompt:
+    """A prompt for the count that `validate` takes as `option`. `value` is the count that it suggests."""
+
     def work(count: int, address: str, job: Job) -> str:
         dataset = run.dataset(job.step("Reading the table"))
         with open_workers(None, address) as workers:
@@ -151,6 +167,8 @@ def _with_table(run: Run, source: Path, job: Job) -> tuple[Model, Table]:
 
 
 class RunAction(NamedTuple):
+    """An action's prompt, its word in the footer, and its line in the help."""
+
     ask: Callable[[Session, Run], Prompt]
     word: str
     about: str
@@ -168,10 +186,11 @@ RUN_ACTIONS = {
 
 
 def run_action_keys(keys: str, *, in_footer: str) -> Keys:
-    """For a screen that has an `action_errand`."""
-    return [
-        key(
-            name, f"with_run('{name}')", RUN_ACTIONS[name].about, RUN_ACTIONS[name].word * (name in in_footer)
+    """The bindings of these keys of RUN_ACTIONS. The screen must have an `action_with_run`."""
+    bindings: Keys = []
+    for name in keys:
+        action = RUN_ACTIONS[name]
+        bindings.append(
+            key(name, f"with_run('{name}')", action.about, action.word if name in in_footer else "")
         )
-        for name in keys
-    ]
+    return bindings

@@ -1,1 +1,4 @@
-"""One file per screen. `shell.SCREENS` lists them, and each is imported when it is first opened."""
+"""The screens. Each is a module, or a package with its helpers, and is imported when first opened.
+
+`shell.SCREENS` lists them.
+"""

@@ -13,6 +13,8 @@ from tui_nn.ui.widgets.form import Form
 
 
 class Advanced(GridPage):
+    """The screen that lists and edits all settings."""
+
     BINDINGS: ClassVar[Keys] = [TRAIN]
 
     def parts(self) -> Iterable[Widget]:

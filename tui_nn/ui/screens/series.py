@@ -25,6 +25,8 @@ from tui_nn.ui.widgets.grid import field
 
 
 class Series(ViewPage):
+    """The screen that plots a sample in order, and makes forecasts."""
+
     BINDINGS: ClassVar[Keys] = [
         key("f", "forecast", "Forecast the periods after the last", "forecast"),
         key("F", "future", "Forecast with a file of known future inputs"),
@@ -35,6 +37,7 @@ class Series(ViewPage):
 
     @property
     def forecast(self) -> pd.DataFrame | None:
+        """The latest forecast, if it was made with the open run."""
         return self.forecasts[1] if self.forecasts and self.forecasts[0] is self.session.open_run else None
 
     def basis(self) -> tuple[object, ...]:
@@ -67,6 +70,7 @@ class Series(ViewPage):
         return View(chart, Layer("", x, x, "", ""))
 
     def _ahead(self, last: int) -> list[Layer]:
+        """The forecast and its interval, as layers that follow the place `last`."""
         if self.forecast is None:
             return []
         x, target = last + np.arange(1.0, len(self.forecast) + 1), self.sample.target
@@ -77,11 +81,14 @@ class Series(ViewPage):
         return [*edges, Layer("forecast", x, middle, "bold green", "+")]
 
     def _time_text(self, order: Array, place: float) -> str:
-        table, column, index = self.open_run.table, self.open_run.settings.data.order, int(place) - 1
+        """The label of a place on the x axis, counted from 1: its row's time, or how far ahead it lies."""
         if place % 1:
             return ""
-        if not (table and (column := table.match(column) or "")):
+        table = self.open_run.table
+        column = table.match(self.open_run.settings.data.order) if table else None
+        if not (table and column):
             return tick_text(place)
+        index = int(place) - 1
         if index < 0:
             return ""
         if index < len(order):
@@ -134,5 +141,5 @@ class Series(ViewPage):
 
 
 def _narrow(text: str, max_length: int) -> str:
-    """plotext gives each character one cell."""
+    """Cut a label, and replace its wide characters, because plotext gives each character one cell."""
     return "".join(char if cell_len(char) == 1 else "?" for char in text[:max_length])

@@ -16,11 +16,13 @@ from tui_nn.ui.page import GridPage
 from tui_nn.ui.state.messages import Notice, OpenRequested
 from tui_nn.ui.widgets.facts import Fact, Facts
 from tui_nn.ui.widgets.file_prompts import input_prompt
-from tui_nn.ui.widgets.grid import field
+from tui_nn.ui.widgets.grid import field, group_field
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One line of the list: a sample, a recent project, a folder or a file."""
+
     group: str
     name: str
     about: str
@@ -28,6 +30,8 @@ class Entry:
 
 
 class Start(GridPage):
+    """The screen that opens a table or a project. It needs no heavy import, so it paints at once."""
+
     BINDINGS: ClassVar[Keys] = [
         key("enter", "open", "Open it", "open"),
         key("p", "path", "Type the path of a table or project", "type a path"),
@@ -45,7 +49,7 @@ class Start(GridPage):
     def on_mount(self) -> None:
         with report_errors(lambda text: self.post(Notice(text, is_error=True))):
             self._list(Path.cwd())
-        # This import is most of the wait before a table can be opened, so it is also a head start.
+        # Importing the project layer is most of the wait for a table, so doing it now saves time later.
         self.call_after_refresh(
             self.jobs.start,
             "Starting",
@@ -61,18 +65,18 @@ class Start(GridPage):
         return self.files, self.recent
 
     def show(self) -> None:
-        self.entries = entries = [
+        self.entries = [
             *(Entry("Samples", name, sample.description, sample.project) for name, sample in SAMPLES.items()),
             *(Entry("Recent", path.name, str(path.parent), path) for path in self.recent),
             Entry("Files", "../", f"above {self.folder}", self.folder.parent),
             *self.files,
         ]
-        groups = [entry.group for entry in entries]
-        firsts = [(group * (groups.index(group) == row), "bold cyan") for row, group in enumerate(groups)]
-        names, abouts = [entry.name for entry in entries], [(entry.about, "dim") for entry in entries]
-        self.grid.show(
-            [field("", firsts), field("", names, widest=32), field("", abouts, widest=150)], len(names)
-        )
+        fields = [
+            group_field("", [entry.group for entry in self.entries]),
+            field("", [entry.name for entry in self.entries], widest=32),
+            field("", [(entry.about, "dim") for entry in self.entries], widest=150),
+        ]
+        self.grid.show(fields, len(self.entries))
 
     def action_open(self) -> None:
         entry = self.entries[self.grid.row]
@@ -100,7 +104,7 @@ class Start(GridPage):
 def _entry(path: Path) -> Entry:
     try:
         if path.is_dir():
-            return Entry("Files", f"{path.name}/", "project" * _is_project(path), path)
+            return Entry("Files", f"{path.name}/", "project" if _is_project(path) else "", path)
         return Entry("Files", path.name, f"{path.stat().st_size / 1000:,.0f} kB", path)
     except OSError as error:
         return Entry("Files", path.name, str(error.strerror), path)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import ClassVar
 
+import numpy as np
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
@@ -19,17 +20,21 @@ from tui_nn.ui.actions.cluster import with_cluster_consent
 from tui_nn.ui.actions.training import resume
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import Page
-from tui_nn.ui.state.learning_curve import LearningCurve
+from tui_nn.ui.state.learning_curve import EPOCH, NODES, TRAINING_ERROR, VALIDATION_ERROR, LearningCurve
 from tui_nn.ui.state.trainer import Trainer
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem
 from tui_nn.ui.widgets.plot import Plot
 from tui_nn.ui.words import duration
 
+MEASURES = {"Training error": TRAINING_ERROR, "Validation error": VALIDATION_ERROR, "Nodes": NODES}
+# The settings that can be changed while a run trains.
 LIVE_SETTINGS = {"rate": "Learning rate", "momentum": "Momentum", "verify_rate": "Verify rate"}
 
 
 class Train(Page):
+    """The screen that follows and controls a training."""
+
     BINDINGS: ClassVar[Keys] = [
         key("g", "go", "Go on with a paused run, or train a finished one further", "go on"),
         key("s", "stop", "Stop for now; the run can go on later", "stop"),
@@ -50,6 +55,7 @@ class Train(Page):
 
     @property
     def trainer(self) -> Trainer:
+        """The session's trainer, whose run this screen shows."""
         return self.session.trainer
 
     @property
@@ -83,30 +89,39 @@ class Train(Page):
         trainer = self.trainer
         if not trainer.run:
             return trainer.live and action in ("stop", "finish", "detach")
-        sealed, mlp = not trainer.live and trainer.run.status == "sealed", trainer.run.settings.model == "mlp"
-        learning = not sealed and trainer.learning_curve.scored is None
-        return {
-            "go": not trainer.live and (mlp or not sealed),
-            "stop": trainer.live,
-            "detach": trainer.training or not (trainer.live or sealed),
-            "finish": learning or not (sealed or trainer.live),
-            "steer": learning and (mlp or "jog" not in parameters),
-            "change": learning and bool(self._live_settings().keys() & parameters),
-        }.get(action, True)
+        finished = not trainer.live and trainer.run.status == "sealed"
+        paused = not trainer.live and not finished
+        learning = not finished and trainer.learning_curve.scored is None
+        is_mlp = trainer.run.settings.model == "mlp"
+        match action:
+            case "go":
+                return paused or (finished and is_mlp)
+            case "stop":
+                return trainer.live
+            case "detach":
+                return trainer.training or paused
+            case "finish":
+                return learning or paused
+            case "steer":
+                return learning and (is_mlp or parameters[0] != "jog")
+            case "change":
+                return learning and parameters[0] in self._live_settings()
+        return True
 
     def show(self) -> None:
-        learning_curve, run = self.trainer.learning_curve, self.trainer.run
+        curve, run = self.trainer.learning_curve, self.trainer.run
         assert run
-        (last, points), sfam = learning_curve.shown, run.settings.model == "sfam"
+        last, points = curve.shown
+        is_sfam = run.settings.model == "sfam"
         best = (last.best_epoch or 0, last.best_error) if last and last.best_error is not None else None
         chart = learning_curve_chart(points, last.unit if last else "", best, log=self.log_scale)
-        self.plot.show(chart, keep_view=learning_curve is self._drawn)
-        self._drawn = learning_curve
-        self.nodes.display = sfam
-        if sfam:
-            nodes = line_chart("nodes per voter", {"": (points[:, 0], points[:, 5])})
+        self.plot.show(chart, keep_view=curve is self._drawn)
+        self._drawn = curve
+        self.nodes.display = is_sfam
+        if is_sfam:
+            nodes = line_chart("nodes per voter", {"": (points[:, EPOCH], points[:, NODES])})
             self.nodes.show(replace(nodes, x_text=integer_text))
-        self.side.show(self._figures(last, points, "Cycle" if sfam else "Epoch") if last else [])
+        self.side.show(self._figures(last, points, "Cycle" if is_sfam else "Epoch") if last else [])
         self.latest.show([problem(self.trainer.problem)] if self.trainer.problem else self._news())
 
     def _news(self) -> list[Fact]:
@@ -118,32 +133,30 @@ class Train(Page):
             log.append(Fact("Paused. g goes on, and f finishes with the best model so far."))
         return log[-max(self.latest.size.height, 2) :]
 
-    def _figures(self, last: Progress, points: Array, step: str) -> Iterator[Fact]:
-        yield heading(
-            last.stage.capitalize(), "" if last.done is None else f"{bar(last.done, 10)} {last.done:4.0%}"
-        )
-        yield Fact(step, f"{last.epoch:,.0f}" + (f" of {last.epochs:,}" if last.epochs else ""))
-        for point in points[-1:]:
-            named = zip(["Training error", "Validation error", "Nodes"], point[[1, 2, 5]], strict=True)
-            yield from (Fact(name, figure(value)) for name, value in named if value == value)
-        yield Fact(
-            "Best", "-" if last.best_error is None else f"{figure(last.best_error)} at {last.best_epoch:,}"
-        )
+    def _figures(self, last: Progress, points: Array, epoch_word: str) -> Iterator[Fact]:
+        progress = "" if last.done is None else f"{bar(last.done, 10)} {last.done:4.0%}"
+        yield heading(last.stage.capitalize(), progress)
+        of_epochs = f" of {last.epochs:,}" if last.epochs else ""
+        yield Fact(epoch_word, f"{last.epoch:,.0f}{of_epochs}")
+        for name, column in MEASURES.items():
+            if len(points) and not np.isnan(points[-1, column]):
+                yield Fact(name, figure(points[-1, column]))
+        best = "-" if last.best_error is None else f"{figure(last.best_error)} at {last.best_epoch:,}"
+        yield Fact("Best", best)
         yield Fact("Members active", f"{last.active} of {last.members}")
         yield Fact("Rows a second", f"{last.rows_per_second:,.0f}")
         now = self.trainer.learning_curve.last or last
-        yield Fact(
-            "Time",
-            duration(now.seconds) + (f", {duration(now.seconds_left)} left" if now.seconds_left else ""),
-        )
-        yield from (
-            Fact(LIVE_SETTINGS[name], f"{value:.4g}") for name, value in self._live_settings().items()
-        )
-        yield from (GAP, heading("Stopping rules", "nearness" if last.rules else "none"))
-        yield from (Fact(rule, f"{bar(near, 6)} {near:4.0%}") for rule, near in last.rules.items())
+        left = f", {duration(now.seconds_left)} left" if now.seconds_left else ""
+        yield Fact("Time", duration(now.seconds) + left)
+        for name, value in self._live_settings().items():
+            yield Fact(LIVE_SETTINGS[name], f"{value:.4g}")
+        yield GAP
+        yield heading("Stopping rules", "nearness" if last.rules else "none")
+        for rule, fraction in last.rules.items():
+            yield Fact(rule, f"{bar(fraction, 6)} {fraction:4.0%}")
 
     def _live_settings(self) -> dict[str, float]:
-        """Those that this training uses, with their present values."""
+        """The LIVE_SETTINGS that this training's optimizer has, with their present values."""
         last, run = self.trainer.learning_curve.last, self.trainer.run
         if not (last and run and run.settings.model == "mlp"):
             return {}

@@ -1,4 +1,4 @@
-"""Slow work, done in a thread that only posts messages. It shows its progress, and Esc cancels it."""
+"""Background jobs: slow work in a thread, which shows its progress and which Esc cancels."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,11 +21,13 @@ SPINNER = "|/-\\"
 
 
 class Cancelled(Exception):
-    pass
+    """Raised inside a job's work, to end it once it has been cancelled."""
 
 
 @dataclass(eq=False)
 class Job:
+    """The progress and the result of one piece of background work. `fraction` is None until it is known."""
+
     label: str
     on_failure: Callable[[str], object] = lambda reason: None
     fraction: float | None = None
@@ -36,11 +38,13 @@ class Job:
 
     @property
     def status(self) -> str:
-        turn = SPINNER[int((monotonic() - self.started) / TICK_SECONDS) % len(SPINNER)]
-        return f"{self.label} {turn if self.fraction is None else f'{self.fraction:.0%}'} · Esc cancels"
+        """The job's line in the title bar, with a percentage or else a spinner."""
+        ticks = int((monotonic() - self.started) / TICK_SECONDS)
+        progress = SPINNER[ticks % len(SPINNER)] if self.fraction is None else f"{self.fraction:.0%}"
+        return f"{self.label} {progress} · Esc cancels"
 
     def advance(self, fraction: float) -> None:
-        """The work calls this as it goes. It is also where cancelled work stops."""
+        """Record the work's progress. This raises Cancelled if the job has been cancelled."""
         self.fraction = fraction
         if self.cancelled.is_set():
             raise Cancelled
@@ -51,7 +55,7 @@ class Job:
         return self.advance
 
     def wait(self, on_progress: Callable[[float], None]) -> Any:
-        """For another thread: the result once the work is over, or None if it gave none."""
+        """Block another thread until the work ends. Return its result, or None if it failed."""
         while not self.finished.wait(TICK_SECONDS / 4):
             on_progress(self.fraction or 0)
         return self.result
@@ -59,11 +63,15 @@ class Job:
 
 @dataclass
 class JobEnded(Message, bubble=False):
+    """Posted by a job's thread, so that `callback` runs on the app's own thread."""
+
     job: Job
     callback: Callable[[], object]
 
 
 class Jobs(Widget):
+    """An invisible widget that runs the jobs. `running` holds them by slot."""
+
     def __init__(self, post: Post) -> None:
         super().__init__()
         self.post = post
@@ -90,7 +98,11 @@ class Jobs(Widget):
         on_failure: Callable[[str], object] | None = None,
         slot: str = "",
     ) -> None:
-        """`then` gets the result, or `fail` why there is none. A job supersedes the one in its lane."""
+        """Run `work` in a thread. `on_result` gets its result, or `on_failure` the reason for none.
+
+        A failure is shown as an error by default. A job cancels any earlier one in its `slot`, which by
+        default is its label.
+        """
         slot = slot or label
         if earlier := self.running.pop(slot, None):
             earlier.cancelled.set()
@@ -121,15 +133,16 @@ class Jobs(Widget):
 
     @property
     def shown_slots(self) -> list[str]:
-        """The lanes of jobs that have lasted long enough to be shown."""
+        """The slots of the jobs that have lasted long enough to be shown."""
         return [slot for slot, job in self.running.items() if monotonic() - job.started > TICK_SECONDS / 2]
 
     @property
     def status(self) -> str:
+        """The title bar's line for the newest such job, if there is one."""
         return self.running[slots[-1]].status if (slots := self.shown_slots) else ""
 
     def cancel(self) -> bool:
-        """Cancel the job on show, if there is one."""
+        """Cancel the job that the title bar shows. Return whether there was one."""
         if not (slots := self.shown_slots):
             return False
         job = self.running.pop(slots[-1])
@@ -140,5 +153,6 @@ class Jobs(Widget):
         return True
 
     def cancel_all(self) -> None:
+        """Cancel every job, without calling anything back."""
         while self.running:
             self.running.popitem()[1].cancelled.set()

@@ -1,4 +1,4 @@
-"""The course of a training, gathered from its progress events."""
+"""The learning curve of a training, gathered from its progress events."""
 
 from collections.abc import Iterable
 
@@ -8,37 +8,54 @@ from tui_nn.charts.viewport import Array
 from tui_nn.model import Progress
 from tui_nn.project import SCORING
 
+# The columns of a curve's points. Columns 3 and 4 are the lowest and the highest error of any member.
+EPOCH = 0
+TRAINING_ERROR = 1
+VALIDATION_ERROR = 2
+NODES = 5
+COLUMNS = 6
+
 
 class LearningCurve:
+    """The errors measured in a training's present stage, with its latest event and its log."""
+
     def __init__(self, events: Iterable[Progress] = ()) -> None:
         self.last: Progress | None = None
         self.log: list[str] = []
-        self.scored: float | None = None  # The share of the scoring that is done, once that has begun.
-        self._parts: list[Array] = [np.empty((0, 6))]
-        self._before: tuple[Progress, Array] | None = None
+        self.scored: float | None = None  # The fraction of the scoring that is done, once that has begun.
+        self._parts: list[Array] = [np.empty((0, COLUMNS))]
+        self._previous_stage: tuple[Progress, Array] | None = None
         for event in events:
             self.add(event)
 
     def add(self, event: Progress) -> None:
-        self.scored = event.done if event.stage == SCORING else None
+        """Take in the next event. A new stage starts a new curve."""
         if event.stage == SCORING:
+            self.scored = event.done
             return
-        new = np.array(event.points, float).reshape(-1, 6)
+        self.scored = None
+        new = np.array(event.points, float).reshape(-1, COLUMNS)
         if self.last and self.last.stage != event.stage:
-            self._before, self._parts = (self.last, self.points), [new[:0]]
-        elif self.last and event.epoch < self.last.epoch:  # A reset, or a resume from an earlier checkpoint.
-            self._parts = [self.points[self.points[:, 0] < new[:, 0].min(initial=event.epoch + 1e-9)]]
+            self._previous_stage = (self.last, self.points)
+            self._parts = []
+        elif self.last and event.epoch < self.last.epoch:
+            # After a reset, or a resume from an earlier checkpoint, the later points no longer hold.
+            epochs = self.points[:, EPOCH]
+            still_valid = (epochs <= event.epoch) & (epochs < new[:, EPOCH].min(initial=np.inf))
+            self._parts = [self.points[still_valid]]
         self._parts.append(new)
         self.log += event.log
         self.last = event
 
     @property
     def shown(self) -> tuple[Progress | None, Array]:
-        """A stage's last event and its points. Until a stage has a line of its own: the one before."""
-        return self._before if self._before and len(self.points) < 2 else (self.last, self.points)
+        """The last event and the points to draw: the previous stage's, until this stage has two points."""
+        if self._previous_stage and len(self.points) < 2:
+            return self._previous_stage
+        return self.last, self.points
 
     @property
     def points(self) -> Array:
-        """A line per point: epoch, training and validation error, least and greatest member, nodes."""
+        """The present stage's measurements, [points, COLUMNS]. What was not measured is NaN."""
         self._parts = [np.concatenate(self._parts)]
         return self._parts[0]

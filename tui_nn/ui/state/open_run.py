@@ -1,4 +1,4 @@
-"""A sealed run's results, and the sample and target of them that is on show."""
+"""The open run: a finished run's results, and the sample and the target of them that are shown."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,7 +25,7 @@ SAMPLES = {
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Rows of the table, with everything else aligned to them."""
+    """One sample's rows for one target. `actual` and `estimate` are aligned with `rows` of the table."""
 
     name: str
     target: str
@@ -36,31 +36,37 @@ class Sample:
 
     @property
     def numbers(self) -> Numbers:
+        """The predictions of a numeric target."""
         assert isinstance(self.estimate, Numbers)
         return self.estimate
 
     @property
     def classes(self) -> Classes:
+        """The predictions of a target with classes."""
         assert isinstance(self.estimate, Classes)
         return self.estimate
 
     @property
     def is_number(self) -> bool:
+        """Whether the target is numeric."""
         return isinstance(self.estimate, Numbers)
 
     def class_name(self, code: int, otherwise: str = "") -> str:
-        """`otherwise` names -1: a blank, or an undetermined vote."""
+        """The name of a class. `otherwise` stands for the code -1: a blank, or an undetermined vote."""
+        if code < 0:
+            return otherwise
         names = self.classes.classes
-        return otherwise if code < 0 else names[code] if code < len(names) else "(unknown)"
+        return names[code] if code < len(names) else "(unknown)"
 
     @cached_property
     def known(self) -> Array:
+        """A mask of the rows whose target is not blank."""
         return np.isfinite(self.actual) if self.is_number else self.actual >= 0
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """The rows that a picture led to, as positions in its sample."""
+    """Rows that the user picked on a chart, as positions in its sample, with `words` that describe them."""
 
     sample: Sample
     positions: Array
@@ -68,6 +74,8 @@ class Selection:
 
 
 class OpenRun:
+    """A finished run with its results. `table` is read later; `table_problem` says why it could not be."""
+
     def __init__(self, run: Run, results: Results, table: Table | None = None, file: str = "") -> None:
         """`file` names the table if it is not the one that the run was trained on."""
         self.run, self.results, self.table, self.file = run, results, table, file
@@ -77,11 +85,12 @@ class OpenRun:
 
     @cached_property
     def model(self) -> Model:
+        """The run's model, loaded when it is first needed."""
         return self.run.model()
 
     @cached_property
     def samples(self) -> dict[str, Array]:
-        """Those with rows, the fairest first."""
+        """The rows of each sample that has any, in the order of SAMPLES: unseen rows come first."""
         results = self.results
         rows = results.samples | {"conflicting": results.conflicts, "all": np.arange(len(results.order))}
         if results.held_back:
@@ -89,6 +98,7 @@ class OpenRun:
         return {name: rows[name] for name in SAMPLES if len(rows.get(name, ()))}
 
     def select(self, name: str, target: str) -> Sample:
+        """Gather a sample. Validation rows get out-of-fold predictions, where the run has them."""
         results, rows = self.results, self.samples[name]
         held_back = name == "validation" and results.held_back
         estimate = held_back[target] if held_back else taken(results.estimates[target], rows)

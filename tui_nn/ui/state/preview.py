@@ -1,4 +1,4 @@
-"""The table as the current settings would train it."""
+"""The preview: the table, read and split as the present settings would train it."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,7 +20,7 @@ PREPARING_SETTINGS: dict[str, Any] = {
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """As much as could be made: `problem` says why there is no more."""
+    """As much of the table, its columns and its dataset as could be made. `problem` says why no more."""
 
     settings: Settings
     table: Table | None = None
@@ -29,23 +29,26 @@ class Preview:
     problem: str = ""
 
     def table_for(self, settings: Settings) -> Table | None:
-        """The table, if those settings would read it the same."""
+        """The table that was read, if those settings would read the file in the same way."""
         same = self.settings.data.model_dump(include=READING_SETTINGS) == settings.data.model_dump(
             include=READING_SETTINGS
         )
         return self.table if same else None
 
     def is_valid_for(self, settings: Settings) -> bool:
-        return self.settings.model_dump(include=PREPARING_SETTINGS) == settings.model_dump(
-            include=PREPARING_SETTINGS
-        )
+        """Whether those settings would give the same dataset."""
+        own = self.settings.model_dump(include=PREPARING_SETTINGS)
+        return own == settings.model_dump(include=PREPARING_SETTINGS)
 
 
 def make_preview(path: Path, settings: Settings, earlier: Preview | None, job: Job) -> Preview:
-    table, dataset = earlier.table_for(settings) if earlier else None, None
+    """Read, prepare and profile a table. The `earlier` preview's table is reused where it can be."""
+    table = earlier.table_for(settings) if earlier else None
+    dataset = None
+    problem = ""
     try:
         table = table or read_table(path, settings.data, on_progress=stretch(job.advance, 0, 0.3))
-        dataset, problem = prepare(table, settings, on_progress=stretch(job.advance, 0.3, 0.7)), ""
+        dataset = prepare(table, settings, on_progress=stretch(job.advance, 0.3, 0.7))
     except InputError as error:
         problem = str(error)
     columns = profile(table, settings, dataset, stretch(job.advance, 0.7, 1)) if table else []

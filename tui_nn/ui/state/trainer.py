@@ -1,4 +1,4 @@
-"""Training, or following another process's, in a worker thread that only posts messages."""
+"""Training a run in a worker thread, or following the process that trains it."""
 
 from asyncio import to_thread
 from collections.abc import Callable
@@ -26,17 +26,23 @@ AddEvents = Callable[[list[Progress]], None]
 
 @dataclass
 class Progressed(Message, bubble=False):
+    """Posted by the worker thread with new events for a curve."""
+
     learning_curve: LearningCurve
     events: list[Progress]
 
 
 @dataclass
 class Ended(Message, bubble=False):
+    """Posted by the worker thread when it ends. `problem` is empty unless it failed."""
+
     learning_curve: LearningCurve
     problem: str
 
 
 class Trainer(Widget):
+    """An invisible widget that trains or follows one run at a time, and keeps its learning curve."""
+
     def __init__(self, post: Post) -> None:
         super().__init__()
         self.post = post
@@ -55,20 +61,24 @@ class Trainer(Widget):
 
     @property
     def status(self) -> str:
+        """The training's line in the title bar."""
         last = self.learning_curve.last
         if self._preparing:
             return self._preparing.status
         if self.live and self.learning_curve.scored is not None:
-            return f"scoring {self.learning_curve.scored:.0%}" + " · Ctrl-C pauses" * self.training
+            hint = " · Ctrl-C pauses" if self.training else ""
+            return f"scoring {self.learning_curve.scored:.0%}{hint}"
         if self.live:
+            verb = "training" if self.training else "training detached"
             done = f" {last.done:.0%}" if last and last.done is not None else ""
             left = f" · {duration(last.seconds_left)} left" if last and last.seconds_left else ""
-            return f"training{'' if self.training else ' detached'}{done}{left}"
+            return f"{verb}{done}{left}"
         if self.run and self.run.status == "sealed":
             return f"finished in {duration(last.seconds)}" if last else "finished"
         return f"run {self.run.number} paused" if self.run else ""
 
     def train(self, start: Callable[[OnProgress], Run]) -> None:
+        """In a worker thread, call `start` for a run, and train that until it ends or is stopped."""
         if self.training:
             raise InputError("A run is training already. On Train (4), s stops it and f finishes it.")
         job = Job("Preparing the rows")
@@ -77,8 +87,9 @@ class Trainer(Widget):
             def advance(fraction: float) -> None:
                 if job.cancelled.is_set():
                     raise InputError(f"{job.label} was cancelled.")
-                job.fraction, self._preparing = fraction, job if fraction < 1 else None
-                add_events([])
+                job.fraction = fraction
+                self._preparing = job if fraction < 1 else None
+                add_events([])  # This redraws the title bar.
 
             try:
                 run = start(advance)
@@ -91,23 +102,26 @@ class Trainer(Widget):
                 run.send(self._queued_controls.pop(0))
             run.train(lambda event: add_events([event]), on_reading=advance)
 
-        self.run, self.live, self.training, self._queued_controls = None, True, True, []
+        self.run = None
+        self.live = self.training = True
+        self._queued_controls = []
         self._preparing = job
         self._starting.acquire()
         self._launch(work)
 
     def cancel(self) -> bool:
-        """Cancel the preparing of the rows, if that is under way."""
+        """Cancel the preparation of the rows. Return whether that was under way."""
         if job := self._preparing:
             job.cancelled.set()
         return bool(job)
 
     def interrupt(self) -> None:
+        """Obey Ctrl-C: cancel the preparation, finish the training, or pause the scoring."""
         if not self.cancel():
             self.steer("finish" if self.learning_curve.scored is None else "stop")
 
     def started_run(self) -> Run | None:
-        """The run, once any start that is under way has made it."""
+        """The run. If one is being started, this blocks until it exists or has failed to start."""
         with self._starting:
             return self.run
 
@@ -172,19 +186,19 @@ class Trainer(Widget):
             self.steer("stop")
 
     def steer(self, action: Action, value: float | None = None) -> None:
+        """Send a control to the run, or keep it until the run exists."""
         if self.run:
             self.run.send(Control(action, value))
         else:
             self._queued_controls.append(Control(action, value))
 
     async def detach(self) -> str:
-        """Hand the run to a process of its own, and say so."""
+        """Hand the run to a detached process. Return a sentence that tells the user so."""
         if not (run := await to_thread(self.started_run)):
             raise InputError("The run could not start, so there is nothing to detach.")
-        self.learning_curve, self.training = (
-            LearningCurve(),
-            False,
-        )  # The pause that comes first is not the run's end.
+        # Detaching pauses the worker first. With a new curve, its Ended message is ignored.
+        self.learning_curve = LearningCurve()
+        self.training = False
         await to_thread(run.detach)
         return f"Run {run.number} goes on detached. `tui-nn {run.project_folder}` shows it again."
 

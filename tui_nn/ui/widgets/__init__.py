@@ -1,1 +1,1 @@
-"""The pieces that screens are made of."""
+"""The widgets that screens are made of. They know nothing of the app's state."""

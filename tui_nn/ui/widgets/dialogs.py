@@ -23,6 +23,8 @@ MAX_WIDTH = 100
 
 
 class Dialog(ModalScreen[None]):
+    """The base class of dialogs: a titled frame over the screen, which Esc closes."""
+
     BINDINGS: ClassVar[Keys] = [key("escape,ctrl+c", "close", "Close")]
     HINT = "Esc closes"
 
@@ -37,6 +39,7 @@ class Dialog(ModalScreen[None]):
         yield self.frame
 
     def lines_for(self, facts: Facts, max_lines: int) -> int:
+        """How many lines a panel needs in this dialog, up to `max_lines`."""
         return len(facts.lines(min(self.size.width, MAX_WIDTH) - 4, max_lines))
 
     def action_close(self) -> None:
@@ -108,12 +111,16 @@ class Prompt(Dialog):
 
 @dataclass(frozen=True)
 class Choice:
+    """One line of a menu. `act` runs once the menu has closed, and may be a coroutine function."""
+
     name: str
     act: Callable[[], Any]
     about: str = ""
 
 
 class Menu(Dialog):
+    """A dialog that offers a list of choices, with the cursor on the one named `current`."""
+
     BINDINGS: ClassVar[Keys] = [key("enter", "choose", "Choose"), key("slash", "search", "Search")]
     HINT = "Enter chooses · / searches · Esc closes"
 
@@ -140,6 +147,8 @@ class Menu(Dialog):
 
 
 class Reader(Dialog):
+    """A dialog that shows text, and scrolls."""
+
     BINDINGS: ClassVar[Keys] = [
         key("up,k", "scroll(-1)", "Scroll up"),
         key("down,j", "scroll(1)", "Scroll down"),
@@ -162,6 +171,7 @@ class Reader(Dialog):
 
 
 def whole_number(text: str) -> int:
+    """Parse a positive integer that the user typed, or raise InputError."""
     from tui_nn.settings import InputError
 
     if not (text.strip().isdecimal() and int(text)):

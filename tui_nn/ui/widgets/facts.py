@@ -12,7 +12,7 @@ from tui_nn.ui.widgets.lines import LINE_BREAKS, Line, Lines, spread
 
 @dataclass(frozen=True)
 class Fact:
-    """With a value, a labelled figure; without, a paragraph."""
+    """One entry of a panel: a label with its `value`, or a paragraph if it has no value."""
 
     text: str = ""
     value: str | None = None
@@ -23,18 +23,22 @@ GAP = Fact()
 
 
 def heading(text: str, value: str | None = None) -> Fact:
+    """A bold entry."""
     return Fact(text, value, "bold")
 
 
 def aside(text: str, value: str | None = None) -> Fact:
+    """A faint entry, for what matters less."""
     return Fact(text, value, "dim")
 
 
 def warning(text: str) -> Fact:
+    """A paragraph that warns."""
     return Fact(f"! {text}", style="bold")
 
 
 def problem(text: str) -> Fact:
+    """A paragraph that says what went wrong."""
     return Fact(f"! {text}", style="red")
 
 
@@ -44,7 +48,7 @@ def text_facts(lines: list[str]) -> list[Fact]:
 
 
 class Facts(Lines):
-    """`more` takes the last line when they do not all fit."""
+    """A panel of facts, wrapped to its width. If they do not all fit, the last line shows `more`."""
 
     def __init__(self, facts: Iterable[Fact] = (), *, more: str = "…", id: str | None = None) -> None:
         super().__init__(id=id)
@@ -52,17 +56,23 @@ class Facts(Lines):
         self.tab = 0  # The column where values start; with 0 they end at the right edge.
 
     def show(self, facts: Iterable[Fact]) -> None:
+        """Replace the facts."""
         self.facts = list(facts)
         self.redraw()
 
     def lines(self, width: int, max_lines: int) -> list[Line]:
+        """The first lines of the facts, wrapped to that width."""
         return list(islice((line for fact in self.facts for line in self._wrapped(fact, width)), max_lines))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        lines = self.lines(width, max(self.top, 0) + height + 1)
+        lines = self.lines(
+            width, max(self.top, 0) + height + 1
+        )  # One extra line tells whether there is more.
         self.top = max(min(self.top, len(lines) - height), 0)
         lines = lines[self.top :]
-        return lines if len(lines) <= height or height == 1 else [*lines[: height - 1], [(self.more, "cyan")]]
+        if len(lines) <= height or height == 1:
+            return lines
+        return [*lines[: height - 1], [(self.more, "cyan")]]
 
     def _wrapped(self, fact: Fact, width: int) -> Iterator[Line]:
         text = fact.text.translate(LINE_BREAKS)

@@ -14,16 +14,24 @@ COMPLETES = "→ completes the name."
 
 
 class PathSuggester(Suggester):
+    """Completes a partly typed path."""
+
     def __init__(self) -> None:
         super().__init__(use_cache=False, case_sensitive=True)
 
     async def get_suggestion(self, value: str) -> str | None:
+        """The first path that starts with the text, with a slash after it if it is a folder."""
         start = expanduser(value)  # noqa: PTH111  A Path would drop a final slash.
         first = min(glob(escape(start) + "*"), default=None)  # noqa: PTH207
-        return first and value + first.removeprefix(start) + "/" * Path(first).is_dir()
+        if first is None:
+            return None
+        completed = value + first.removeprefix(start)
+        return f"{completed}/" if Path(first).is_dir() else completed
 
 
 def input_prompt(title: str, use: Callable[[Path], object], about: str = "") -> Prompt:
+    """Ask for a path that exists, and pass it to `use`."""
+
     def submit(text: str) -> object:
         path = _typed(text)
         path.stat()
@@ -33,7 +41,10 @@ def input_prompt(title: str, use: Callable[[Path], object], about: str = "") -> 
 
 
 def output_prompt(title: str, use: Callable[[Path], object], name: str, about: str, *inputs: Path) -> Prompt:
-    """A file that exists is replaced only after a second Enter, and one of the `inputs` never."""
+    """Ask for a file to write, suggesting `name`, and pass it to `use`.
+
+    A file that exists is replaced only after a second Enter, and one of the `inputs` never.
+    """
     from tui_nn.project import check_output
     from tui_nn.settings import InputError
 

@@ -1,6 +1,6 @@
 """Settings as a grid whose rows can be edited. Every field follows from the setting's declaration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import zip_longest
 from typing import Any, ClassVar
@@ -11,7 +11,7 @@ from tui_nn.ui.state.messages import DialogRequested
 from tui_nn.ui.state.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
-from tui_nn.ui.widgets.grid import Cell, Grid, field
+from tui_nn.ui.widgets.grid import Cell, Grid, field, group_field
 from tui_nn.ui.words import counted
 
 ENTRY_HELP = {
@@ -22,7 +22,7 @@ ENTRY_HELP = {
 
 
 class Form(Grid):
-    """`about` explains the setting under the cursor."""
+    """A grid of the settings with these `keys`. The panel `about` explains the one under the cursor."""
 
     BINDINGS: ClassVar[Keys] = [
         key("enter", "edit", "Change the setting", "change"),
@@ -36,17 +36,19 @@ class Form(Grid):
         self.settings: list[Setting] = []
 
     def fill(self) -> None:
+        """List the settings that apply to the chosen model, with their present values."""
         now = self.session.settings
         self.settings = [CATALOGUE[key] for key in self.keys if CATALOGUE[key].applies(now)]
         names, values, defaults = zip(*map(self._cells, self.settings), strict=True)
-        sections = [each.section or "general" for each in self.settings]
-        groups = [(name * (sections.index(name) == row), "bold cyan") for row, name in enumerate(sections)]
-        fields = [field("group", groups), field("setting", names), field("  value", values, widest=24)]
-        fields.append(field("default", defaults))
+        fields = [
+            group_field("group", [setting.section or "general" for setting in self.settings]),
+            field("setting", names),
+            field("  value", values, widest=24),
+            field("default", defaults),
+        ]
         if self.screen.has_class("-wide"):
-            fields.append(
-                field("", [(each.help, "dim") for each in self.settings], max_fraction=1, highlighted=False)
-            )
+            helps = [(setting.help, "dim") for setting in self.settings]
+            fields.append(field("", helps, max_fraction=1, highlighted=False))
         self.show(fields, len(names), frozen=4)
 
     def _cells(self, setting: Setting) -> tuple[Cell, Cell, Cell]:
@@ -69,27 +71,21 @@ class Form(Grid):
 
 
 def editor(session: Session, setting: Setting) -> Dialog:
+    """The dialog that changes a setting: a menu of columns or classes, a menu of values, or a prompt."""
     value = setting.value(session.settings)
 
     def put(new: Any) -> None:
         session.choose(session.chosen | {setting.key: new})
 
-    if setting.is_table and (names := _entries(session, setting)):
+    if setting.is_table and (entries := _entries(session, setting)):
+        entries |= {name: "" for name in value if name not in entries}
+        edit = partial(_edit_entry, session, setting)
         choices = [
-            Choice(
-                name, partial(_edit_entry, session, setting, name, put), _shown(setting, value, name) or about
-            )
-            for name, about in (names | {name: "" for name in value if name not in names}).items()
+            Choice(name, partial(edit, name, put), _shown(setting, value, name) or about)
+            for name, about in entries.items()
         ]
         return Menu(setting.key, choices, about=setting.help)
-    words = (
-        ["true", "false"]
-        if setting.accepts == "true or false"
-        else []
-        if setting.free_forms
-        else setting.choices
-    )
-    if words:
+    if words := _all_values(setting):
         choices = [Choice(word, partial(put, setting.parse(word))) for word in words]
         return Menu(setting.key, choices, setting.show(value))
     return Prompt(
@@ -101,8 +97,15 @@ def editor(session: Session, setting: Setting) -> Dialog:
     )
 
 
+def _all_values(setting: Setting) -> Sequence[str]:
+    """Every value that the setting takes, or none if they cannot be listed."""
+    if setting.accepts == "true or false":
+        return ["true", "false"]
+    return [] if setting.free_forms else setting.choices
+
+
 def _entries(session: Session, setting: Setting) -> dict[str, str]:
-    """What a per-column or per-class setting can be given for, each with what the table holds."""
+    """The columns or classes that a setting can have an entry for, each with a note on its data."""
     columns = session.draft.columns if session.draft else []
     if setting.key == "decision.costs":
         return {
@@ -117,6 +120,7 @@ def _entries(session: Session, setting: Setting) -> dict[str, str]:
 
 
 def codes_text(codes: dict[str, int]) -> str:
+    """A column's missing-value codes, each with the number of rows that hold it."""
     return ", ".join(f"{code} in {counted(count)}" for code, count in codes.items())
 
 

@@ -13,32 +13,48 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.widgets.lines import Line, Lines, Piece, fit
 
 Cell = str | Piece
+ShownField = tuple[int, int, list[Piece]]  # A field's index, its width, and its cells in view.
+
 MAX_ROW_HEIGHT = 5
+MAX_STRETCHED_WIDTH = 20
+MIN_CUT_WIDTH = 8  # A text field that would be cut to less is left out.
 
 
 @dataclass
 class Field:
-    """One column of a grid. It widens to fit the cells seen so far."""
+    """One column of a grid. `cells` gives the cells of a slice of rows.
+
+    It widens to fit the cells seen so far, up to `widest` or to `max_fraction` of the grid's width, whichever
+    is more.
+    """
 
     title: str
     cells: Callable[[slice], Sequence[Cell]]
     right: bool = False
     widest: int = 28
-    max_fraction: float = 0  # Of the grid's width: what it may take where that is more than `widest`.
-    highlighted: bool = True  # By the cursor, which would turn a picture inside out.
+    max_fraction: float = 0
+    highlighted: bool = True  # False for bars, which the cursor's reverse video would invert.
     gap: str = " "
     needed_width: int = 0
 
     def width(self, grid_width: int) -> int:
+        """The width that the field gets in a grid of that width."""
         return min(self.needed_width, max(self.widest, int(self.max_fraction * grid_width)))
 
 
 def field(title: str, cells: Sequence[Cell], **options: Any) -> Field:
+    """A field whose cells are all known in advance. The `options` are those of `Field`."""
     return Field(title, cells.__getitem__, needed_width=_width(map(_piece, cells)), **options)
 
 
+def group_field(title: str, groups: Sequence[str]) -> Field:
+    """A field that names each row's group, but only on the group's first row."""
+    names = [name if groups.index(name) == row else "" for row, name in enumerate(groups)]
+    return field(title, [(name, "bold cyan") for name in names])
+
+
 class Grid(Lines, can_focus=True):
-    """The first `frozen` fields stay in view. With `by_cell`, the cursor also moves across the others.
+    """A scrolling table with a cursor. `on_move` is called when the cursor or the content changes.
 
     The cells of a `stretched` grid grow into any spare room.
     """
@@ -68,11 +84,15 @@ class Grid(Lines, can_focus=True):
         self._starts: list[tuple[int, int]] = []
 
     def show(self, fields: Sequence[Field], rows: int, *, frozen: int = 1, by_cell: bool = False) -> None:
-        """The cursor stays where it was."""
+        """Replace the content, and leave the cursor where it was.
+
+        The first `frozen` fields stay in view. With `by_cell` the cursor is one cell, and not a whole row.
+        """
         self.fields, self.rows, self.frozen, self.by_cell = fields, rows, frozen, by_cell
         self.go(self.row, self.column)
 
     def go(self, row: int, column: int | None = None) -> None:
+        """Move the cursor, as far as the grid allows."""
         self.row = max(min(row, self.rows - 1), 0)
         if column is not None:
             self.column = max(min(column, len(self.fields) - 1), self.frozen)
@@ -80,11 +100,12 @@ class Grid(Lines, can_focus=True):
         self.moved()
 
     def texts(self, rows: slice) -> list[tuple[str, ...]]:
+        """The text of these rows, with a string for each field."""
         columns = ([_piece(cell)[0] for cell in field.cells(rows)] for field in self.fields)
         return list(zip(*columns, strict=True))
 
     def find(self, text: str) -> None:
-        """Go to the next row that holds the text."""
+        """Go to the next row that contains the text, wrapping round at the end."""
         found = [text.casefold() in " ".join(row).casefold() for row in self.texts(slice(0, self.rows))]
         ahead = ((self.row + step) % self.rows for step in range(1, self.rows + 1))
         if (row := next((row for row in ahead if found[row]), None)) is None:
@@ -93,39 +114,33 @@ class Grid(Lines, can_focus=True):
             self.go(row)
 
     @property
-    def _has_titles(self) -> bool:
-        return any(field.title for field in self.fields)
+    def _title_lines(self) -> int:
+        return 1 if any(field.title for field in self.fields) else 0
 
     @property
     def _page_rows(self) -> int:
-        return max(self.size.height - self._has_titles, 1)
+        return max(self.size.height - self._title_lines, 1)
 
     @property
     def _row_height(self) -> int:
         """Lines per row: an odd number, so that the text has a middle one."""
-        fitting = min(self._page_rows // max(self.rows, 1), MAX_ROW_HEIGHT) if self.stretched else 1
-        return max(fitting - 1, 0) | 1
+        if not self.stretched:
+            return 1
+        fitting = min(self._page_rows // max(self.rows, 1), MAX_ROW_HEIGHT)
+        return fitting if fitting % 2 else max(fitting - 1, 1)
 
     @property
     def _in_view(self) -> slice:
         return slice(self._top, min(self._top + self._page_rows, self.rows))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if height <= self._has_titles:  # Titles alone would look like a fault.
+        if height <= self._title_lines:  # Titles alone would look like a fault.
             return []
-        self._top = max(
-            min(self._top, self.row, self.rows - self._page_rows), self.row - self._page_rows + 1, 0
-        )
-        self._left = min(max(self._left, self.frozen), self.column) if self.by_cell else self.column
-        self._left = max(self._left, self.column - width // 2)
-        shown = list(self._laid_out(width - 1))
-        while self.by_cell and self._left < self.column and not self._shows_cursor(shown):
-            self._left += 1
-            shown = list(self._laid_out(width - 1))
-
+        shown = self._scroll_to_cursor(width)
         titles: Line = []
         lines: list[Line] = [[] for _ in range(self._in_view.stop - self._top)]
-        self._starts, x = [], 0
+        self._starts = []
+        x = 0
         for index, room, cells in shown:
             field = self.fields[index]
             titles.append((f" {fit(field.title, room, right=field.right)}{field.gap}", "bold underline"))
@@ -139,28 +154,52 @@ class Grid(Lines, can_focus=True):
         for line, mark in zip(lines, self._scrollbar(), strict=False):
             line += [(spare, ""), (mark, "dim")]
         self._hides_columns = bool(shown) and shown[-1][0] < len(self.fields) - 1
-        padded = [
-            line if y == self._row_height // 2 else [(" " * cell_len(text), style) for text, style in line]
-            for line in lines
-            for y in range(self._row_height)
-        ]
-        return [[*titles, (spare, ""), ("›" * self._hides_columns, "cyan")]] * self._has_titles + padded
+        titles += [(spare, ""), ("›" if self._hides_columns else "", "cyan")]
+        body = [padded for line in lines for padded in self._padded(line)]
+        return [titles, *body] if self._title_lines else body
 
-    def _laid_out(self, room: int) -> Iterator[tuple[int, int, list[Piece]]]:
-        spare = room - 1 - self.fields[0].needed_width if self.stretched else 0
-        min_width = min(spare // max(len(self.fields) - 1, 1) - 1, 4 * MAX_ROW_HEIGHT)
+    def _scroll_to_cursor(self, width: int) -> list[ShownField]:
+        """Scroll as little as brings the cursor into view, and return the fields that are then shown."""
+        self._top = min(self._top, self.row, self.rows - self._page_rows)
+        self._top = max(self._top, self.row - self._page_rows + 1, 0)
+        self._left = min(max(self._left, self.frozen), self.column) if self.by_cell else self.column
+        self._left = max(self._left, self.column - width // 2)  # Each field takes two cells or more.
+        shown = list(self._laid_out(width - 1))
+        while self.by_cell and self._left < self.column and not self._shows_cursor(shown):
+            self._left += 1
+            shown = list(self._laid_out(width - 1))
+        return shown
+
+    def _padded(self, line: Line) -> list[Line]:
+        """A row's line, between the blank lines of the same styles that make up its height."""
+        margin = self._row_height // 2
+        if not margin:
+            return [line]
+        blank = [(" " * cell_len(text), style) for text, style in line]
+        return [blank] * margin + [line] + [blank] * margin
+
+    def _laid_out(self, room: int) -> Iterator[ShownField]:
+        """The frozen fields, and then those from the left edge on, for as long as there is room."""
+        min_width = 0
+        if self.stretched:
+            spare = room - 1 - self.fields[0].needed_width
+            min_width = min(spare // max(len(self.fields) - 1, 1) - 1, MAX_STRETCHED_WIDTH)
         for index in [*range(min(self.frozen, len(self.fields))), *range(self._left, len(self.fields))]:
             field = self.fields[index]
             cells = [_piece(cell) for cell in field.cells(self._in_view)]
             field.needed_width = max(field.needed_width, cell_len(field.title), _width(cells))
-            width = max(field.width(self.size.width), min_width * (index >= self.frozen))
+            width = field.width(self.size.width)
+            if index >= self.frozen:
+                width = max(width, min_width)
             room -= 1 + len(field.gap)
-            if room < (width if field.right else min(width, 8)):  # Part of a number would mislead.
+            if room < (
+                width if field.right else min(width, MIN_CUT_WIDTH)
+            ):  # Part of a number would mislead.
                 return
             yield index, min(width, room), cells
             room -= width
 
-    def _shows_cursor(self, shown: list[tuple[int, int, list[Piece]]]) -> bool:
+    def _shows_cursor(self, shown: list[ShownField]) -> bool:
         wanted = min(self.fields[self.column].width(self.size.width), self.size.width // 2)
         return any(index == self.column and room >= wanted for index, room, _ in shown)
 
@@ -172,8 +211,9 @@ class Grid(Lines, can_focus=True):
         return "│" * start + "┃" * size + "│" * (self._page_rows - size - start)
 
     def action_move(self, rows: int, columns: int) -> None:
-        stuck = columns > 0 and not (self.by_cell or self._hides_columns)
-        self.go(self.row + rows, self.column + columns * (not stuck))
+        if columns > 0 and not (self.by_cell or self._hides_columns):
+            columns = 0  # There is nothing more to scroll to.
+        self.go(self.row + rows, self.column + columns)
 
     def action_page(self, direction: int) -> None:
         self._top += direction * self._page_rows
@@ -183,20 +223,23 @@ class Grid(Lines, can_focus=True):
         self.go(direction * self.rows)
 
     def action_copy(self, in_view: bool) -> None:
-        rows = self.texts(self._in_view if in_view else slice(self.row, self.row + 1))
-        titles = [tuple(field.title for field in self.fields)] * in_view
-        csv.writer(text := StringIO(), "excel-tab", lineterminator="\n").writerows(titles + rows)
+        if in_view:
+            rows = [tuple(field.title for field in self.fields), *self.texts(self._in_view)]
+        else:
+            rows = self.texts(slice(self.row, self.row + 1))
+        text = StringIO()
+        csv.writer(text, "excel-tab", lineterminator="\n").writerows(rows)
         self.app.copy_to_clipboard(text.getvalue().removesuffix("\n"))
         self.notify("Copied to your clipboard.", timeout=2)
 
     async def on_click(self, event: events.Click) -> None:
-        if (
-            at := event.get_content_offset(self)
-        ) and 0 <= at.y - self._has_titles < self.rows * self._row_height:
+        at = event.get_content_offset(self)
+        if not at:
+            return
+        row = (at.y - self._title_lines) // self._row_height
+        if 0 <= row < self.rows:
             column = max((index for x, index in self._starts if x <= at.x), default=0)
-            self.go(
-                self._top + (at.y - self._has_titles) // self._row_height, column if self.by_cell else None
-            )
+            self.go(self._top + row, column if self.by_cell else None)
             if event.chain == 2:
                 self.app.simulate_key("enter")
 

@@ -23,7 +23,7 @@ _style = cache(Style.parse)
 
 
 def fit(text: str, width: int, *, right: bool = False) -> str:
-    """Exactly `width` cells, with a mark if the text was cut."""
+    """Pad or cut a text to exactly `width` cells. A text that was cut ends with an ellipsis."""
     text = text.translate(LINE_BREAKS)
     spare = width - cell_len(text)
     if spare < 0:
@@ -33,11 +33,12 @@ def fit(text: str, width: int, *, right: bool = False) -> str:
 
 
 def length(line: Iterable[Piece]) -> int:
+    """The number of cells that a line takes."""
     return sum(cell_len(text) for text, _ in line)
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """Both ends of one line. The left gives way."""
+    """One line with `left` and `right` at its two ends. If they do not fit, `left` is cut."""
     line: Line = []
     room = width - length(right)
     for text, style in left:
@@ -47,7 +48,7 @@ def spread(left: Line, right: Line, width: int) -> Line:
 
 
 class Lines(Widget):
-    """Only the lines that changed are sent to the terminal."""
+    """A widget that draws its own lines. Only those that changed are sent to the terminal."""
 
     ALLOW_SELECT = False
 
@@ -56,9 +57,11 @@ class Lines(Widget):
         self._drawn: list[Line] = []
 
     def draw(self, width: int, height: int) -> list[Line]:
+        """The widget's lines at this size, from the top."""
         raise NotImplementedError
 
     def redraw(self) -> None:
+        """Draw again, and refresh the lines that differ from before."""
         width, height = self.size
         if width and height:
             before, self._drawn = self._drawn, self.draw(width, height)
@@ -70,9 +73,11 @@ class Lines(Widget):
         self.resized()
 
     def resized(self) -> None:
+        """Called when the widget's size has changed."""
         self.redraw()
 
     def render_line(self, y: int) -> Strip:
+        """Give Textual one of the lines that were drawn."""
         line = self._drawn[y] if y < len(self._drawn) else []
         strip = Strip(Segment(text, _style(style)) for text, style in line)
         return strip.adjust_cell_length(self.size.width, _style(""))

@@ -1,4 +1,4 @@
-"""The one plot: zoom, pan, and a box cursor that finds the points under it."""
+"""The plot widget, with zoom, pan, and a box cursor that selects the points under it."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -15,11 +15,13 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.widgets.box import BoxSide
 from tui_nn.ui.widgets.lines import Line, Lines, length, spread
 
+NO_LAYER = -1  # The layer index of the axes and the empty cells of a Picture.
+BOX_LAYER = -2
 SWATCHES = {"points": "⠢⠊", "line": "⠒⠒", "dashed": "⠒⠂", "dotted": "⠂⠂"}
 
 
 class Plot(Lines, can_focus=True):
-    """With `points`, the arrows move a box, which pans the view at its edge. Without, they only pan."""
+    """Shows a chart. With `points`, the arrows move a box and pan at the edge; without, they only pan."""
 
     BINDINGS: ClassVar[Keys] = [
         key("left,h", "move(-1, 0)", "Move left; at the edge, pan", "move", "←↑↓→"),
@@ -46,6 +48,7 @@ class Plot(Lines, can_focus=True):
         self._cells: list[Array] | None = None
 
     def show(self, chart: Chart, points: Layer | None = None, *, keep_view: bool = False) -> None:
+        """Replace the chart and its selectable `points`. With `keep_view`, the zoom and the box stay."""
         self.chart, self.points = chart, points
         if not keep_view:
             self.box = None
@@ -53,12 +56,14 @@ class Plot(Lines, can_focus=True):
 
     @property
     def view(self) -> Viewport:
+        """The viewport that is shown."""
         if self._zoomed and self.chart.along_x:
             return self.chart.view_of(self._zoomed.x)
         return self._zoomed or self.chart.full_view
 
     @property
     def picture(self) -> Picture:
+        """The drawn chart, which is cached until the view or the size changes."""
         if self._picture is None:
             width, height = self.size
             self._picture = draw(self.chart, self.view, width, height - 1, plain=self.plain)
@@ -66,7 +71,7 @@ class Plot(Lines, can_focus=True):
         return self._picture
 
     def selected(self) -> Array:
-        """Which of the points are in the box, or in view when there is no box."""
+        """A mask of the points in the box, or of those in view when there is no box."""
         assert self.points
         picture, view = self.picture, self._zoomed or self.chart.full_view
         if self._cells is None:
@@ -77,10 +82,12 @@ class Plot(Lines, can_focus=True):
         return reduce(and_, ((cells >= side.start) & (cells < side.stop) for cells, side in sides))
 
     def _boxed(self) -> tuple[range, range]:
-        x, y = self.box or (BoxSide(0, 1), BoxSide(0, 1))
-        return x.cells(self.picture.width), (BoxSide(0, 1) if self.chart.along_x else y).cells(
-            self.picture.height
-        )
+        """The columns and the rows of cells in the box. With no box, that is all of them."""
+        everything = BoxSide(0, 1)
+        x, y = self.box or (everything, everything)
+        if self.chart.along_x:
+            y = everything
+        return x.cells(self.picture.width), y.cells(self.picture.height)
 
     def _set_view(self, view: Viewport | None) -> None:
         self._zoomed, self._picture = None if view == self.chart.full_view else view, None
@@ -96,7 +103,8 @@ class Plot(Lines, can_focus=True):
     def draw(self, width: int, height: int) -> list[Line]:
         picture = self.picture
         characters, layer_indices = picture.characters, picture.layers
-        styles = [layer.colour for layer in self.chart.layers] + ["bold magenta", "dim"]
+        styles = dict(enumerate(layer.colour for layer in self.chart.layers))
+        styles |= {BOX_LAYER: "bold magenta", NO_LAYER: "dim"}
         if self.box:
             characters, layer_indices = self._outlined(characters, layer_indices)
         lines = [self._title(width)]
@@ -108,7 +116,7 @@ class Plot(Lines, can_focus=True):
         return lines
 
     def _title(self, width: int) -> Line:
-        """In a narrow plot, the legend loses the layers that lie furthest back."""
+        """The title and the legend. A narrow plot leaves the rearmost layers out of the legend."""
         title = [(self.chart.title, "bold"), (" zoomed" if self._zoomed else "", "dim")]
         legend: Line = []
         for layer in reversed([layer for layer in self.chart.layers if layer.label]):
@@ -119,7 +127,7 @@ class Plot(Lines, can_focus=True):
         return spread(title, legend, width)
 
     def _outlined(self, characters: Array, layer_indices: Array) -> tuple[Array, Array]:
-        """The frame lies just outside the box, so it hides nothing that the box holds."""
+        """Add the box's frame, which lies just outside the box, so that it hides none of its points."""
         columns, rows = self._boxed()
         frame = np.full((len(rows) + 2, len(columns) + 2), "")
         frame[:, [0, -1]], frame[[0, -1]] = "│", "─"
@@ -128,7 +136,7 @@ class Plot(Lines, can_focus=True):
         sheet = np.full(np.add(characters.shape, 2), "")
         sheet[top : top + len(frame), left : left + frame.shape[1]] = frame
         sheet = sheet[1:-1, 1:-1]
-        return np.where(sheet == "", characters, sheet), np.where(sheet == "", layer_indices, -2)
+        return np.where(sheet == "", characters, sheet), np.where(sheet == "", layer_indices, BOX_LAYER)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "resize" or self.points is not None

@@ -1,4 +1,4 @@
-"""All that is known of one row."""
+"""One row's prediction and votes, as lines for a panel."""
 
 from collections.abc import Iterator
 
@@ -12,20 +12,24 @@ from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 
 
 def prediction_facts(estimate: Numbers | Classes, position: int, max_classes: int = 8) -> Iterator[Fact]:
-    """`most` classes are listed, the likeliest first."""
+    """A row's predicted number with its interval, or its predicted class with the likeliest classes."""
     if isinstance(estimate, Numbers):
         yield Fact("Predicted", figure(estimate.predicted[position]))
-        if np.isfinite(estimate.low[position]):
-            yield Fact("Interval", f"{figure(estimate.low[position])} to {figure(estimate.high[position])}")
+        low, high = estimate.low[position], estimate.high[position]
+        if np.isfinite(low):
+            yield Fact("Interval", f"{figure(low)} to {figure(high)}")
         return
     yield Fact("Predicted", estimate.classes[estimate.predicted[position]])
     probabilities, votes = estimate.probabilities[position], estimate.vote.votes[position]
-    for place, code in enumerate(np.lexsort([-probabilities, -votes])[:max_classes]):
-        if place < 2 or votes[code] or probabilities[code] >= 0.001:
+    by_votes_then_probability = np.lexsort([-probabilities, -votes])
+    for rank, code in enumerate(by_votes_then_probability[:max_classes]):
+        if rank < 2 or votes[code] or probabilities[code] >= 0.001:
             yield Fact(f"  {estimate.classes[code]}", f"{percent(probabilities[code])}, {votes[code]} votes")
 
 
 def vote_facts(estimate: Classes, position: int) -> Iterator[Fact]:
+    """A row's majority vote (MV), its vote at 95% confidence (MV95), and the sign test's p-value."""
+
     def verdicts(vote: Vote, kind: str = "") -> Iterator[Fact]:
         yield Fact(f"MV{kind}", estimate.classes[vote.mv[position]])
         yield Fact(f"MV95{kind}", [*estimate.classes, "undetermined"][vote.mv95[position]])

@@ -1,4 +1,4 @@
-"""What the screens of a run's results have in common."""
+"""The base class of the screens that show a run's results."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -19,6 +19,8 @@ from tui_nn.ui.words import counted
 
 
 class ScoredPage(Page):
+    """A page about one sample and one target of the open run, with the keys that choose them."""
+
     SHOWS_OPEN_RUN = True
     BINDINGS: ClassVar[Keys] = [
         key("s", "sample", "Show the next sample", "sample"),
@@ -29,11 +31,13 @@ class ScoredPage(Page):
 
     @property
     def open_run(self) -> OpenRun:
+        """The run whose results are shown."""
         assert self.session.open_run
         return self.session.open_run
 
     @property
     def sample(self) -> Sample:
+        """The rows and the target that are shown."""
         return self.open_run.sample
 
     def basis(self) -> tuple[object, ...]:
@@ -50,7 +54,7 @@ class ScoredPage(Page):
         return action != "target" or len(self.open_run.results.estimates) > 1
 
     def scores(self) -> Iterator[Fact]:
-        """The most needed come first, since a small terminal cuts the rest."""
+        """The side panel's scores and warnings, the most important first: a small terminal cuts it."""
         sample, report = self.sample, self.open_run.results.report
         yield heading(sample.target, f"{sample.name} · {counted(len(sample.rows))}")
         if sample.name != "test":
@@ -103,4 +107,5 @@ class ScoredPage(Page):
 
 
 def next_after(names: list[str], name: str, step: int = 1) -> str:
+    """The name `step` places after this one, wrapping round at the ends."""
     return names[(names.index(name) + step) % len(names)]

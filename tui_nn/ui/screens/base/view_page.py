@@ -1,4 +1,4 @@
-"""One picture or table, and a screen that shows several of them in turn."""
+"""A view, which is one chart or table, and the base class of the screens that have several."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -22,21 +22,27 @@ from tui_nn.ui.words import counted
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A chart, or else a grid. Enter browses the chart's `points` in the box, or else what `pick` gives."""
+    """What a `ViewPage` shows: a `chart`, or else a grid of `fields` with `rows` rows.
+
+    Enter browses the rows whose `points` lie in the plot's box, or else those that `pick` gives. `caption`
+    and `pick` take the row and the column of the grid's cursor.
+    """
 
     chart: Chart | None = None
-    points: Layer | None = None  # One for each row of the sample.
+    points: Layer | None = None  # It has a point for each row of the sample.
     title: str = ""
     fields: Sequence[Field] = ()
     rows: int = 0
     is_matrix: bool = False
     caption: Callable[[int, int], str] = lambda row, column: ""
     pick: Callable[[int, int], tuple[Array, str]] | None = None  # A mask over the sample, and words for it.
-    facts: Sequence[Fact] = ()  # In place of the scores.
-    beside: Callable[[int], Sequence[Fact]] | None = None  # Likewise, for the grid's row.
+    facts: Sequence[Fact] = ()  # The side panel shows these in place of the scores.
+    beside: Callable[[int], Sequence[Fact]] | None = None  # The side panel's facts for a row of the grid.
 
 
 class ViewPage(ScoredPage, GridPage):
+    """A page with tabs for its views, a side panel and a caption. `chosen` names the view that is shown."""
+
     BINDINGS: ClassVar[Keys] = [
         key("enter", "enter", "Browse the rows under the cursor", "browse"),
         key("v", "view(1)", "Show the next view"),
@@ -48,6 +54,7 @@ class ViewPage(ScoredPage, GridPage):
     _shown: tuple[object, ...] = ()
 
     def views(self) -> dict[str, Callable[[], View]]:
+        """Each view's name, and the function that makes it when it is chosen."""
         raise NotImplementedError
 
     def parts(self) -> Iterable[Widget]:
@@ -62,19 +69,26 @@ class ViewPage(ScoredPage, GridPage):
         return self.plot if self.view.chart else self.grid
 
     def offers(self, action: str) -> bool:
-        return {
-            "enter": bool(self.view.points or self.view.pick),
-            "view": bool(self.tabs.names),
-            "search": not self.view.chart,
-        }.get(action, super().offers(action))
+        match action:
+            case "enter":
+                return bool(self.view.points or self.view.pick)
+            case "view":
+                return bool(self.tabs.names)
+            case "search":
+                return not self.view.chart
+        return super().offers(action)
 
     def show(self) -> None:
         views = self.views()
         self.chosen = self.chosen if self.chosen in views else next(iter(views))
         self.tabs.show(self.chosen, list(views) if len(views) > 1 else [])
         view = self.view = views[self.chosen]()
-        same, self._shown = self._shown == (self.sample, self.chosen), (self.sample, self.chosen)
-        self.side.more = "… Enter shows more" if view.beside else "…" if view.facts else "… i shows more"
+        same = self._shown == (self.sample, self.chosen)  # If so, the zoom and the cursor stay.
+        self._shown = (self.sample, self.chosen)
+        if view.beside:
+            self.side.more = "… Enter shows more"
+        else:
+            self.side.more = "…" if view.facts else "… i shows more"
         self.side.show(view.facts or self.scores())
         self.plot.display, self.grid.display = bool(view.chart), not view.chart
         self.heading.display = bool(view.title)
@@ -88,6 +102,7 @@ class ViewPage(ScoredPage, GridPage):
             self.grid.show(view.fields, view.rows, by_cell=view.is_matrix)
 
     def show_again(self) -> None:
+        """Make the view anew after a change to the page's own state, and update the footer."""
         self.show()
         self.post(StateChanged())
 

@@ -1,5 +1,6 @@
 """The rows that Browse lists: their columns, and which of them are kept, in what order."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -15,7 +16,8 @@ from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.open_run import Sample
 
 WORST_FRACTION = 0.05
-EXPORT_ROWS = 50_000
+MIN_WORST_ROWS = 20
+EXPORT_ROWS = 50_000  # Rows are written in blocks, so that an export shows progress and can be cancelled.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +30,15 @@ class ResultColumn:
     is_text: bool = False
 
     def texts(self, positions: Array) -> list[str]:
+        """The cells of these rows, formatted."""
         return [*map(self.text, self.values[positions].tolist())]
 
 
 class Listing:
-    """A position is a row's place in the sample. A column is a `Listed`, or a name in the table."""
+    """A sample's results beside the table's own columns, with filters, search and sorting.
+
+    A position is a row's index in the sample. A column is a `ResultColumn`, or a name in the table.
+    """
 
     def __init__(self, sample: Sample, table: Table | None, label: str) -> None:
         self.sample, self.table = sample, table
@@ -45,9 +51,16 @@ class Listing:
         rest = [name for name in names if name not in (label, sample.target)]
         self.columns: list[ResultColumn | str] = [row, *first, miss, *results, *rest]
 
+    def result(self, title: str) -> ResultColumn:
+        """The column of results with this title."""
+        return next(column for column in self.results if column.title == title)
+
     @cached_property
     def missed(self) -> Array:
-        """A number is missed when it lies outside its interval, or with no intervals outside the band."""
+        """A mask of the misses: a wrong class, or a number outside its interval.
+
+        For a model with no intervals, a number is missed when its error exceeds the sample's RMS.
+        """
         sample = self.sample
         if not sample.is_number:
             return sample.known & (sample.actual != sample.classes.predicted)
@@ -57,16 +70,19 @@ class Listing:
 
     @cached_property
     def loss(self) -> Array:
-        """How wrong each row's estimate is; -1 where there is no telling."""
+        """Each row's absolute error, or 1 minus the probability of its class. It is -1 with no target."""
         sample = self.sample
         if sample.is_number:
             return np.where(sample.known, abs(sample.numbers.predicted - sample.actual), -1)
-        given = sample.classes.probabilities
-        codes = sample.actual.clip(0, given.shape[1] - 1)
-        return np.where(sample.known, 1 - given[np.arange(len(codes)), codes] * (codes == sample.actual), -1)
+        probabilities = sample.classes.probabilities
+        codes = sample.actual.clip(0, probabilities.shape[1] - 1)
+        is_model_class = codes == sample.actual  # A class that was not in training has probability 0.
+        of_actual = np.where(is_model_class, probabilities[np.arange(len(codes)), codes], 0)
+        return np.where(sample.known, 1 - of_actual, -1)
 
     @property
     def filters(self) -> dict[str, Callable[[Array], Array]]:
+        """Each filter by name. It takes positions, and returns those that it keeps."""
         filters = {
             "": lambda kept: kept,
             "misses": lambda kept: kept[self.missed[kept]],
@@ -78,28 +94,33 @@ class Listing:
 
     def _worst(self, positions: Array) -> Array:
         known = positions[self.sample.known[positions]]
-        count = min(max(round(len(known) * WORST_FRACTION), 20), len(known))
-        worst = known[np.argpartition(-self.loss[known], count - 1)[:count]] if count else known
+        if not len(known):
+            return known
+        count = min(max(round(len(known) * WORST_FRACTION), MIN_WORST_ROWS), len(known))
+        worst = known[np.argpartition(-self.loss[known], count - 1)[:count]]
         return worst[np.argsort(-self.loss[worst], kind="stable")]
 
     def texts(self, column: ResultColumn | str, positions: Array) -> list[str]:
+        """A column's cells for these rows, formatted."""
         if isinstance(column, ResultColumn):
             return column.texts(positions)
         assert self.table
         return self.table.text(column, self.sample.rows[positions])
 
     def containing(self, text: str, positions: Array, job: Job) -> Array:
-        """The rows with that text in a cell of the table, or with that row number."""
+        """The positions of the rows with that text in a cell of the table, or with that row number."""
         rows = self.sample.rows[positions]
-        found = rows + 1 == (int(text) if text.isdecimal() else 0)
-        for done, name in enumerate(names := self.table.names if self.table else []):
-            job.advance(done / len(names))
-            assert self.table
-            found |= matching_rows(self.table, name, text)[rows]
+        found = np.zeros(len(rows), bool)
+        if text.isdecimal():
+            found |= rows + 1 == int(text)
+        if self.table:
+            for done, name in enumerate(self.table.names):
+                job.advance(done / len(self.table.names))
+                found |= matching_rows(self.table, name, text)[rows]
         return positions[found]
 
     def sorted(self, positions: Array, column: ResultColumn | str, descending: bool) -> Array:
-        """Blanks come last either way."""
+        """The positions in the order of a column. Blanks come last in either direction."""
         if isinstance(column, ResultColumn):
             ranks = column.values[positions].astype(float)
         else:
@@ -108,7 +129,7 @@ class Listing:
         return positions[np.argsort(-ranks if descending else ranks, kind="stable")]
 
     def frames(self, positions: Array) -> Iterator[pd.DataFrame]:
-        """The rows for a file: the table's own cells, then the results at full precision."""
+        """The rows to export, in blocks: the table's own cells, then the results at full precision."""
         cells = self.table.frame() if self.table else pd.DataFrame(index=range(self.sample.rows.max() + 1))
         names = distinct_names([*cells, *(column.title for column in self.results)])[cells.shape[1] :]
         for start in range(0, len(positions) or 1, EXPORT_ROWS):
@@ -123,7 +144,8 @@ class Listing:
 
 def _numbers(sample: Sample) -> list[ResultColumn]:
     estimate = sample.numbers
-    size = np.abs(estimate.predicted[:: len(sample.rows) // 1000 + 1]).max()
+    stride = len(sample.rows) // 1000 + 1  # A thousand rows are enough to choose the decimals.
+    size = np.abs(estimate.predicted[::stride]).max()
     decimals = len(figure(float(size)).partition(".")[2])
     text = partial(_number_text, decimals)
     columns = {"actual": sample.actual, "predicted": estimate.predicted}
@@ -134,10 +156,12 @@ def _numbers(sample: Sample) -> list[ResultColumn]:
 
 
 def _number_text(decimals: int, value: float) -> str:
-    """The same decimals down a column, unless they would hide the value."""
-    if value != value:
+    """Format a number with its column's decimals, unless it is too small or too large for them."""
+    if math.isnan(value):
         return ""
-    return f"{value:,.{decimals}f}" if 1e12 > abs(value) >= 10**-decimals or not value else figure(value, 1)
+    if value == 0 or 10**-decimals <= abs(value) < 1e12:
+        return f"{value:,.{decimals}f}"
+    return figure(value, 1)
 
 
 def _classes(sample: Sample) -> list[ResultColumn]:

@@ -28,13 +28,17 @@ from tui_nn.ui.words import counted
 
 @dataclass(frozen=True)
 class Query:
+    """The user's filter, search and sort order."""
+
     filter: str = ""
     search: str = ""
-    sort: int | None = None  # A column's place.
+    sort: int | None = None  # The index of the column to sort by.
     descending: bool = False
 
 
 class Browse(ScoredPage, GridPage):
+    """The screen that lists a sample's rows. `wanted` is the latest query, which may still be at work."""
+
     BINDINGS: ClassVar[Keys] = [
         key("enter", "detail", "Show all about the row", "detail"),
         key("f", "filter", "Filter: the misses, the worst, the undetermined, all", "filter"),
@@ -61,48 +65,59 @@ class Browse(ScoredPage, GridPage):
 
     @property
     def selection(self) -> Selection | None:
+        """The rows that another screen asked to list, if they belong to the present sample."""
         selection = self._selection
         return selection if selection and selection.sample is self.sample else None
 
     def show(self) -> None:
         self.listing = Listing(self.sample, self.open_run.table, self.open_run.settings.data.label)
         if self._source != (self.sample, self.selection):
-            self._source, self.wanted, self.grid.row = (self.sample, self.selection), Query(), 0
-            self.grid.column = self.listing.columns.index(self.listing.results[3])
+            self._source = (self.sample, self.selection)
+            self.wanted = Query()
+            self.grid.row = 0
+            self.grid.column = self.listing.columns.index(self.listing.result("predicted"))
         self.fields = [self._field(column) for column in self.listing.columns]
         row = self.grid.row
-        self._list(np.empty(0, int), self.wanted)
+        self._list(np.empty(0, int), self.wanted)  # The old positions may not exist in this listing.
         self.apply_query(self.wanted)
         self.grid.go(row)
 
     def _field(self, column: ResultColumn | str) -> Field:
-        marked = isinstance(column, ResultColumn) and column.title in ("miss", "predicted", "difference")
+        marks_misses = isinstance(column, ResultColumn) and column.title in (
+            "miss",
+            "predicted",
+            "difference",
+        )
 
         def cells(rows: slice) -> list[Cell]:
             positions = self.positions[rows]
-            styles = np.where(self.listing.missed[positions], "red" * marked, "")
-            return list(zip(self.listing.texts(column, positions), map(str, styles), strict=True))
+            texts, missed = self.listing.texts(column, positions), self.listing.missed[positions]
+            return [
+                (text, "red" if miss and marks_misses else "")
+                for text, miss in zip(texts, missed, strict=True)
+            ]
 
         if isinstance(column, ResultColumn):
-            title, is_number, narrow = column.title, not column.is_text, column.is_text
+            title = column.title
+            is_number = not column.is_text
+            narrow = column.is_text
         else:
-            title, is_number = column, self.open_run.results.report["inputs"].get(column) == "number"
+            title = column
+            is_number = self.open_run.results.report["inputs"].get(column) == "number"
             narrow = column == self.open_run.settings.data.label
         return Field(title, cells, right=is_number, widest=12 if narrow else 28, max_fraction=0.15)
 
     def apply_query(self, query: Query) -> None:
+        """List the rows that the query keeps. A search or a sort is done in the background."""
         listing = self.listing
-        kept = listing.filters[query.filter](
-            self.selection.positions if self.selection else np.arange(len(self.sample.rows))
-        )
+        candidates = self.selection.positions if self.selection else np.arange(len(self.sample.rows))
+        kept = listing.filters[query.filter](candidates)
 
         def arrange(job: Job) -> Array:
             found = listing.containing(query.search, kept, job) if query.search else kept
-            return (
-                found
-                if query.sort is None
-                else listing.sorted(found, listing.columns[query.sort], query.descending)
-            )
+            if query.sort is None:
+                return found
+            return listing.sorted(found, listing.columns[query.sort], query.descending)
 
         self.wanted = query
         if query.search or query.sort is not None:
@@ -115,25 +130,28 @@ class Browse(ScoredPage, GridPage):
             self._list(positions, query)
 
     def _list(self, positions: Array, query: Query) -> None:
-        self.positions, self.listed_query, self.grid.row = positions, query, 0
+        self.positions = positions
+        self.listed_query = query
+        self.grid.row = 0
+        arrow = "▼" if query.descending else "▲"
         for index, (field, column) in enumerate(zip(self.fields, self.listing.columns, strict=True)):
             title = column.title if isinstance(column, ResultColumn) else column
-            field.title = "▲▼"[query.descending] * (index == query.sort) + title
+            field.title = arrow + title if index == query.sort else title
         self.grid.show(self.fields, len(positions), by_cell=True)
 
     def moved(self) -> None:
         query, count = self.listed_query, len(self.positions)
-        words = [
-            self.sample.name,
-            self.selection.words if self.selection else "",
-            query.filter,
-            query.search and f"/{query.search}",
-        ]
+        parts = [self.sample.target, self.sample.name]
+        if self.selection:
+            parts.append(self.selection.words)
+        if query.filter:
+            parts.append(query.filter)
+        if query.search:
+            parts.append(f"/{query.search}")
+        if self.open_run.table_problem:
+            parts.append("no table (Enter says why)")
         place = f"{min(self.grid.row + 1, count):,} of {counted(count)}"
-        missing = " · no table (Enter says why)" * bool(self.open_run.table_problem)
-        self.caption.show(
-            [Fact(f"{self.sample.target} · " + " · ".join(filter(None, words)) + missing, place)]
-        )
+        self.caption.show([Fact(" · ".join(parts), place)])
 
     def back(self) -> bool:
         if searched := bool(self.session.open_run and self.wanted.search):
@@ -149,9 +167,12 @@ class Browse(ScoredPage, GridPage):
         )
 
     def action_sort(self) -> None:
-        same = self.wanted.sort == self.grid.column
-        sort = None if same and self.wanted.descending else self.grid.column
-        self.apply_query(replace(self.wanted, sort=sort, descending=same and not self.wanted.descending))
+        if self.wanted.sort != self.grid.column:
+            self.apply_query(replace(self.wanted, sort=self.grid.column, descending=False))
+        elif not self.wanted.descending:
+            self.apply_query(replace(self.wanted, descending=True))
+        else:
+            self.apply_query(replace(self.wanted, sort=None, descending=False))
 
     async def action_search(self) -> None:
         def search(text: str) -> None:
@@ -161,19 +182,19 @@ class Browse(ScoredPage, GridPage):
         await self.ask(Prompt("Search", search, value=self.wanted.search, about=about))
 
     async def action_detail(self) -> None:
-        sample, table, at = self.sample, self.open_run.table, self.positions[self.grid.row]
-        row = sample.rows[at : at + 1]
-        actual = self.listing.results[2].texts(np.array([at]))[0]
-        facts = [
-            heading(sample.target),
-            Fact("Actual", actual or "blank"),
-            *prediction_facts(sample.estimate, at),
-        ]
-        facts += [] if sample.is_number else vote_facts(sample.classes, at)
+        sample, table, position = self.sample, self.open_run.table, self.positions[self.grid.row]
+        rows = sample.rows[[position]]
+        actual = self.listing.result("actual").texts(np.array([position]))[0]
+        facts = [heading(sample.target), Fact("Actual", actual or "blank")]
+        facts += prediction_facts(sample.estimate, position)
+        if not sample.is_number:
+            facts += vote_facts(sample.classes, position)
         facts += [GAP, heading("In the table")]
-        facts += [Fact(name, table.text(name, row)[0]) for name in table.names] if table else []
-        facts += [problem(self.open_run.table_problem)] if self.open_run.table_problem else []
-        await self.ask(Reader(f"Row {row[0] + 1}", facts))
+        if table:
+            facts += [Fact(name, table.text(name, rows)[0]) for name in table.names]
+        if self.open_run.table_problem:
+            facts.append(problem(self.open_run.table_problem))
+        await self.ask(Reader(f"Row {rows[0] + 1}", facts))
 
     async def action_export(self) -> None:
         listing, positions = self.listing, self.positions

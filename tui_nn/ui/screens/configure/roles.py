@@ -1,6 +1,4 @@
-"""A column's role or kind, as a change to the settings."""
-
-from typing import Any
+"""Turning a choice of a column's role or kind into a change to the settings."""
 
 from tui_nn.settings import Chosen, InputError
 from tui_nn.table import Column
@@ -19,21 +17,30 @@ KINDS = {"number": "data.numbers", "category": "data.categories", "date": "data.
 
 
 def with_role(chosen: Chosen, columns: list[Column], column: Column, role: str) -> Chosen:
+    """The chosen settings once `column` has one of the ROLES. The only target cannot be given up."""
     targets = chosen.get("data.targets") or [other.name for other in columns if other.role == "target"]
-    others = [name for name in targets if name != column.name]
-    if column.role == "target" and not others and "target" not in role:
-        raise InputError(f"{column.name} is the only target. First move to another column and press p.")
+    other_targets = [name for name in targets if name != column.name]
     changed = _without(chosen, column.name, "data.ignore", "data.keep", *SINGLE_COLUMN_ROLES.values())
-    if "target" in role or column.role == "target":
-        changed["data.targets"] = others * (role != "target") + [column.name] * ("target" in role)
+    if role == "target":
+        changed["data.targets"] = [column.name]
+    elif role == "extra target":
+        changed["data.targets"] = [*other_targets, column.name]
+    elif column.role == "target":
+        if not other_targets:
+            raise InputError(f"{column.name} is the only target. First move to another column and press p.")
+        changed["data.targets"] = other_targets
+
     if role in SINGLE_COLUMN_ROLES:
         changed[SINGLE_COLUMN_ROLES[role]] = column.name
-    elif role == "ignored" or (role == "input" and column.set_aside):
-        _add(changed, "data.ignore" if role == "ignored" else "data.keep", column.name)
+    elif role == "ignored":
+        _add(changed, "data.ignore", column.name)
+    elif role == "input" and column.set_aside:
+        _add(changed, "data.keep", column.name)
     return changed
 
 
 def with_kind(chosen: Chosen, column: Column, kind: str) -> Chosen:
+    """The chosen settings once `column` is read as one of the KINDS. With any other, it is guessed."""
     changed = _without(chosen, column.name, *KINDS.values())
     if kind in KINDS:
         _add(changed, KINDS[kind], column.name)
@@ -45,13 +52,12 @@ def _add(chosen: Chosen, key: str, name: str) -> None:
 
 
 def _without(chosen: Chosen, name: str, *keys: str) -> Chosen:
-    def rest(value: Any) -> Any:
-        return (
-            [other for other in value if other != name]
-            if isinstance(value, list)
-            else value != name and value
-        )
-
-    return {key: value for key, value in chosen.items() if key not in keys} | {
-        key: rest(chosen[key]) for key in keys if key in chosen and rest(chosen[key])
-    }
+    """Take a column's name out of these settings, and drop those that it leaves empty."""
+    changed = dict(chosen)
+    for key in keys:
+        value = changed.pop(key, None)
+        if isinstance(value, list):
+            value = [other for other in value if other != name]
+        if value and value != name:
+            changed[key] = value
+    return changed

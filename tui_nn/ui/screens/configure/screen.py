@@ -1,6 +1,6 @@
 """Each column's role and kind, and what was guessed about the table."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import ClassVar
 
@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from tui_nn.charts import bar, sparkline
 from tui_nn.settings import CATALOGUE
-from tui_nn.table import Column, Table
+from tui_nn.table import Column, Dataset, Table
 from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.screens.configure.roles import ROLES, with_kind, with_role
@@ -21,9 +21,12 @@ from tui_nn.ui.words import counted, rounded
 
 STYLES = {"target": "bold magenta", "input": "", "ignored": "dim"}
 VALUES_WIDTH = 15
+MAX_LISTED_LEVELS = 12
 
 
 class Configure(GridPage):
+    """The screen that lists the table's columns, and changes their roles and kinds."""
+
     BINDINGS: ClassVar[Keys] = [
         TRAIN,
         key("enter", "roles", "Choose the column's role", "role"),
@@ -45,69 +48,36 @@ class Configure(GridPage):
         return self.session.draft, self.session.settings
 
     def empty_message(self) -> str:
-        if not (preview := self.session.draft):
+        preview = self.session.draft
+        if not preview:
             return f"Reading {self.session.project.data_path.name}…"
-        return (
-            ""
-            if preview.columns
-            else f"{preview.problem}\n\nR reads it again, 2 opens the settings, and o another file."
-        )
+        if not preview.columns:
+            return f"{preview.problem}\n\nR reads it again, 2 opens the settings, and o another file."
+        return ""
 
     def show(self) -> None:
         preview, settings = self.session.draft, self.session.settings
         assert preview and preview.table
-        self.columns = columns = preview.columns
-        targets = ", ".join(preview.dataset.targets) if preview.dataset else ""
-        inputs = len(preview.dataset.inputs) if preview.dataset else 0
-        verb = "Forecast" if preview.dataset and preview.dataset.series else "Predict"
-        job = f"{verb} {targets} from {counted(inputs, 'input')}" if targets else "Not ready to train"
+        self.columns = preview.columns
         how = f"{counted(len(preview.table))} · {settings.model.upper()} · preset {settings.preset}"
-        self.summary.show([Fact(job, how, "bold")])
-
-        def styled(texts: Iterable[str], style: str = "") -> list[tuple[str, str]]:
-            return [
-                (text, "dim" if column.role == "ignored" else style or STYLES.get(column.role, "cyan"))
-                for text, column in zip(texts, columns, strict=True)
-            ]
-
-        fields = [
-            field("column", styled(column.name for column in columns), widest=16, max_fraction=0.2),
-            field("role", styled(column.role for column in columns)),
-            field("kind", styled(column.kind for column in columns)),
-            field(
-                "blank",
-                styled(f"{column.missing:,}" if column.missing else "" for column in columns),
-                right=True,
-            ),
-            field("values", styled(map(_values, columns)), widest=VALUES_WIDTH, max_fraction=0.15),
-            field(
-                "shape",
-                styled((sparkline(column.histogram) for column in columns), "blue"),
-                highlighted=False,
-            ),
-            field("alone", styled((_power(column) for column in columns), "green"), highlighted=False),
-            field(
-                "note",
-                [(column.description or column.reason, "dim") for column in columns],
-                widest=90,
-                highlighted=False,
-            ),
-        ]
-        self.grid.styles.height = len(columns) + 1
-        self.grid.show(fields, len(columns))
-        self.first_rows.show(
-            [_cells(preview.table, column) for column in columns], len(preview.table), frozen=0
-        )
+        self.summary.show([Fact(_task(preview.dataset), how, "bold")])
+        self.grid.styles.height = len(self.columns) + 1
+        self.grid.show(_column_fields(self.columns), len(self.columns))
+        cells = [_cells(preview.table, column) for column in self.columns]
+        self.first_rows.show(cells, len(preview.table), frozen=0)
 
     @property
     def column(self) -> Column:
+        """The column under the cursor."""
         return self.columns[self.grid.row]
 
     def moved(self) -> None:
         problems = self._problems()
-        if not self.session.settings.data.targets:  # The first says only what the heading shows.
+        if not self.session.settings.data.targets:
+            # The first warning names the proposed target, which the heading shows already.
             problems = problems[1:] + problems[:1]
-        self.about.more = f"… i shows {f'all {len(problems)} warnings' if len(problems) > 1 else 'the rest'}"
+        hidden = f"all {len(problems)} warnings" if len(problems) > 1 else "the rest"
+        self.about.more = f"… i shows {hidden}"
         self.about.show([*problems[:1], self._described(self.column), *problems[1:], *self._notes()])
 
     def _problems(self) -> list[Fact]:
@@ -121,15 +91,16 @@ class Configure(GridPage):
         return [*map(aside, (preview.dataset or preview.table).notes)]
 
     def _described(self, column: Column) -> Fact:
-        levels = ", ".join(column.levels[:12]) + ", …" * (len(column.levels) > 12)
-        parts = [
-            column.description,
-            ("set aside: " * column.set_aside) + column.reason,
-            levels or column.summary,
-            column.codes and f"missing codes {codes_text(column.codes)}",
-            column.power is not None and f"alone it explains {column.power:.0%} of the target",
-        ]
-        return Fact(f"{column.name}: " + " · ".join(str(part) for part in parts if part))
+        levels = ", ".join(column.levels[:MAX_LISTED_LEVELS])
+        if len(column.levels) > MAX_LISTED_LEVELS:
+            levels += ", …"
+        reason = f"set aside: {column.reason}" if column.set_aside else column.reason
+        parts = [column.description, reason, levels or column.summary]
+        if column.codes:
+            parts.append(f"missing codes {codes_text(column.codes)}")
+        if column.power is not None:
+            parts.append(f"alone it explains {column.power:.0%} of the target")
+        return Fact(f"{column.name}: " + " · ".join(part for part in parts if part))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action == "read" or super().check_action(action, parameters)
@@ -164,8 +135,41 @@ class Configure(GridPage):
         await self.ask(Reader("What was guessed", facts))
 
 
+def _task(dataset: Dataset | None) -> str:
+    if not (dataset and dataset.targets):
+        return "Not ready to train"
+    verb = "Forecast" if dataset.series else "Predict"
+    return f"{verb} {', '.join(dataset.targets)} from {counted(len(dataset.inputs), 'input')}"
+
+
+def _column_fields(columns: list[Column]) -> list[Field]:
+    """The fields of the grid, which has a row for each of the table's columns."""
+
+    def cells(text: Callable[[Column], str], style: str = "") -> list[Cell]:
+        return [(text(column), _style(column, style)) for column in columns]
+
+    blanks = cells(lambda column: f"{column.missing:,}" if column.missing else "")
+    notes = cells(lambda column: column.description or column.reason, "dim")
+    return [
+        field("column", cells(lambda column: column.name), widest=16, max_fraction=0.2),
+        field("role", cells(lambda column: column.role)),
+        field("kind", cells(lambda column: column.kind)),
+        field("blank", blanks, right=True),
+        field("values", cells(_values), widest=VALUES_WIDTH, max_fraction=0.15),
+        field("shape", cells(lambda column: sparkline(column.histogram), "blue"), highlighted=False),
+        field("alone", cells(_power, "green"), highlighted=False),
+        field("note", notes, widest=90, highlighted=False),
+    ]
+
+
+def _style(column: Column, own_style: str) -> str:
+    if own_style and column.role != "ignored":
+        return own_style
+    return STYLES.get(column.role, "cyan")
+
+
 def _values(column: Column) -> str:
-    """A long range is rounded, not cut. The line below the grid has it in full."""
+    """A column's range or levels. A long range is rounded to fit; the panel below has it in full."""
     if column.span and len(column.summary) > VALUES_WIDTH:
         return " to ".join(map(rounded, column.span))
     return column.summary

@@ -1,4 +1,4 @@
-"""What drives the model: importance, response curves, what-if, and its shape or its rules."""
+"""Explanations of the model: importance, response curves, what-if, and its architecture or its rules."""
 
 from collections.abc import Callable, Hashable
 from functools import cache, partial
@@ -20,6 +20,8 @@ from tui_nn.ui.widgets.facts import Fact, aside, problem
 
 
 class Explain(ViewPage):
+    """The screen of explanations. Each is computed in the background when first shown, and then kept."""
+
     BINDINGS: ClassVar[Keys] = [
         key("enter", "enter", "Show the input's response, change its value, or read the rule", "open"),
         key("n", "step(1)", "Show the next input, or the next row", "next"),
@@ -42,17 +44,20 @@ class Explain(ViewPage):
         return *super().basis(), self._latest_answer
 
     def empty_message(self) -> str:
-        if (open_run := self.session.open_run) and open_run.file:
+        open_run = self.session.open_run
+        if not open_run:
+            return super().empty_message()
+        if open_run.file:
             return "Explanations come from the run's own rows. On Runs (9), Enter opens those."
-        return (
-            super().empty_message()
-            or self.open_run.table_problem
-            or ("" if self.open_run.table else "Reading the rows…")
-        )
+        if open_run.table_problem:
+            return open_run.table_problem
+        return "" if open_run.table else "Reading the rows…"
 
     def show(self) -> None:
         if self._explained_run is not self.open_run:
-            self._explained_run, self.column, self.row = self.open_run, "", int(self.sample.rows[0])
+            self._explained_run = self.open_run
+            self.column = ""  # The input whose response is shown.
+            self.row = int(self.sample.rows[0])  # The row that what-if is about.
             self.explainer = cache(partial(_explainer, self.open_run))
             self.changes: dict[str, str] = {}
             self._answers: dict[Hashable, Any] = {}
@@ -75,7 +80,7 @@ class Explain(ViewPage):
     def _answer(
         self, question: Hashable, work: Callable[[Explainer, Job], Any], view: Callable[[Any], View]
     ) -> View:
-        """The view of an answer, which is worked out in the background the first time."""
+        """The view of what `work` computes. Until that is cached under `question`, a placeholder."""
         answers, explainer = self._answers, self.explainer
         if question in answers:
             return view(answers[question])
@@ -91,7 +96,7 @@ class Explain(ViewPage):
 
     @property
     def inputs(self) -> list[str]:
-        """By falling importance, once that is known."""
+        """The inputs' names, the most important first once importance has been computed."""
         known = self._answers.get("importance")
         return list(known.shares if known else self.open_run.results.report["inputs"])
 
@@ -127,14 +132,19 @@ class Explain(ViewPage):
         return self._answer("shape", work, lambda answer: views.structure(*answer))
 
     def offers(self, action: str) -> bool:
-        ready = self.chosen == "what-if" and self._question in self._answers
-        return {
-            "enter": ready or (self.chosen in ("importance", "rules") and self.view.rows > 0),
-            **dict.fromkeys(["step", "pick"], self.chosen in ("response", "what-if")),
-            "undo": ready and bool(self.changes),
-            "nearest": ready,
-            **dict.fromkeys(["sample", "samples"], False),
-        }.get(action, super().offers(action))
+        has_what_if = self.chosen == "what-if" and self._question in self._answers
+        match action:
+            case "enter":
+                return has_what_if or (self.chosen in ("importance", "rules") and self.view.rows > 0)
+            case "step" | "pick":
+                return self.chosen in ("response", "what-if")
+            case "undo":
+                return has_what_if and bool(self.changes)
+            case "nearest":
+                return has_what_if
+            case "sample" | "samples":
+                return False
+        return super().offers(action)
 
     async def action_enter(self) -> None:
         if self.view.beside:
@@ -144,7 +154,7 @@ class Explain(ViewPage):
             return self._show_response(name)
 
         def change(text: str) -> None:
-            self.explainer().what_if(self.row, self.changes | {name: text})  # Refuses what cannot be read.
+            self.explainer().what_if(self.row, self.changes | {name: text})  # This raises for a bad value.
             self.changes[name] = text
             self.show_again()
 

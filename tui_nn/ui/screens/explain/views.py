@@ -1,4 +1,4 @@
-"""Views of why the model predicts what it does."""
+"""The views of the Explain screen."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ import numpy as np
 from tui_nn.analysis.explain import Explainer, Importance, Response, Rule
 from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts import bar
-from tui_nn.charts.figures import LINE_STYLES, line_chart
+from tui_nn.charts.figures import line_chart
 from tui_nn.charts.viewport import Array
 from tui_nn.model import Estimates
 from tui_nn.table import OnProgress
@@ -20,9 +20,13 @@ from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 from tui_nn.ui.widgets.grid import field
 from tui_nn.ui.words import counted
 
+MAX_CURVES = 4  # More cannot be told apart in a terminal.
+
 
 @dataclass(frozen=True)
 class WhatIf:
+    """One row's predictions before and after some of its cells change, and its nearest training rows."""
+
     row: int
     cells: dict[str, str]
     changes: dict[str, str]
@@ -32,6 +36,7 @@ class WhatIf:
 
 
 def importance(bar_cells: int, found: Importance) -> View:
+    """Each input's permutation importance, with a bar of up to `bar_cells` cells."""
     shares, top = list(found.shares.values()), max(found.shares.values()) or 1
     fields = [
         field("input", list(found.shares), widest=20, max_fraction=0.3),
@@ -58,15 +63,19 @@ def importance(bar_cells: int, found: Importance) -> View:
 
 
 def response(column: str, target: str, found: Response) -> View:
-    """Of many classes, those that move the most."""
-    names = sorted(found.curves, key=lambda name: -np.ptp(found.curves[name]))[: len(LINE_STYLES) - 2]
+    """The mean prediction as one input varies: a chart for a number, and a table for a category.
+
+    Of many classes, only those whose probability changes the most are shown.
+    """
+    names = sorted(found.curves, key=lambda name: -np.ptp(found.curves[name]))[:MAX_CURVES]
     subject = target if len(found.curves) == 1 else "probability of each class"
     facts = [
         heading(column),
         GAP,
         Fact(f"The mean predicted {subject} as {column} changes, and nothing else does."),
     ]
-    facts += [GAP, aside(f"The {len(names)} classes that move the most.")] * (len(names) < len(found.curves))
+    if len(names) < len(found.curves):
+        facts += [GAP, aside(f"The {len(names)} classes that move the most.")]
     if isinstance(found.values[0], str):
         fields = [field(name, [*map(figure, found.curves[name])], right=True) for name in names]
         return View(
@@ -81,12 +90,14 @@ def response(column: str, target: str, found: Response) -> View:
 def compute_what_if(
     explainer: Explainer, row: int, changes: dict[str, str], on_progress: OnProgress
 ) -> WhatIf:
+    """Predict a row as it is, and with the `changes` to its cells."""
     before, after = explainer.what_if(row, {}), explainer.what_if(row, changes)
     nearest, _ = explainer.nearest(row, changes, on_progress=on_progress)
     return WhatIf(row, explainer.cells(row), changes, before, after, nearest)
 
 
 def what_if(open_run: OpenRun, case: WhatIf) -> View:
+    """A row's inputs and their changes, beside both predictions and the nearest training rows."""
     sample = open_run.sample
 
     def actual(row: int) -> str:
@@ -111,7 +122,7 @@ def what_if(open_run: OpenRun, case: WhatIf) -> View:
 
 
 def structure(shape: list[str], rules: list[Rule]) -> View:
-    """SFAM's nodes as rules, or else the networks' layers."""
+    """SFAM's nodes as rules or, with no rules, the layers of the networks."""
     if not rules:
         lines = [part for line in shape for part in [*re.split(r" \(|(?= →)|\), ", line), ""]]
         facts = [

@@ -1,7 +1,6 @@
 """The confusion matrix."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -19,52 +18,54 @@ def matrix_view(sample: Sample) -> View:
     names, predicted = sample.classes.classes, sample.classes.predicted
     counts = confusion(sample.actual[sample.known], predicted[sample.known], len(names))
     recall, precision = recall_and_precision(counts)
-    lines, totals = len(counts), counts.sum(axis=1)
+    actual_classes = len(counts)  # This can count a class that the model does not know.
+    totals = counts.sum(axis=1)
+    rows = actual_classes + 2  # The totals and the precision come last.
 
-    def cells(column: int, rows: slice) -> list[Cell]:
-        body = [
-            (f"{count:,}" if count else "·", "dim" if not count else "bold green" if row == column else "red")
-            for row, count in enumerate(counts[:, column].tolist())
-        ]
-        return [*body, f"{counts[:, column].sum():,}", _percent_cell(precision[column])][rows]
+    def cells(code: int, in_view: slice) -> list[Cell]:
+        body = [_count_cell(count, row == code) for row, count in enumerate(counts[:, code].tolist())]
+        return [*body, f"{counts[:, code].sum():,}", _percent_cell(precision[code])][in_view]
 
-    def pick(row: int, field: int) -> tuple[Array, str]:
-        inside, words = sample.known, []
-        if row < lines:
-            inside, words = sample.actual == row, [f"actual {sample.class_name(row)}"]
-        if field <= len(names):
-            inside = inside & (predicted == field - 1)
-            words.append(f"predicted {names[field - 1]}")
-        return inside, ", ".join(words) or "labelled"
+    def pick(row: int, column: int) -> tuple[Array, str]:
+        code = column - 1  # The first column holds the names.
+        mask = sample.known
+        words = []
+        if row < actual_classes:
+            mask = sample.actual == row
+            words.append(f"actual {sample.class_name(row)}")
+        if code < len(names):
+            mask = mask & (predicted == code)
+            words.append(f"predicted {names[code]}")
+        return mask, ", ".join(words) or "labelled"
 
-    def caption(row: int, field: int) -> str:
-        inside, words = pick(row, field)
-        parts = [f"{words[0].upper()}{words[1:]}: {counted(np.count_nonzero(inside))}"]
-        parts += [f"recall {percent(fraction)}" for fraction in recall[row : row + 1]]
-        return " · ".join(
-            parts + [f"precision {percent(fraction)}" for fraction in precision[field - 1 : field]]
-        )
+    def caption(row: int, column: int) -> str:
+        mask, words = pick(row, column)
+        parts = [f"{words[0].upper()}{words[1:]}: {counted(np.count_nonzero(mask))}"]
+        if row < len(recall):
+            parts.append(f"recall {percent(recall[row])}")
+        if 0 < column <= len(precision):
+            parts.append(f"precision {percent(precision[column - 1])}")
+        return " · ".join(parts)
 
-    tight: dict[str, Any] = {"right": True, "gap": ""}
-    sized: dict[str, Any] = tight | {
-        "widest": max(len(f"{totals.sum():,}"), 7),
-        "max_fraction": 0.5 / len(names),
-    }
+    row_names = [*map(sample.class_name, range(actual_classes)), "total", "precision"]
+    recalls = [*map(_percent_cell, recall)] + [""] * (rows - len(recall))
+    count_width = max(len(f"{totals.sum():,}"), 7)
+    count_field = partial(Field, right=True, gap="", widest=count_width, max_fraction=0.5 / len(names))
     fields = [
-        field(
-            "",
-            [*map(sample.class_name, range(lines)), "total", "precision"],
-            widest=9,
-            max_fraction=0.2,
-            gap="",
-        ),
-        *(Field(name, partial(cells, column), **sized) for column, name in enumerate(names)),
-        field("total", [*(f"{total:,}" for total in [*totals, totals.sum()]), ""], **tight),
-        field("recall", [*map(_percent_cell, recall), *[""] * (lines + 2 - len(recall))], **tight),
+        field("", row_names, widest=9, max_fraction=0.2, gap=""),
+        *(count_field(name, partial(cells, code)) for code, name in enumerate(names)),
+        field("total", [*(f"{total:,}" for total in totals), f"{totals.sum():,}", ""], right=True, gap=""),
+        field("recall", recalls, right=True, gap=""),
     ]
     title = "↓ actual  → predicted"
-    return View(title=title, fields=fields, rows=lines + 2, is_matrix=True, caption=caption, pick=pick)
+    return View(title=title, fields=fields, rows=rows, is_matrix=True, caption=caption, pick=pick)
+
+
+def _count_cell(count: int, is_correct: bool) -> Cell:
+    if not count:
+        return "·", "dim"
+    return f"{count:,}", "bold green" if is_correct else "red"
 
 
 def _percent_cell(fraction: float) -> Cell:
-    return (f"{fraction:.0%}" if fraction == fraction else "-"), "cyan"
+    return "-" if np.isnan(fraction) else f"{fraction:.0%}", "cyan"

@@ -1,4 +1,4 @@
-"""Views of how well one class's probability tells it from the rest."""
+"""The views of one class against the rest: ROC and similar curves, and the threshold."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,10 +18,12 @@ from tui_nn.ui.words import counted
 
 @dataclass(frozen=True)
 class Curve:
+    """A kind of curve. `points` takes a mask of the positive rows and their probabilities."""
+
     title: str
     points: Callable[[Array, Array], tuple[Array, Array]]
     guide: str
-    ends: Callable[[float], list[float]]  # Of the guide, from the class's share of the rows.
+    ends: Callable[[float], list[float]]  # The guide's y at x = 0 and 1, given the fraction of positives.
 
 
 CURVES = {
@@ -36,6 +38,7 @@ CURVES = {
 
 
 def curve_view(kind: Curve, sample: Sample, code: int) -> View:
+    """One kind of curve for the class with this code, over its reference line."""
     positive, probability = _against_the_rest(sample, code)
     name, area = sample.class_name(code), scores.auc(positive, probability)
     chance = guide(kind.guide, [0, 1], kind.ends(positive.mean()))
@@ -45,13 +48,11 @@ def curve_view(kind: Curve, sample: Sample, code: int) -> View:
 
 
 def threshold_view(sample: Sample, code: int, threshold: float) -> View:
-    """What comes of calling every row at or above `level` that class."""
+    """Precision and recall by threshold, and the counts if rows at or above this one are positive."""
     positive, probability = _against_the_rest(sample, code)
-    thresholds = np.append(np.linspace(0, 1, 201), threshold)
-    hits, alarms = (
-        len(part) - np.sort(part).searchsorted(thresholds)
-        for part in (probability[positive], probability[~positive])
-    )
+    thresholds = np.append(np.linspace(0, 1, 201), threshold)  # The chosen one is last.
+    hits = _count_at_least(probability[positive], thresholds)
+    alarms = _count_at_least(probability[~positive], thresholds)
     name, count = sample.class_name(code), np.count_nonzero(positive)
     with np.errstate(invalid="ignore"):
         recall, precision = hits / count, hits / (hits + alarms)
@@ -84,9 +85,14 @@ def threshold_view(sample: Sample, code: int, threshold: float) -> View:
 
 
 def cost_of(threshold: float) -> float:
-    """The cost of a miss, beside 1 for a false alarm, that puts a decision between two classes at `level`."""
+    """The cost of a miss that puts the decision at this threshold, if a false alarm costs 1."""
     return (1 - threshold) / threshold
 
 
+def _count_at_least(values: Array, thresholds: Array) -> Array:
+    return len(values) - np.sort(values).searchsorted(thresholds)
+
+
 def _against_the_rest(sample: Sample, code: int) -> tuple[Array, Array]:
+    """For the labelled rows: a mask of those in the class, and its predicted probability."""
     return sample.actual[sample.known] == code, sample.classes.probabilities[sample.known, code]

@@ -1,4 +1,4 @@
-"""How good the model is: the scatter graph or the confusion matrix, and the finer views after them."""
+"""The scores, with the scatter graph or the confusion matrix, and further views of the errors."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -28,6 +28,8 @@ THRESHOLDS = [
 
 
 class Results(ViewPage):
+    """The screen that shows how good the model is."""
+
     BINDINGS: ClassVar[Keys] = [
         key("left_square_bracket", "move_threshold(-1)", "Lower the threshold", "threshold", "[ ]"),
         key("right_square_bracket", "move_threshold(1)", "Raise the threshold"),
@@ -69,7 +71,7 @@ class Results(ViewPage):
 
     @property
     def code(self) -> int:
-        """The class that the user chose, or else the rarest."""
+        """The code of the positive class: the one that the user chose, or else the rarest."""
         names = self.sample.classes.classes
         if self.positive_class in names:
             return names.index(self.positive_class)
@@ -77,11 +79,14 @@ class Results(ViewPage):
         return int(np.where(counts, counts, np.inf).argmin())
 
     def offers(self, action: str) -> bool:
-        return {
-            **dict.fromkeys(["move_threshold", "keep"], self.chosen == "threshold"),
-            "classes": self.chosen in (*CURVES, "threshold"),
-            "costs": not self.sample.is_number,
-        }.get(action, super().offers(action))
+        match action:
+            case "move_threshold" | "keep":
+                return self.chosen == "threshold"
+            case "classes":
+                return self.chosen in (*CURVES, "threshold")
+            case "costs":
+                return not self.sample.is_number
+        return super().offers(action)
 
     async def action_with_run(self, name: str) -> None:
         await self.ask(RUN_ACTIONS[name].ask(self.session, self.open_run.run))

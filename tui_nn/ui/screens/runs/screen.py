@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 from textual.widget import Widget
 
+from tui_nn.charts import Chart
 from tui_nn.charts.figures import line_chart
-from tui_nn.charts.viewport import Array
 from tui_nn.project import Run, summarize
 from tui_nn.settings import CATALOGUE, InputError
 from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
@@ -15,15 +15,17 @@ from tui_nn.ui.actions.training import resume, train
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.page import GridPage
 from tui_nn.ui.screens.runs.differences import differences
-from tui_nn.ui.state.learning_curve import LearningCurve
+from tui_nn.ui.state.learning_curve import EPOCH, TRAINING_ERROR, VALIDATION_ERROR, LearningCurve
 from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.widgets.dialogs import Reader
 from tui_nn.ui.widgets.facts import Fact
-from tui_nn.ui.widgets.grid import field
+from tui_nn.ui.widgets.grid import Cell, field
 from tui_nn.ui.widgets.plot import Plot
 
 
 class Runs(GridPage):
+    """The screen that lists the runs, newest first, over the learning curves of the marked ones."""
+
     BINDINGS: ClassVar[Keys] = [
         key("enter", "open", "Open the run", "open"),
         key("space", "mark", "Keep its curve on show, to compare", "compare"),
@@ -52,50 +54,44 @@ class Runs(GridPage):
         return "" if self.session.project.runs() else "There are no runs yet. t trains the first."
 
     def show(self) -> None:
-        self.summaries = runs = [summarize(run) for run in self.session.project.runs()[::-1]]
+        self.summaries = summaries = [summarize(run) for run in reversed(self.session.project.runs())]
         pinned = self.session.project.pinned
+        numbers: list[Cell] = []
+        statuses: list[Cell] = []
+        for summary in summaries:
+            number = summary.run.number
+            numbers.append(f"• {number}" if number in self.marked else f" {number}")
+            statuses.append(("pinned", "bold cyan") if number == pinned else summary.status)
         fields = [
-            field(
-                "run",
-                [f"{'•' * (each.run.number in self.marked)} {each.run.number}" for each in runs],
-                right=True,
-            ),
-            field(
-                "status",
-                [("pinned", "bold cyan") if each.run.number == pinned else each.status for each in runs],
-            ),
-            field("model", [each.model for each in runs]),
-            field("score", [each.score for each in runs], widest=40),
-            field("differs by", differences(runs), widest=200),
+            field("run", numbers, right=True),
+            field("status", statuses),
+            field("model", [summary.model for summary in summaries]),
+            field("score", [summary.score for summary in summaries], widest=40),
+            field("differs by", differences(summaries), widest=200),
         ]
-        self.grid.styles.height = len(runs) + 1
-        self.grid.show(fields, len(runs))
+        self.grid.styles.height = len(summaries) + 1
+        self.grid.show(fields, len(summaries))
 
     @property
     def run(self) -> Run:
+        """The run under the cursor."""
         return self.summaries[self.grid.row].run
 
     def moved(self) -> None:
-        shown = [
-            each
-            for each in self.summaries[::-1]
-            if each.run.number in self.marked and each.run is not self.run
+        current = self.summaries[self.grid.row]
+        marked = [
+            each for each in self.summaries[::-1] if each.run.number in self.marked and each is not current
         ]
-        keys = {(each.run.number, each.status): each.run for each in [*shown, self.summaries[self.grid.row]]}
-        if unread := {key: run for key, run in keys.items() if key not in self.learning_curves}:
+        # A curve is cached by its run's status too, since it grows until the run has finished.
+        runs = {(each.run.number, each.status): each.run for each in [*marked, current]}
+        if unread := {key: run for key, run in runs.items() if key not in self.learning_curves}:
             self.jobs.start(
                 "Reading the curves",
                 lambda job: {key: LearningCurve(run.history()) for key, run in unread.items()},
                 self._keep,
             )
-            return
-        learning_curves = {f"run {key[0]}": self.learning_curves[key] for key in keys}
-        units = dict.fromkeys(
-            learning_curve.last.unit for learning_curve in learning_curves.values() if learning_curve.last
-        )
-        self.plot.show(
-            line_chart(f"{', '.join(units)} by epoch", dict(map(_error_curve, learning_curves.items())))
-        )
+        else:
+            self.plot.show(_error_chart({run.number: self.learning_curves[key] for key, run in runs.items()}))
 
     def _keep(self, learning_curves: dict[tuple[int, str], LearningCurve]) -> None:
         self.learning_curves |= learning_curves
@@ -148,8 +144,14 @@ class Runs(GridPage):
         await self.ask(Reader(f"Settings of run {run.number}, the chosen ones first", facts))
 
 
-def _error_curve(named: tuple[str, LearningCurve]) -> tuple[str, tuple[Array, Array]]:
-    """The validation error, or the training error of a run that measured no other."""
-    name, points = named[0], named[1].shown[1]
-    validated = np.isfinite(points[:, 2]).any()
-    return name + " (train)" * (not validated), (points[:, 0], points[:, 1 + validated])
+def _error_chart(curves: dict[int, LearningCurve]) -> Chart:
+    """The validation error of each run by its number, or the training error of a run that has no other."""
+    lines = {}
+    for number, curve in curves.items():
+        _, points = curve.shown
+        if np.isfinite(points[:, VALIDATION_ERROR]).any():
+            lines[f"run {number}"] = points[:, EPOCH], points[:, VALIDATION_ERROR]
+        else:
+            lines[f"run {number} (train)"] = points[:, EPOCH], points[:, TRAINING_ERROR]
+    units = dict.fromkeys(curve.last.unit for curve in curves.values() if curve.last)
+    return line_chart(f"{', '.join(units)} by epoch", lines)
