@@ -61,7 +61,7 @@ async def test_random_bursts_on_every_screen_never_end_the_app(app, seed, monkey
 )
 async def test_the_palette_takes_a_burst(app, burst):
     async with app() as user:
-        await user.press_at_once("colon", *burst, "escape", "colon", *"Advanced", "enter")
+        await user.press_at_once("colon", *burst, "escape", "colon", *"Adv", "tab", *"anced", "enter")
         assert (user.app.screen, user.shell.current) == (user.shell, "advanced")
 
 

@@ -33,6 +33,7 @@ class Palette(Dialog):
         self.commands = commands
         self.matches: Sequence[Choice] = []
         self.input = TextInput(on_edit=self._search)
+        self.input.select_on_focus = False  # Otherwise the key after a Tab or a click would replace the text.
         self.no_match = Facts([Fact(" No command matches.")])
         self.grid = Grid(id="commands")
         super().__init__("Commands", self.input, self.no_match, self.grid)
