@@ -10,6 +10,7 @@ import pandas as pd
 from tui_nn import model as models
 from tui_nn.model import Model, Progress, Results, Training, fit, open_workers, score_table
 from tui_nn.model.preparation import prepare_alike
+from tui_nn.model.workers import limit_jobs
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
 from tui_nn.table import (
     Dataset,
@@ -54,7 +55,8 @@ def train(
     `final` refits on all labelled rows: `parent`'s settings, or else those of a model that is trained first.
     `on_reading` and `on_scoring` get the share done of what comes before and after the members' learning.
     """
-    dataset, resolved = _prepared(data, target, settings, parent, on_reading)
+    with limit_jobs(jobs):
+        dataset, resolved = _prepared(data, target, settings, parent, on_reading)
     dataset = dataset.without_cells()
     with open_workers(jobs, resolved.cluster) as workers:
 
@@ -87,7 +89,8 @@ def validate(
     """Cross-validate the settings or, with `steps`, backtest forecasts of that length."""
     from tui_nn.analysis.validate import validate
 
-    dataset, resolved = _prepared(data, target, settings, on_progress=lambda _: on_progress(0))
+    with limit_jobs(jobs):
+        dataset, resolved = _prepared(data, target, settings, on_progress=lambda _: on_progress(0))
     with open_workers(jobs, resolved.cluster) as workers:
         return validate(dataset, resolved, folds, steps, workers, on_progress)
 
@@ -142,11 +145,14 @@ def remember(
     return models.remember(model, table, stretch(on_progress, READING, 1))
 
 
-def export(model: Model, path: File, *, on_progress: OnProgress = unwatched) -> None:
-    """Write a .tuinn model file, a .onnx graph, or the weights as .csv."""
+def export(model: Model, path: File, *, on_progress: OnProgress = unwatched) -> list[str]:
+    """Write a .tuinn model file, a .onnx graph, or the weights as .csv.
+
+    Returns a sentence for each kind of row or name that the file has to hold.
+    """
     from tui_nn.analysis.export import export
 
-    export(model, Path(path), on_progress)
+    return export(model, Path(path), on_progress)
 
 
 def _prepared(

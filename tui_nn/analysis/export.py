@@ -9,11 +9,11 @@ from tui_nn.settings import InputError
 from tui_nn.table import OnProgress, unwatched, whole_file, write_table
 
 
-def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> None:
-    """If `on_progress` raises, `path` is left as it was."""
+def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> list[str]:
+    """Write the file, and give its `privacy_notes`. If `on_progress` raises, `path` is left as it was."""
     match path.suffix.lower():
         case ".tuinn":
-            model.without_fingerprint().save(path, on_progress)
+            model.save(path, on_progress)
         case ".csv":
             write_table(weight_frames(model, on_progress), path)
         case ".onnx":
@@ -29,6 +29,7 @@ def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> Non
             raise InputError(
                 f"A model cannot be exported as {path.name!r}. End the name in .tuinn, .onnx or .csv."
             )
+    return privacy_notes(model, path)
 
 
 def privacy_notes(model: Model, path: Path) -> list[str]:

@@ -143,5 +143,5 @@ def export(
 
     model = Stored.open(folder, number, output).model
     with Status("Exporting") as status:
-        tui_nn.export(model, output, on_progress=status.advance)
-    say(f"Wrote {output}.")
+        notes = tui_nn.export(model, output, on_progress=status.advance)
+    say(" ".join([f"Wrote {output}.", *notes]))

@@ -12,7 +12,7 @@ from tui_nn.model.combiner import Combiner
 from tui_nn.model.held_back import HeldBack
 from tui_nn.model.judge import Judge
 from tui_nn.model.material import Material
-from tui_nn.model.model import Lineage, Model
+from tui_nn.model.model import Lineage, Model, checksum_of
 from tui_nn.model.report import report
 from tui_nn.model.results import Results
 from tui_nn.model.rivals import fit_rivals
@@ -67,6 +67,7 @@ def _assembled(
     sizes = [sum(len(group.members) for group in team) for team in stage.teams]
     recipes = [recipe for recipe, team in zip(stage.recipes, stage.teams, strict=True) for _ in team]
     known = material.dataset.values.take(material.dataset.samples["train"])
+    fingerprint = material.encoder.fingerprint(known)
     return Model(
         # A model that is sent elsewhere should not tell where its data lay.
         with_values(settings, {"data.path": "", "cluster": ""}),
@@ -75,5 +76,6 @@ def _assembled(
         Combiner(np.repeat(shares / sizes, sizes), settings.ensemble.decision, settings.decision.costs),
         Lineage(found, recipes, [group.members for group in stage.groups]),
         fit_rivals(material, np.arange(material.size)),
-        material.encoder.fingerprint(known),
+        fingerprint,
+        checksum=checksum_of(fingerprint),
     )

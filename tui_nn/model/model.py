@@ -58,7 +58,9 @@ class Model:
     # this model, which has test rows, is the one that is scored and explained.
     refit: "Model | None" = None
     subject: str = ""  # If the refit is only for known subjects, the column that names them.
-    checksum: str = ""  # Of the fingerprint. It takes its place in an exported model.
+    checksum: str = (
+        ""  # One hash of all the training rows. Unlike the fingerprint, it tells of no single row.
+    )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Model":
@@ -66,20 +68,20 @@ class Model:
 
     def save(self, path: str | PathLike[str], on_progress: OnProgress = unwatched) -> None:
         """Write a model file. It leaves out the fingerprint, which would tell who was trained on."""
-        archive.save(self, Path(path), on_progress)
+        archive.save(self._without_fingerprint(), Path(path), on_progress)
 
     def has_learnt(self, values: pd.DataFrame) -> bool:
         """Whether these labelled rows are the model's training rows."""
         if self.checksum:
-            return self.checksum == _checksum(self.encoder.fingerprint(values))
+            return self.checksum == checksum_of(self.encoder.fingerprint(values))
         return bool(self.encoder.seen(self.fingerprint, values).all())
 
-    def without_fingerprint(self) -> "Model":
+    def _without_fingerprint(self) -> "Model":
         return replace(
             self,
             fingerprint=self.fingerprint[:0],
-            checksum=self.checksum or _checksum(self.fingerprint),
-            refit=self.refit and self.refit.without_fingerprint(),
+            checksum=self.checksum or checksum_of(self.fingerprint),
+            refit=self.refit and self.refit._without_fingerprint(),
         )
 
     def __repr__(self) -> str:
@@ -106,7 +108,7 @@ class Model:
     def predict(self, source: Source | Table, on_progress: OnProgress = unwatched) -> pd.DataFrame:
         """The prediction columns, on the frame's index if it is given a frame. Labels have their own type."""
         frame = self.predict_text(self.predictors[-1]._table(source), on_progress)
-        for target in self.predictors[-1].encoder.targets if not isinstance(source, Table) else ():
+        for target in self.predictors[-1].encoder.targets:
             if isinstance(target, ClassTarget) and target.label_type != "str":
                 labels = dict(zip(target.classes, target.labels, strict=True))
                 for column in ("predicted", "mv"):
@@ -189,5 +191,5 @@ class Model:
         return source if isinstance(source, Table) else read_new(source, self.encoder, self.settings.data)
 
 
-def _checksum(fingerprint: np.ndarray) -> str:
+def checksum_of(fingerprint: np.ndarray) -> str:
     return sha256(np.unique(fingerprint).tobytes()).hexdigest()

@@ -114,7 +114,7 @@ def score_table(model: Model, source: Source | Table, on_progress: OnProgress = 
             f"{seen.sum():,} of the {known.sum():,} labelled rows are also training rows, which flatters the "
             'test scores. The "unseen" sample leaves them out.'
         )
-    elif model.checksum:
+    elif not len(model.fingerprint):
         warnings.append("An exported model cannot recognise its training rows. Any here flatter the scores.")
     samples = {name: np.flatnonzero(mask) for name, mask in masks.items()}
     results = Results.of(model, values, samples, stretch(on_progress, 0, 0.8))

@@ -159,7 +159,7 @@ def folder_name(number: int) -> str:
 
 
 def seal(folder: Path, model: Model, results: Results) -> None:
-    model.save(folder / MODEL)
+    archive.save(model, folder / MODEL)  # Only this copy keeps the fingerprint.
     results.save(folder / RESULTS)
     write_json(folder / REPORT, model.report)  # Last: it is the seal.
     for leftover in [folder / CHECKPOINT, *folder.glob(".*.partial.*")]:

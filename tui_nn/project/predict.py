@@ -32,9 +32,11 @@ def predict_file(
     counts, gauge = Predicted(), _Gauge(on_progress)
 
     def frames() -> Iterator[pd.DataFrame]:
-        for table in read_new_chunks(source, model.encoder, model.settings.data, chosen, gauge.read):
+        for table in read_new_chunks(
+            source, model.predictors[-1].encoder, model.settings.data, chosen, gauge.read
+        ):
             gauge.begin(len(table))
-            predictions = model.predict(table, gauge.predicted)
+            predictions = model.predict_text(table, gauge.predicted)
             for columns, rows in predictions["unfamiliar"].value_counts().items():
                 counts.unfamiliar.update(dict.fromkeys(filter(None, str(columns).split("; ")), rows))
             counts.rows += len(table)

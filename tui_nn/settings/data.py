@@ -70,8 +70,8 @@ class Data(Section):
 class Split(Section):
     method: Literal["auto", "random", "ordered", "ranges", "column", "group"] = setting(
         "auto",
-        "How rows are dealt into samples. auto is random (stratified for classes), unless a time column, "
-        "row ranges or the file itself say otherwise.",
+        "How rows are dealt into samples. auto follows a time column, a split column, row ranges or the "
+        "file's counts, then what split.detect finds, and is otherwise random.",
     )
     detect: Switch = setting(
         False, "Let method auto find a date that the rows follow, or subjects that have several rows."
