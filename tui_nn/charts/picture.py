@@ -31,8 +31,8 @@ def draw(chart: Chart, view: Viewport, columns: int, lines: int, *, plain: bool 
     y_ticks = _ticks(view.y, min(height * 2 // 3 + 1, 6 + height // 8), chart.y_text)
     left = max(map(len, y_ticks.values()), default=0) + 1
     width = max(columns - left, 2)
-    widest = max(map(len, _ticks(view.x, 10, chart.x_text).values()), default=0)
-    x_ticks = _ticks(view.x, min(width / (widest + 2), 6 + width // 25), chart.x_text)
+    longest_label = max(map(len, _ticks(view.x, 10, chart.x_text).values()), default=0)
+    x_ticks = _ticks(view.x, min(width / (longest_label + 2), 6 + width // 25), chart.x_text)
 
     codes, layers = _marks(chart, view, width, height, plain)
     across, up = _placed(x_ticks, view.x, width), _placed(y_ticks, view.y, height)

@@ -17,8 +17,8 @@ from textual.screen import Screen
 
 from tui_nn.ui.errors import report_errors
 from tui_nn.ui.keys import Keys, actions, key
-from tui_nn.ui.page import Page, PageContext
 from tui_nn.ui.queues import caught_up
+from tui_nn.ui.screens.base.page import Page, PageContext
 from tui_nn.ui.state import messages
 from tui_nn.ui.state.jobs import Jobs
 from tui_nn.ui.widgets.dialogs import Choice, Menu

@@ -34,7 +34,7 @@ async def test_a_column_that_was_set_aside_shows_why_and_can_be_kept(app, homes)
     async with app() as user:
         await user.see("id: set aside")
         await user.press("x")
-        assert "id" in user.session.draft.dataset.inputs
+        assert "id" in user.session.preview.dataset.inputs
 
 
 async def test_overlapping_ranges_are_never_called_test(app):
@@ -54,7 +54,7 @@ async def test_overlapping_ranges_are_never_called_test(app):
 async def test_the_file_is_read_again_on_request(app, homes):
     async with app() as user:
         await user.train()
-        assert user.session.open_run.table is user.session.draft.table
+        assert user.session.open_run.table is user.session.preview.table
         homes.write_text("".join(homes.read_text().splitlines(keepends=True)[:101]))
         await user.press("1", "R")
         await user.see("100 rows")

@@ -16,6 +16,7 @@ from tui_nn.model import Model, open_workers, remember, score_table
 from tui_nn.project import Predicted, Run, predict_file
 from tui_nn.table import Table, read_new
 from tui_nn.ui.actions.cluster import with_cluster_consent
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.messages import DialogRequested, Notice
@@ -24,7 +25,6 @@ from tui_nn.ui.state.session import RUN_SLOT, Session
 from tui_nn.ui.widgets.dialogs import Prompt, Reader, whole_number
 from tui_nn.ui.widgets.facts import text_facts
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, input_prompt, output_prompt
-from tui_nn.ui.words import counted
 
 
 def predict(session: Session, run: Run) -> Prompt:

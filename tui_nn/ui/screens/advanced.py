@@ -7,9 +7,9 @@ from textual.widget import Widget
 
 from tui_nn.settings import CATALOGUE
 from tui_nn.ui.keys import TRAIN, Keys
-from tui_nn.ui.page import GridPage
+from tui_nn.ui.screens.base.page import GridPage
+from tui_nn.ui.screens.base.settings_form import Form
 from tui_nn.ui.widgets.facts import Facts
-from tui_nn.ui.widgets.form import Form
 
 
 class Advanced(GridPage):
@@ -22,7 +22,7 @@ class Advanced(GridPage):
         self.grid = self.form = Form(self.session, about, list(CATALOGUE))
         yield from (self.form, about)
 
-    def basis(self) -> tuple[object, ...]:
+    def dependencies(self) -> tuple[object, ...]:
         return (self.session.settings,)
 
     def show(self) -> None:

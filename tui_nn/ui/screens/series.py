@@ -40,8 +40,8 @@ class Series(ViewPage):
         """The latest forecast, if it was made with the open run."""
         return self.forecasts[1] if self.forecasts and self.forecasts[0] is self.session.open_run else None
 
-    def basis(self) -> tuple[object, ...]:
-        return *super().basis(), self.forecasts, self.session.open_run and self.open_run.table
+    def dependencies(self) -> tuple[object, ...]:
+        return *super().dependencies(), self.forecasts, self.session.open_run and self.open_run.table
 
     def views(self) -> dict[str, Callable[[], View]]:
         return {"series": self._series} | ({} if self.forecast is None else {"forecast": self._table})

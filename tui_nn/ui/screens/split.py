@@ -11,14 +11,14 @@ from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts import sparkline
 from tui_nn.settings import CATALOGUE
 from tui_nn.table import Dataset
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import TRAIN, Keys, key
-from tui_nn.ui.page import GridPage
+from tui_nn.ui.screens.base.page import GridPage
+from tui_nn.ui.screens.base.settings_form import Form
 from tui_nn.ui.widgets.dialogs import Reader
 from tui_nn.ui.widgets.facts import Fact, Facts, heading, problem, warning
-from tui_nn.ui.widgets.form import Form
 from tui_nn.ui.widgets.grid import Field, Grid, field
 from tui_nn.ui.widgets.lines import Line, Lines, spread
-from tui_nn.ui.words import counted
 
 COLOURS = {"train": "blue", "validation": "magenta", "test": "green", "overlap": "yellow"}
 MAX_SUMMARY_LINES = 4
@@ -59,12 +59,12 @@ class Split(GridPage):
         self.grid = self.form = Form(self.session, about, KEYS)
         yield from (self.bar, self.samples, self.problem, self.form, about)
 
-    def basis(self) -> tuple[object, ...]:
-        return self.session.draft, self.session.settings
+    def dependencies(self) -> tuple[object, ...]:
+        return self.session.preview, self.session.settings
 
     def show(self) -> None:
-        draft = self.session.draft
-        self.bar.dataset = dataset = draft.dataset if draft else None
+        preview = self.session.preview
+        self.bar.dataset = dataset = preview.dataset if preview else None
         fields, count = _samples(dataset) if dataset else ([], 0)
         self.bar.styles.height = self.samples.styles.height = count + 1
         self.bar.redraw()
@@ -76,13 +76,13 @@ class Split(GridPage):
 
     def _summary(self) -> list[Fact]:
         """How the rows were split and which were left out, or else why they cannot be split."""
-        if not (draft := self.session.draft):
+        if not (preview := self.session.preview):
             return []
-        if not draft.dataset:
-            return [problem(draft.problem)]
-        causes = "; ".join(f"{cause} ({counted(count)})" for cause, count in draft.dataset.excluded.items())
+        if not preview.dataset:
+            return [problem(preview.problem)]
+        causes = "; ".join(f"{cause} ({counted(count)})" for cause, count in preview.dataset.excluded.items())
         left_out = f"Left out: {causes}." if causes else "No row is left out."
-        return [Fact(f"{left_out} {draft.dataset.dealer.reason}")]
+        return [Fact(f"{left_out} {preview.dataset.dealer.reason}")]
 
     async def action_cases(self) -> None:
         facts = self._summary()

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from tui_nn.samples import SAMPLES
 from tui_nn.ui.errors import report_errors
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.page import GridPage
+from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.state.messages import Notice, OpenRequested
 from tui_nn.ui.widgets.facts import Fact, Facts
 from tui_nn.ui.widgets.file_prompts import input_prompt
@@ -61,7 +61,7 @@ class Start(GridPage):
         paths = sorted(folder.iterdir(), key=lambda path: path.name.casefold())
         self.folder, self.files = folder, [_entry(path) for path in paths if not path.name.startswith(".")]
 
-    def basis(self) -> tuple[object, ...]:
+    def dependencies(self) -> tuple[object, ...]:
         return self.files, self.recent
 
     def show(self) -> None:
@@ -73,8 +73,8 @@ class Start(GridPage):
         ]
         fields = [
             group_field("", [entry.group for entry in self.entries]),
-            field("", [entry.name for entry in self.entries], widest=32),
-            field("", [(entry.about, "dim") for entry in self.entries], widest=150),
+            field("", [entry.name for entry in self.entries], max_width=32),
+            field("", [(entry.about, "dim") for entry in self.entries], max_width=150),
         ]
         self.grid.show(fields, len(self.entries))
 

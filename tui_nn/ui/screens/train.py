@@ -18,14 +18,14 @@ from tui_nn.model.controls import SETTINGS, Action
 from tui_nn.settings import CATALOGUE
 from tui_nn.ui.actions.cluster import with_cluster_consent
 from tui_nn.ui.actions.training import resume
+from tui_nn.ui.formatting import duration
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.page import Page
+from tui_nn.ui.screens.base.page import Page
 from tui_nn.ui.state.learning_curve import EPOCH, NODES, TRAINING_ERROR, VALIDATION_ERROR, LearningCurve
 from tui_nn.ui.state.trainer import Trainer
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem
 from tui_nn.ui.widgets.plot import Plot
-from tui_nn.ui.words import duration
 
 MEASURES = {"Training error": TRAINING_ERROR, "Validation error": VALIDATION_ERROR, "Nodes": NODES}
 # The settings that can be changed while a run trains.
@@ -69,7 +69,7 @@ class Train(Page):
         yield Horizontal(Vertical(self.plot, self.nodes), self.side)
         yield self.latest
 
-    def basis(self) -> tuple[object, ...]:
+    def dependencies(self) -> tuple[object, ...]:
         return (
             self.trainer.learning_curve.last,
             self.trainer.live,

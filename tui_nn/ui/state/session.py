@@ -31,7 +31,7 @@ class Session:
         self.chosen = self.project.chosen
         self.settings = resolve(self.chosen)
         self.trainer = Trainer(post)
-        self.draft: Preview | None = None
+        self.preview: Preview | None = None
         self.open_run: OpenRun | None = None
 
     def restore_runs(self) -> None:
@@ -68,7 +68,7 @@ class Session:
 
     def read(self) -> None:
         """Make the preview in the background, unless the present one is valid for the settings."""
-        settings, earlier = self.settings, self.draft
+        settings, earlier = self.settings, self.preview
         is_valid = earlier and earlier.dataset and earlier.is_valid_for(settings)
         if is_valid and PREVIEW_SLOT not in self.jobs.running:
             return
@@ -82,19 +82,19 @@ class Session:
 
     def read_again(self) -> None:
         """Forget the table, and read its file anew."""
-        self.draft = None
+        self.preview = None
         if self.open_run:
             self.open_run.table_problem = ""
         self.read()
         self.post(StateChanged())
 
     def _set_preview(self, preview: Preview) -> None:
-        self.draft = preview
+        self.preview = preview
         self._load_run_table()
 
     def _load_run_table(self) -> None:
         """Give the open run its table. The preview usually has the same one, so this waits for that."""
-        open_run, preview, path = self.open_run, self.draft, self.project.data_path
+        open_run, preview, path = self.open_run, self.preview, self.project.data_path
         if not open_run or open_run.table or open_run.table_problem or PREVIEW_SLOT in self.jobs.running:
             return
 
@@ -119,7 +119,7 @@ class Session:
         With a `parent`, its model is trained further or, if `final`, refitted on all labelled rows.
         """
         chosen, settings = self.chosen, self.settings
-        ready_preview = None if final else self.draft
+        ready_preview = None if final else self.preview
         preview_job = None if final else self.jobs.running.get(PREVIEW_SLOT)
 
         def start(on_progress: OnProgress) -> Run:

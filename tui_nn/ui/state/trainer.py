@@ -14,10 +14,10 @@ from tui_nn.project import Run
 from tui_nn.settings import InputError
 from tui_nn.table import OnProgress
 from tui_nn.ui.errors import report_errors
+from tui_nn.ui.formatting import duration
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.learning_curve import LearningCurve
 from tui_nn.ui.state.messages import Post, QuitRequested, RunFinished, StateChanged
-from tui_nn.ui.words import duration
 
 REDRAW_SECONDS = 0.4  # Drawing more often takes time from the training, and bytes from a slow link.
 

@@ -129,7 +129,7 @@ class Menu(Dialog):
         names = [choice.name for choice in choices]
         self.grid.row = names.index(current) if current in names else 0
         abouts = [choice.about for choice in choices]
-        self.grid.show([field("", names, widest=60), field("", abouts, widest=95)], len(choices))
+        self.grid.show([field("", names, max_width=60), field("", abouts, max_width=95)], len(choices))
         self.note = Facts([Fact(about), GAP] if about else [])
         super().__init__(title, self.note, self.grid)
 

@@ -24,14 +24,14 @@ MIN_CUT_WIDTH = 8  # A text field that would be cut to less is left out.
 class Field:
     """One column of a grid. `cells` gives the cells of a slice of rows.
 
-    It widens to fit the cells seen so far, up to `widest` or to `max_fraction` of the grid's width, whichever
-    is more.
+    It widens to fit the cells seen so far, up to `max_width` or to `max_fraction` of the grid's width,
+    whichever is more.
     """
 
     title: str
     cells: Callable[[slice], Sequence[Cell]]
     right: bool = False
-    widest: int = 28
+    max_width: int = 28
     max_fraction: float = 0
     highlighted: bool = True  # False for bars, which the cursor's reverse video would invert.
     gap: str = " "
@@ -39,7 +39,7 @@ class Field:
 
     def width(self, grid_width: int) -> int:
         """The width that the field gets in a grid of that width."""
-        return min(self.needed_width, max(self.widest, int(self.max_fraction * grid_width)))
+        return min(self.needed_width, max(self.max_width, int(self.max_fraction * grid_width)))
 
 
 def field(title: str, cells: Sequence[Cell], **options: Any) -> Field:

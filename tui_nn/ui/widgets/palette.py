@@ -56,7 +56,9 @@ class Palette(Dialog):
         self.no_match.display = not self.matches
         self.grid.display = bool(self.matches)
         self.grid.row = 0
-        self.grid.show([field("", [command.name for command in self.matches], widest=95)], len(self.matches))
+        self.grid.show(
+            [field("", [command.name for command in self.matches], max_width=95)], len(self.matches)
+        )
 
     def action_move(self, rows: int) -> None:
         self.grid.action_move(rows, 0)

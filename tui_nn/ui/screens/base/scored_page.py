@@ -9,13 +9,13 @@ import numpy as np
 from tui_nn.analysis.report_text import report_text
 from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, headline, score_lines, verdict
 from tui_nn.charts.viewport import Array
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.page import Page
+from tui_nn.ui.screens.base.page import Page
 from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.state.open_run import SAMPLES, OpenRun, Sample, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, text_facts, warning
-from tui_nn.ui.words import counted
 
 
 class ScoredPage(Page):
@@ -40,7 +40,7 @@ class ScoredPage(Page):
         """The rows and the target that are shown."""
         return self.open_run.sample
 
-    def basis(self) -> tuple[object, ...]:
+    def dependencies(self) -> tuple[object, ...]:
         return self.session.open_run and self.sample, self.session.settings
 
     def empty_message(self) -> str:

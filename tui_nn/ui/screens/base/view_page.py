@@ -10,14 +10,14 @@ from textual.widget import Widget
 
 from tui_nn.charts import Chart, Layer
 from tui_nn.charts.viewport import Array
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.page import GridPage
+from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
 from tui_nn.ui.state.messages import StateChanged
 from tui_nn.ui.widgets.facts import Fact, Facts, heading
 from tui_nn.ui.widgets.grid import Field
 from tui_nn.ui.widgets.plot import Plot
-from tui_nn.ui.words import counted
 
 
 @dataclass(frozen=True, eq=False)

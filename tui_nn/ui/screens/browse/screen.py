@@ -11,8 +11,9 @@ from textual.widget import Widget
 
 from tui_nn.charts.viewport import Array
 from tui_nn.table import write_table
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.page import GridPage
+from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.prediction_facts import prediction_facts, vote_facts
 from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
 from tui_nn.ui.screens.browse.listing import Listing, ResultColumn
@@ -23,7 +24,6 @@ from tui_nn.ui.widgets.dialogs import Prompt, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, heading, problem
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, output_prompt
 from tui_nn.ui.widgets.grid import Cell, Field
-from tui_nn.ui.words import counted
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Browse(ScoredPage, GridPage):
         if request:
             self._selection = request.selection
 
-    def basis(self) -> tuple[object, ...]:
+    def dependencies(self) -> tuple[object, ...]:
         open_run = self.session.open_run
         return (self.sample, self.selection, open_run.table, open_run.table_problem) if open_run else ()
 
@@ -105,7 +105,7 @@ class Browse(ScoredPage, GridPage):
             title = column
             is_number = self.open_run.results.report["inputs"].get(column) == "number"
             narrow = column == self.open_run.settings.data.label
-        return Field(title, cells, right=is_number, widest=12 if narrow else 28, max_fraction=0.15)
+        return Field(title, cells, right=is_number, max_width=12 if narrow else 28, max_fraction=0.15)
 
     def apply_query(self, query: Query) -> None:
         """List the rows that the query keeps. A search or a sort is done in the background."""

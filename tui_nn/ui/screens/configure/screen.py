@@ -10,14 +10,14 @@ from textual.widget import Widget
 from tui_nn.charts import bar, sparkline
 from tui_nn.settings import CATALOGUE
 from tui_nn.table import Column, Dataset, Table
+from tui_nn.ui.formatting import counted, rounded
 from tui_nn.ui.keys import TRAIN, Keys, key
-from tui_nn.ui.page import GridPage
+from tui_nn.ui.screens.base.page import GridPage
+from tui_nn.ui.screens.base.settings_form import codes_text, editor
 from tui_nn.ui.screens.configure.roles import ROLES, with_kind, with_role
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem, warning
-from tui_nn.ui.widgets.form import codes_text, editor
 from tui_nn.ui.widgets.grid import Cell, Field, Grid, field
-from tui_nn.ui.words import counted, rounded
 
 STYLES = {"target": "bold magenta", "input": "", "ignored": "dim"}
 VALUES_WIDTH = 15
@@ -44,11 +44,11 @@ class Configure(GridPage):
         self.first_rows = Grid(cursor=False, id="first-rows")
         yield from (self.summary, Vertical(self.grid, self.first_rows), self.about)
 
-    def basis(self) -> tuple[object, ...]:
-        return self.session.draft, self.session.settings
+    def dependencies(self) -> tuple[object, ...]:
+        return self.session.preview, self.session.settings
 
     def empty_message(self) -> str:
-        preview = self.session.draft
+        preview = self.session.preview
         if not preview:
             return f"Reading {self.session.project.data_path.name}…"
         if not preview.columns:
@@ -56,7 +56,7 @@ class Configure(GridPage):
         return ""
 
     def show(self) -> None:
-        preview, settings = self.session.draft, self.session.settings
+        preview, settings = self.session.preview, self.session.settings
         assert preview and preview.table
         self.columns = preview.columns
         how = f"{counted(len(preview.table))} · {settings.model.upper()} · preset {settings.preset}"
@@ -81,12 +81,12 @@ class Configure(GridPage):
         self.about.show([*problems[:1], self._described(self.column), *problems[1:], *self._notes()])
 
     def _problems(self) -> list[Fact]:
-        preview = self.session.draft
+        preview = self.session.preview
         assert preview
         return [*map(warning, preview.dataset.warnings)] if preview.dataset else [problem(preview.problem)]
 
     def _notes(self) -> list[Fact]:
-        preview = self.session.draft
+        preview = self.session.preview
         assert preview and preview.table
         return [*map(aside, (preview.dataset or preview.table).notes)]
 
@@ -151,14 +151,14 @@ def _column_fields(columns: list[Column]) -> list[Field]:
     blanks = cells(lambda column: f"{column.missing:,}" if column.missing else "")
     notes = cells(lambda column: column.description or column.reason, "dim")
     return [
-        field("column", cells(lambda column: column.name), widest=16, max_fraction=0.2),
+        field("column", cells(lambda column: column.name), max_width=16, max_fraction=0.2),
         field("role", cells(lambda column: column.role)),
         field("kind", cells(lambda column: column.kind)),
         field("blank", blanks, right=True),
-        field("values", cells(_values), widest=VALUES_WIDTH, max_fraction=0.15),
+        field("values", cells(_values), max_width=VALUES_WIDTH, max_fraction=0.15),
         field("shape", cells(lambda column: sparkline(column.histogram), "blue"), highlighted=False),
         field("alone", cells(_power, "green"), highlighted=False),
-        field("note", notes, widest=90, highlighted=False),
+        field("note", notes, max_width=90, highlighted=False),
     ]
 
 

@@ -40,8 +40,8 @@ class Explain(ViewPage):
             self._requested = (self.open_run, request.row)
             self.invalidate()
 
-    def basis(self) -> tuple[object, ...]:
-        return *super().basis(), self._latest_answer
+    def dependencies(self) -> tuple[object, ...]:
+        return *super().dependencies(), self._latest_answer
 
     def empty_message(self) -> str:
         open_run = self.session.open_run

@@ -13,12 +13,12 @@ from tui_nn.charts.figures import line_chart
 from tui_nn.charts.viewport import Array
 from tui_nn.model import Estimates
 from tui_nn.table import OnProgress
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.screens.base.prediction_facts import prediction_facts
 from tui_nn.ui.screens.base.view_page import View
 from tui_nn.ui.state.open_run import OpenRun
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 from tui_nn.ui.widgets.grid import field
-from tui_nn.ui.words import counted
 
 MAX_CURVES = 4  # More cannot be told apart in a terminal.
 
@@ -39,12 +39,12 @@ def importance(bar_cells: int, found: Importance) -> View:
     """Each input's permutation importance, with a bar of up to `bar_cells` cells."""
     shares, top = list(found.shares.values()), max(found.shares.values()) or 1
     fields = [
-        field("input", list(found.shares), widest=20, max_fraction=0.3),
+        field("input", list(found.shares), max_width=20, max_fraction=0.3),
         field("share", [*map(percent, shares)], right=True),
         field(
             "",
             [(bar(share / top, bar_cells).rstrip("·"), "blue") for share in shares],
-            widest=bar_cells,
+            max_width=bar_cells,
             highlighted=False,
         ),
     ]
@@ -130,7 +130,7 @@ def structure(shape: list[str], rules: list[Rule]) -> View:
             GAP,
             Fact("How many members have each shape, from inputs to outputs."),
         ]
-        return View(fields=[field("", lines, widest=200)], rows=len(lines), facts=facts)
+        return View(fields=[field("", lines, max_width=200)], rows=len(lines), facts=facts)
 
     def beside(row: int) -> list[Fact]:
         rule = rules[row]
@@ -143,7 +143,7 @@ def structure(shape: list[str], rules: list[Rule]) -> View:
     fields = [
         field("class", [rule.label for rule in rules]),
         field("rows", [f"{rule.rows:,}" for rule in rules], right=True),
-        field("when", ["; ".join(rule.conditions) for rule in rules], widest=200),
+        field("when", ["; ".join(rule.conditions) for rule in rules], max_width=200),
     ]
     caption = f"The first voter's {counted(len(rules), 'node')}. " + " ".join(shape)
     return View(fields=fields, rows=len(rules), beside=beside, caption=lambda *_: caption)

@@ -7,10 +7,10 @@ import numpy as np
 from tui_nn.analysis.wording import percent
 from tui_nn.charts.viewport import Array
 from tui_nn.scores import confusion, recall_and_precision
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.screens.base.view_page import View
 from tui_nn.ui.state.open_run import Sample
 from tui_nn.ui.widgets.grid import Cell, Field, field
-from tui_nn.ui.words import counted
 
 
 def matrix_view(sample: Sample) -> View:
@@ -50,9 +50,9 @@ def matrix_view(sample: Sample) -> View:
     row_names = [*map(sample.class_name, range(actual_classes)), "total", "precision"]
     recalls = [*map(_percent_cell, recall)] + [""] * (rows - len(recall))
     count_width = max(len(f"{totals.sum():,}"), 7)
-    count_field = partial(Field, right=True, gap="", widest=count_width, max_fraction=0.5 / len(names))
+    count_field = partial(Field, right=True, gap="", max_width=count_width, max_fraction=0.5 / len(names))
     fields = [
-        field("", row_names, widest=9, max_fraction=0.2, gap=""),
+        field("", row_names, max_width=9, max_fraction=0.2, gap=""),
         *(count_field(name, partial(cells, code)) for code, name in enumerate(names)),
         field("total", [*(f"{total:,}" for total in totals), f"{totals.sum():,}", ""], right=True, gap=""),
         field("recall", recalls, right=True, gap=""),

@@ -10,10 +10,10 @@ from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts import Layer
 from tui_nn.charts.figures import guide, line_chart
 from tui_nn.charts.viewport import Array
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.screens.base.view_page import View
 from tui_nn.ui.state.open_run import Sample
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
-from tui_nn.ui.words import counted
 
 
 @dataclass(frozen=True)

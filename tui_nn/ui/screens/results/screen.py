@@ -12,12 +12,12 @@ from tui_nn.charts.viewport import Array
 from tui_nn.settings import CATALOGUE, InputError
 from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.screens.base.settings_form import editor
 from tui_nn.ui.screens.base.view_page import View, ViewPage
 from tui_nn.ui.screens.results.matrix import matrix_view
 from tui_nn.ui.screens.results.ranking import CURVES, cost_of, curve_view, threshold_view
 from tui_nn.ui.widgets.dialogs import Choice, Menu
 from tui_nn.ui.widgets.facts import Fact
-from tui_nn.ui.widgets.form import editor
 
 LOW_THRESHOLDS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04]
 THRESHOLDS = [

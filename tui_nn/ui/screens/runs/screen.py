@@ -13,7 +13,7 @@ from tui_nn.settings import CATALOGUE, InputError
 from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
 from tui_nn.ui.actions.training import resume, train
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.page import GridPage
+from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.runs.differences import differences
 from tui_nn.ui.state.learning_curve import EPOCH, TRAINING_ERROR, VALIDATION_ERROR, LearningCurve
 from tui_nn.ui.state.messages import ScreenRequested
@@ -47,7 +47,7 @@ class Runs(GridPage):
     def arrive(self, request: ScreenRequested | None) -> None:
         self.invalidate()  # Another process may have added or changed a run.
 
-    def basis(self) -> tuple[object, ...]:
+    def dependencies(self) -> tuple[object, ...]:
         return self.session.open_run, self.session.trainer.live
 
     def empty_message(self) -> str:
@@ -66,8 +66,8 @@ class Runs(GridPage):
             field("run", numbers, right=True),
             field("status", statuses),
             field("model", [summary.model for summary in summaries]),
-            field("score", [summary.score for summary in summaries], widest=40),
-            field("differs by", differences(summaries), widest=200),
+            field("score", [summary.score for summary in summaries], max_width=40),
+            field("differs by", differences(summaries), max_width=200),
         ]
         self.grid.styles.height = len(summaries) + 1
         self.grid.show(fields, len(summaries))

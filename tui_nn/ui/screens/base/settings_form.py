@@ -6,13 +6,13 @@ from itertools import zip_longest
 from typing import Any, ClassVar
 
 from tui_nn.settings import CATALOGUE, Setting, resolve
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.state.messages import DialogRequested
 from tui_nn.ui.state.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
 from tui_nn.ui.widgets.grid import Cell, Grid, field, group_field
-from tui_nn.ui.words import counted
 
 ENTRY_HELP = {
     "decision.costs": "What it costs to miss this class, such as 20. A class with no cost has 1.",
@@ -43,7 +43,7 @@ class Form(Grid):
         fields = [
             group_field("group", [setting.section or "general" for setting in self.settings]),
             field("setting", names),
-            field("  value", values, widest=24),
+            field("  value", values, max_width=24),
             field("default", defaults),
         ]
         if self.screen.has_class("-wide"):
@@ -106,7 +106,7 @@ def _all_values(setting: Setting) -> Sequence[str]:
 
 def _entries(session: Session, setting: Setting) -> dict[str, str]:
     """The columns or classes that a setting can have an entry for, each with a note on its data."""
-    columns = session.draft.columns if session.draft else []
+    columns = session.preview.columns if session.preview else []
     if setting.key == "decision.costs":
         return {
             level: "" if count is None else f"({counted(count)})"

@@ -68,7 +68,7 @@ class Page(Widget, can_focus=True):
         """Make the page's widgets. This is called once."""
         raise NotImplementedError
 
-    def basis(self) -> tuple[object, ...]:
+    def dependencies(self) -> tuple[object, ...]:
         """The objects that the page shows. It is filled again when any of them is replaced."""
         return ()
 
@@ -106,12 +106,12 @@ class Page(Widget, can_focus=True):
             if notice != self._notice.content:
                 self._notice.update(notice)
         elif self._is_stale():
-            self._shown_for = self.basis()
+            self._shown_for = self.dependencies()
             self.show()
         self.screen.set_focus(self if notice else self.main, scroll_visible=False)
 
     def _is_stale(self) -> bool:
-        before, now = self._shown_for, self.basis()
+        before, now = self._shown_for, self.dependencies()
         return before is None or len(before) != len(now) or not all(map(is_, before, now))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
