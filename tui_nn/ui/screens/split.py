@@ -1,4 +1,4 @@
-"""How the rows are dealt into samples."""
+"""How the rows are split into samples."""
 
 from collections.abc import Iterable
 from typing import ClassVar
@@ -21,19 +21,22 @@ from tui_nn.ui.widgets.grid import Field, Grid, field
 from tui_nn.ui.widgets.lines import Line, Lines, spread
 
 COLOURS = {"train": "blue", "validation": "magenta", "test": "green", "overlap": "yellow"}
+NAME_WIDTH = 11
 MAX_SUMMARY_LINES = 4
 KEYS = [*(name for name in CATALOGUE if name.startswith("split.")), "seed", "data.exclude_rows"]
 
 
 class SampleBar(Lines):
-    """A line per sample, as high at each place as its share of the rows there."""
+    """A sparkline for each sample. Its height at each place is the fraction of the rows there in it."""
 
     dataset: Dataset | None = None
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.dataset:
             return []
-        count, cells, dealer = len(self.dataset.order), width - 11, self.dataset.dealer
+        count = len(self.dataset.order)
+        cells = width - NAME_WIDTH
+        dealer = self.dataset.dealer
         detected = self.dataset.time is None and dealer.in_order and dealer.by != "row"
         place = np.argsort(np.argsort(dealer.units, kind="stable") if detected else self.dataset.order)
         starts = np.arange(cells) * count // cells
@@ -43,14 +46,16 @@ class SampleBar(Lines):
             if len(rows := self.dataset.samples[name]):
                 inside = np.bincount(place[rows], minlength=count)
                 shares = np.add.reduceat(inside, starts) / sizes
-                lines.append([(f"{name:<11}", ""), (sparkline(shares.tolist(), 1), colour)])
+                lines.append([(f"{name:<{NAME_WIDTH}}", ""), (sparkline(shares.tolist(), 1), colour)])
         first, last = (
             ("earliest", "latest") if detected or self.dataset.time is not None else ("row 1", f"{count:,}")
         )
-        return [*lines, spread([(" " * 11 + first, "dim")], [(last, "dim")], width)]
+        return [*lines, spread([(" " * NAME_WIDTH + first, "dim")], [(last, "dim")], width)]
 
 
 class Split(GridPage):
+    """The screen that shows where each sample lies and what it holds, and edits the split's settings."""
+
     BINDINGS: ClassVar[Keys] = [TRAIN, key("i", "cases", "Read the case summary", "case summary")]
 
     def parts(self) -> Iterable[Widget]:
@@ -96,7 +101,7 @@ class Split(GridPage):
 
 
 def _samples(dataset: Dataset) -> tuple[list[Field], int]:
-    """Counts, then the first target's class balance or spread."""
+    """The fields of the samples' table, and its row count: sizes, then the first target's distribution."""
     samples = {name: rows for name, rows in dataset.samples.items() if len(rows)}
     target, kind = next(iter(dataset.targets.items()))
     values = [dataset.values[target].take(rows) for rows in samples.values()]
