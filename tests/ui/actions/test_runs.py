@@ -75,3 +75,10 @@ async def test_slow_work_shows_its_progress_and_esc_cancels_it(app):
         await user.see("was cancelled")
         await user.app.workers.wait_for_complete()
         assert user.shell.current == "runs"
+
+
+async def test_an_export_that_holds_rows_says_so(app, sold):
+    async with app(sold | {"model": "sfam"}) as user:
+        await user.train()
+        await user.press("e", "enter")
+        await user.see("Wrote homes-1.tuinn.", "The file holds training rows")

@@ -105,8 +105,9 @@ def export_model(session: Session, run: Run) -> Prompt:
 def write_report(session: Session, run: Run) -> Prompt:
     """Ask for a file name, and write the run's report as HTML or Markdown."""
 
-    def write(path: Path, job: Job) -> None:
+    def write(path: Path, job: Job) -> list[str]:
         write_document(path, run.model(), run.results(), f"{session.name}, run {run.number}", job.advance)
+        return []
 
     return _writer(session, run, "Write a report", ".html", "One self-contained .html or .md file.", write)
 
@@ -147,12 +148,15 @@ def _validation(session: Session, run: Run, title: str, option: str, value: str,
 
 
 def _writer(
-    session: Session, run: Run, title: str, suffix: str, about: str, write: Callable[[Path, Job], None]
+    session: Session, run: Run, title: str, suffix: str, about: str, write: Callable[[Path, Job], list[str]]
 ) -> Prompt:
+    """A prompt for the file that `write` makes. The notes that it returns are shown afterwards."""
+
     def start(path: Path) -> None:
-        session.jobs.start(
-            f"Writing {path.name}", partial(write, path), lambda _: session.post(Notice(f"Wrote {path}."))
-        )
+        def done(notes: list[str]) -> None:
+            session.post(Notice(" ".join([f"Wrote {path}.", *notes])))
+
+        session.jobs.start(f"Writing {path.name}", partial(write, path), done)
 
     return output_prompt(
         title, start, f"{session.name}-{run.number}{suffix}", about, session.project.data_path
