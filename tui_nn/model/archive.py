@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
@@ -30,6 +31,8 @@ DAMAGE = (
     AttributeError,
     ArithmeticError,
     MemoryError,
+    SyntaxError,  # These two come from a damaged array header.
+    TokenError,
 )
 
 T = TypeVar("T")
