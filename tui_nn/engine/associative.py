@@ -11,12 +11,15 @@ from typing import Self
 
 import numpy as np
 
+from tui_nn.records import stored
+
 NEIGHBOURS = (0, 1, 2, 3, 5, 8, 12, 20, 32, 50, 80, 128)
 SIGMAS = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 TRIAL_ROWS = 3000
 BLOCK_CELLS = 1 << 22  # Rows are compared in blocks, so no rows × rows array is ever made.
 
 
+@stored("Memory")
 @dataclass(frozen=True)
 class Memory:
     ranks: np.ndarray  # [rows, members × outs]

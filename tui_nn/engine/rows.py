@@ -5,7 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from tui_nn.records import stored
 
+
+@stored("Head")
 @dataclass(frozen=True)
 class Head:
     """One target's place among the outputs."""

@@ -14,11 +14,13 @@ from typing import Self
 import numpy as np
 
 from tui_nn.engine.overlap import CACHE_CELLS, complement_code, grid, overlaps
+from tui_nn.records import stored
 
 BLOCK_ROWS, PREDICTED_ROWS = 192, 576
 RULED_OUT = np.array(-1.0)  # An array, because numpy converts a Python number anew on every call.
 
 
+@stored("Voters")
 @dataclass
 class Voters:
     """Networks that differ only in the order in which they saw the rows."""

@@ -9,9 +9,11 @@ from tui_nn.engine.rounds import Group
 from tui_nn.engine.rows import Rows
 from tui_nn.engine.sfam import Voters
 from tui_nn.engine.stopping import TRAINING, VALIDATION, Rules, Watch
+from tui_nn.records import stored
 from tui_nn.settings import Sfam
 
 
+@stored("Panel")
 @dataclass(frozen=True)
 class Panel:
     """Trained voters. A node's label is a line of `outcomes`, which holds a class for every target."""
@@ -29,6 +31,7 @@ class Panel:
         return self.outcomes[self.voters.classify_rows(index, x)]
 
 
+@stored("VoterGroup")
 @dataclass(kw_only=True)
 class VoterGroup(Group):
     panel: Panel

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from tui_nn.records import stored
+
 TRAINING, VALIDATION = 0, 1
 
 
+@stored("Rules")
 @dataclass(frozen=True)
 class Rules:
     limits: dict[str, float]  # by the rule's key; a rule that is off or does not apply is absent
@@ -19,6 +22,7 @@ class Rules:
         return epoch % self.every == 0 or epoch >= self.limits.get("max_epochs", np.inf)
 
 
+@stored("Watch")
 @dataclass
 class Watch:
     """What the rules need to know. Errors are [2, members]: training, then validation (NaN with none)."""

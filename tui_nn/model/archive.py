@@ -6,13 +6,14 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar
 
 import numpy as np
 
+from tui_nn.records import RECORDS, record_of
 from tui_nn.settings import InputError, Settings, from_values, values_of
 from tui_nn.settings.choices import resolve_old
 from tui_nn.table import OnProgress, check_memory, counted, unwatched, whole_file
@@ -54,7 +55,7 @@ def load(kind: type[T], path: Path, what: str) -> T:
     from tui_nn.model.integrity import check_models  # It imports the classes that import this module.
 
     with _opened(path, what) as reader:
-        root = reader.unpacked(reader.root, _reachable(kind))
+        root = reader.unpacked(reader.root)
         if not isinstance(root, kind):
             raise TypeError(f"The root is no {kind.__name__}.")
         check_models(root)
@@ -64,7 +65,7 @@ def load(kind: type[T], path: Path, what: str) -> T:
 def load_field(path: Path, name: str, what: str) -> Any:
     """One field of the root that holds plain values. The other fields' arrays are not read."""
     with _opened(path, what) as reader:
-        return reader.unpacked(reader.root["dict"][name], {})
+        return reader.unpacked(reader.root["dict"][name])
 
 
 @contextmanager
@@ -110,8 +111,8 @@ def _packed(value: Any, arrays: list[np.ndarray]) -> Any:
         case Settings():
             return {"settings": values_of(value)}
         case _ if is_dataclass(value):
-            stored = {each.name: getattr(value, each.name) for each in fields(value) if each.init}
-            return {"class": type(value).__name__, **_packed(stored, arrays)}
+            record = record_of(value)
+            return {"class": record.name, **_packed(record.contents(value), arrays)}
     return value
 
 
@@ -122,21 +123,21 @@ class _Reader:
     root: Any
     arrays_read: set[str] = field(default_factory=set)
 
-    def unpacked(self, value: Any, classes: dict[str, type]) -> Any:
+    def unpacked(self, value: Any) -> Any:
         match value:
             case list():
-                return [self.unpacked(item, classes) for item in value]
+                return [self.unpacked(item) for item in value]
             case {"array": index}:
                 return self._array(f"{index}.npy")
             case {"float": text}:
                 return float(text)
             case {"tuple": items}:
-                return tuple(self.unpacked(items, classes))
+                return tuple(self.unpacked(items))
             case {"settings": values}:
                 return from_values(values) if self.format >= 3 else resolve_old(values)
             case {"dict": items}:
-                parts = {key: self.unpacked(item, classes) for key, item in items.items()}
-                return classes[value["class"]](**parts) if "class" in value else parts
+                parts = {key: self.unpacked(item) for key, item in items.items()}
+                return RECORDS[value["class"]].build(parts) if "class" in value else parts
         return value
 
     def _array(self, name: str) -> np.ndarray:
@@ -145,17 +146,3 @@ class _Reader:
         self.arrays_read.add(name)
         with self.archive.open(name) as file:
             return np.lib.format.read_array(file, allow_pickle=False)
-
-
-def _reachable(root: type) -> dict[str, type]:
-    """The only classes that a file may name: those that the root's own fields lead to."""
-    found: dict[str, type] = {}
-    annotations: list[Any] = [root]
-    while annotations:
-        annotation = annotations.pop()
-        if not (isinstance(annotation, type) and is_dataclass(annotation)):
-            annotations += get_args(annotation)
-        elif annotation.__name__ not in found:  # A class may lead back to itself.
-            found[annotation.__name__] = annotation
-            annotations += get_type_hints(annotation).values()
-    return found

@@ -11,11 +11,13 @@ from tui_nn.engine.rows import Head
 from tui_nn.engine.voting import vote
 from tui_nn.model.estimates import Classes, Estimates, Numbers, decide
 from tui_nn.model.intervals import Intervals
+from tui_nn.records import stored
 from tui_nn.table import ClassTarget, Encoder, NumberTarget, Values
 
 LEAST_PROBABILITY = 1e-7
 
 
+@stored("Combiner")
 @dataclass(frozen=True)
 class Combiner:
     weights: np.ndarray  # [members], summing to 1

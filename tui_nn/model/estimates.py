@@ -8,10 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from tui_nn.engine.voting import Vote, first_largest
+from tui_nn.records import stored
 
 UNDETERMINED = "undetermined"
 
 
+@stored("Numbers")
 @dataclass(frozen=True)
 class Numbers:
     predicted: np.ndarray
@@ -22,6 +24,7 @@ class Numbers:
         return {"predicted": self.predicted, "low": self.low, "high": self.high}
 
 
+@stored("Classes")
 @dataclass(frozen=True)
 class Classes:
     classes: list[str]

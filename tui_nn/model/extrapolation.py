@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from tui_nn.records import stored
 from tui_nn.table import CategoryInput, DateInput, Encoder, NumberTarget, Values
 from tui_nn.table.columns.numbers import is_finite
 from tui_nn.table.encoding.features import LagInput, as_numbers
@@ -21,6 +22,7 @@ UNSEEN_DEVIATIONS = 2  # How far the effect of an unseen level may lie from the 
 SKIP_DOUBT = 0.15  # The skip connection carries an effect on, so only this part of it is in doubt.
 
 
+@stored("Overshoot")
 @dataclass(frozen=True)
 class Overshoot:
     """A number or a date adds `rate` for each unit that it lies outside low..high."""
@@ -36,6 +38,7 @@ class Overshoot:
         return self.rate * np.where(is_finite(numbers), distance, 0)
 
 
+@stored("UnseenLevel")
 @dataclass(frozen=True)
 class UnseenLevel:
     input: CategoryInput
@@ -45,6 +48,7 @@ class UnseenLevel:
         return self.margin * (self.input.codes(values) == len(self.input.levels))
 
 
+@stored("Extrapolation")
 @dataclass(frozen=True)
 class Extrapolation:
     margins: list[Overshoot | UnseenLevel]

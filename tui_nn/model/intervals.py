@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from tui_nn.model.extrapolation import Extrapolation
+from tui_nn.records import stored
 from tui_nn.scores.linear import principal_axes, ridge_penalty
 from tui_nn.table import Values
 
@@ -20,6 +21,7 @@ KNOTS = 7
 BLOCK_ROWS = 8192
 
 
+@stored("Clues")
 @dataclass(frozen=True)
 class Clues:
     """What may tell of a miss's size: where the prediction lies, and the inputs that go most with it."""
@@ -51,6 +53,7 @@ class Clues:
         return np.vstack([ramps, chosen, np.abs(chosen)])
 
 
+@stored("Intervals")
 @dataclass(frozen=True)
 class Intervals:
     clues: Clues

@@ -18,6 +18,7 @@ from tui_nn.model.blocks import block_rows, in_blocks, slicer
 from tui_nn.model.combiner import Combiner
 from tui_nn.model.estimates import UNDETERMINED, Estimates, joined, prediction_columns
 from tui_nn.model.rivals import Rivals
+from tui_nn.records import stored
 from tui_nn.settings import Chosen, Settings
 from tui_nn.table import (
     CategoryInput,
@@ -34,6 +35,7 @@ from tui_nn.table import (
 T = TypeVar("T")
 
 
+@stored("Lineage")
 @dataclass(frozen=True)
 class Lineage:
     """What training the model further, or again on all rows, needs to know."""
@@ -44,6 +46,7 @@ class Lineage:
     remembered: list[np.ndarray] = field(default_factory=list)  # the rows of each `remember`, as Parquet
 
 
+@stored("Model")
 @dataclass(frozen=True)
 class Model:
     settings: Settings

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from tui_nn.model.model import Model
+from tui_nn.records import stored
 from tui_nn.settings import Chosen, InputError, Settings, values_of, with_values
 from tui_nn.table import Dataset, OnProgress, Table, prepare
 from tui_nn.table.prepare import draft
@@ -22,6 +23,7 @@ PRUNED = "pruned"
 MAX_ATTEMPTS = 4  # Another kind of target leads to other rows, and other rows may lead to other guesses.
 
 
+@stored("Preparation")
 @dataclass(frozen=True)
 class Preparation:
     """A run of an older format, or a model alone, tells only some of this. The rest is worked out anew."""

@@ -10,9 +10,11 @@ import pandas as pd
 from tui_nn.model import archive
 from tui_nn.model.estimates import Estimates
 from tui_nn.model.model import Model
+from tui_nn.records import stored
 from tui_nn.table import OnProgress
 
 
+@stored("Results")
 @dataclass
 class Results:
     samples: dict[str, np.ndarray]

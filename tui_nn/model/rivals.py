@@ -6,6 +6,7 @@ import numpy as np
 
 from tui_nn.model.estimates import decide
 from tui_nn.model.material import Material
+from tui_nn.records import stored
 from tui_nn.scores import Linear
 from tui_nn.table import ClassTarget, Encoder, NumberTarget, OnProgress, Target, Values, counted
 
@@ -14,6 +15,7 @@ MAX_CELLS = 4_000_000  # This bounds the copy of the features that a baseline is
 MIN_ROWS = 2000
 
 
+@stored("Rivals")
 @dataclass(frozen=True)
 class Rivals:
     guess: float  # The training rows' weighted mean, or their commonest class.

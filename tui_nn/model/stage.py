@@ -14,11 +14,13 @@ from tui_nn.engine.stopping import VALIDATION
 from tui_nn.model.costs import pass_seconds
 from tui_nn.model.teams import AnyGroup
 from tui_nn.model.workers import Workers
+from tui_nn.records import stored
 
 # A round's nominal seconds for its costliest group. Long trainings take long rounds, which suit a cluster.
 SHORTEST_ROUND, LONGEST_ROUND, ROUNDS = 0.05, 0.5, 100
 
 
+@stored("Stage")
 @dataclass
 class Stage:
     name: str  # "search", "train" or "refit"

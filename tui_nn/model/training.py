@@ -15,10 +15,12 @@ from tui_nn.model.results import Results
 from tui_nn.model.stage import Stage
 from tui_nn.model.teams import AnyGroup
 from tui_nn.model.workers import one_blas_thread
+from tui_nn.records import stored
 from tui_nn.settings import Chosen, Settings, with_values
 from tui_nn.table import Dataset, OnProgress, stretch, unwatched
 
 
+@stored("State")
 @dataclass
 class State:
     """All that a checkpoint holds."""

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from tui_nn.records import stored
 from tui_nn.scores.logistic import fit_logistic, log_softmax
 
 MAX_CELLS = 2_000_000  # A linear model gains little from more, and this bounds its time and memory.
@@ -19,6 +20,7 @@ PENALTIES = 10.0 ** np.arange(-3, 5.5, 0.5)
 FINE_PENALTIES = 10.0 ** np.arange(-9, 5.5, 0.5)  # Nearly collinear columns may need very little.
 
 
+@stored("Linear")
 @dataclass(frozen=True)
 class Linear:
     """A fitted linear or multinomial logistic model."""

@@ -10,6 +10,7 @@ from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.rounds import Group, Learner, stream
 from tui_nn.engine.rows import Rows
 from tui_nn.engine.stopping import TRAINING, Rules, Watch
+from tui_nn.records import stored
 
 JOG = 0.1  # the noise, as a share of the weights' spread
 # Weights that have ended their schedule serve an ensemble better than their own error suggests.
@@ -17,6 +18,7 @@ NEARLY_BEST = 1.15
 EDGE_SAMPLE = 4096  # rows that place an embedding's bins
 
 
+@stored("NetworkGroup")
 @dataclass(kw_only=True)
 class NetworkGroup(Group):
     recipe: Recipe

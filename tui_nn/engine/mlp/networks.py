@@ -7,6 +7,7 @@ import numpy as np
 
 from tui_nn.engine.mlp.propagation import Propagation
 from tui_nn.engine.mlp.shape import Shape
+from tui_nn.records import stored
 
 # Rows go through in blocks of one size, so that a row's bits do not depend on the others that come with it.
 # OpenBLAS sums a block's first and last eight rows in another order, so those places stay empty.
@@ -16,6 +17,7 @@ USED = slice(MARGIN, MARGIN + BLOCK)
 SIGNALS = 2**19  # enough work for one call, and still near the cache
 
 
+@stored("Networks")
 @dataclass(frozen=True)
 class Networks:
     shape: Shape

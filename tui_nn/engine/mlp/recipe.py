@@ -6,10 +6,12 @@ import numpy as np
 
 from tui_nn.engine.mlp.embedding import EMBEDDINGS
 from tui_nn.engine.mlp.shape import Shape
+from tui_nn.records import stored
 
 WARM_UP = 0.05  # share of the decay schedule
 
 
+@stored("Recipe")
 @dataclass(frozen=True)
 class Recipe:
     shape: Shape

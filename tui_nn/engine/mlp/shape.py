@@ -8,8 +8,10 @@ import numpy as np
 
 from tui_nn.engine.mlp.units import row_errors
 from tui_nn.engine.rows import Head
+from tui_nn.records import stored
 
 
+@stored("Shape")
 @dataclass(frozen=True)
 class Shape:
     features: int

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tui_nn.records import stored
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Cells, Kind, Mask, Table, is_text, tidy
 from tui_nn.table.columns.dates import date_order, read_dates
@@ -26,6 +27,7 @@ class Parsed:
     coded: Mask  # Cells that hold a missing code.
 
 
+@stored("Reading")
 @dataclass(frozen=True)
 class Reading:
     name: str

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from tui_nn.records import stored
 from tui_nn.settings import Settings
 from tui_nn.table.cells import Cells, Mask, Table, Values
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
@@ -28,6 +29,7 @@ from tui_nn.table.time.series import Series
 FOLDS = 10
 
 
+@stored("Encoder")
 @dataclass(frozen=True)
 class Encoder:
     inputs: tuple[Input, ...]

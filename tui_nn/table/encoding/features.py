@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tui_nn.records import stored
 from tui_nn.settings import Scaling
 from tui_nn.table.cells import Floats, Kind, Mask, Rows, Values
 from tui_nn.table.columns.levels import level_codes, level_counts
@@ -21,6 +22,7 @@ FAR = 0.1
 """A number is unfamiliar this share of the training range beyond either end of it."""
 
 
+@stored("NumberInput")
 @dataclass(frozen=True)
 class NumberInput:
     """The scaled value, with `fill` for a blank; then, if `flag`, 1 for a blank."""
@@ -58,6 +60,7 @@ class NumberInput:
         return values[self.name]
 
 
+@stored("LagInput")
 @dataclass(frozen=True)
 class LagInput(NumberInput):
     """An earlier value of a series, relative to the row's level."""
@@ -69,6 +72,7 @@ class LagInput(NumberInput):
         return cls(**vars(NumberInput.fit(name, relative, scaling)), level=level)
 
 
+@stored("CategoryInput")
 @dataclass(frozen=True)
 class CategoryInput:
     """One-hot for the commonest levels; with more levels than that, also each level's mean targets."""
@@ -131,6 +135,7 @@ def level_means(codes: Rows, targets: Floats, count: int) -> Features:
     return ((sums + PRIOR_ROWS * targets.mean(axis=0)) / (rows + PRIOR_ROWS)).astype(np.float32)
 
 
+@stored("DateInput")
 @dataclass(frozen=True)
 class DateInput:
     """The trend, as a number of days; then a sine and a cosine for each season that training spans."""

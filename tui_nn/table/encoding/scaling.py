@@ -5,12 +5,14 @@ from typing import Self
 
 import numpy as np
 
+from tui_nn.records import stored
 from tui_nn.table.cells import Floats
 
 FARTHEST = 1e15
 """Scaled values stop here, so that float32 networks stay finite on any input."""
 
 
+@stored("Scale")
 @dataclass(frozen=True)
 class Scale:
     """z = (value − center) / spread, clipped to least..most; then, if `smooth`, z / sqrt(1 + (z/3)²)."""

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tui_nn.records import stored
 from tui_nn.table.cells import Floats, Values
 from tui_nn.table.columns.numbers import is_finite
 from tui_nn.table.encoding.features import CategoryInput, as_numbers
 
 
+@stored("NumberTerm")
 @dataclass(frozen=True)
 class NumberTerm:
     """A number, or a date in days, with `fill` for a blank and clipped to low..high; or its logarithm."""
@@ -29,6 +31,7 @@ class NumberTerm:
         return np.log(numbers) if self.logged else numbers
 
 
+@stored("LevelEffects")
 @dataclass(frozen=True)
 class LevelEffects:
     input: CategoryInput
@@ -39,6 +42,7 @@ class LevelEffects:
         return np.flatnonzero(self.effects[:-1])
 
 
+@stored("Skip")
 @dataclass(frozen=True)
 class Skip:
     intercept: float

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from tui_nn.records import stored
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Kind, Rows, Values
 from tui_nn.table.columns.levels import in_natural_order, level_codes
@@ -33,6 +34,7 @@ _SPELLINGS = {
 }
 
 
+@stored("NumberTarget")
 @dataclass(frozen=True)
 class NumberTarget:
     """The output is the scaled value, or log(value + shift) if `logged`, less any `level` or `skip`."""
@@ -107,6 +109,7 @@ class NumberTarget:
         return offset.of(values) if offset else 0.0
 
 
+@stored("ClassTarget")
 @dataclass(frozen=True)
 class ClassTarget:
     kind: ClassVar[Kind] = "category"

@@ -6,10 +6,12 @@ from typing import Literal
 
 import numpy as np
 
+from tui_nn.records import stored
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Floats, Mask, Rows
 
 
+@stored("Dealer")
 @dataclass(frozen=True)
 class Dealer:
     """Lays rows out along 0..1, so that any stretch of that line is a fair sample."""

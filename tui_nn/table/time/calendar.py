@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
+from tui_nn.records import stored
 from tui_nn.table.cells import Floats, Rows
 
 DAY = 86_400e6
@@ -17,6 +18,7 @@ _SEASONS: dict[str, list[float]] = {
 }
 
 
+@stored("Calendar")
 @dataclass(frozen=True)
 class Calendar:
     unit: Literal["number", "microseconds", "months", "weekdays"]

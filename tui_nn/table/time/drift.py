@@ -6,12 +6,14 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from tui_nn.records import stored
 from tui_nn.table.cells import Floats, Values
 from tui_nn.table.time.series import Series
 
 DRIFT_SHARE = 0.4
 
 
+@stored("Level")
 @dataclass(frozen=True)
 class Level:
     """The mean of a row's lags or, if the swings grow with the level, of their logarithms."""

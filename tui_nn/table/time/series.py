@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.extensions import take
 
+from tui_nn.records import stored
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Floats, Rows, Table
 from tui_nn.table.columns.reading import Reading, doubt
@@ -17,6 +18,7 @@ from tui_nn.table.time.calendar import Calendar
 LONGEST_SEASON = 400
 
 
+@stored("Series")
 @dataclass(frozen=True)
 class Series:
     name: str  # The time column, or "" when the rows are taken as they come.
