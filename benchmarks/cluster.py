@@ -17,10 +17,10 @@ import numpy as np
 from distributed import LocalCluster, Security
 from features import generate
 
-from tui_nn.model import Training, coordinate, open_workers
-from tui_nn.model.cluster_keys import make_keys
 from tui_nn.settings import resolve
 from tui_nn.table import prepare, read_table
+from tui_nn.training import Training, coordinate, open_workers
+from tui_nn.training.parallel.cluster_keys import make_keys
 
 ROWS, MANY = 50_000, 32
 WIDE = {"preset": "plain", "ensemble.members": 8, "mlp.hidden": [128, 128], "mlp.batch": 256}

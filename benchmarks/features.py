@@ -20,10 +20,10 @@ import numpy as np
 import pandas as pd
 
 import tui_nn
-from tui_nn.model import Training, coordinate, coordinator, open_workers
 from tui_nn.project import predict_file
 from tui_nn.settings import resolve
 from tui_nn.table import prepare, profile, read_table
+from tui_nn.training import Training, coordinate, coordinator, open_workers
 
 SHAPES = {
     "small": [(100, 8), (1_000, 8)],

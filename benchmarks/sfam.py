@@ -13,8 +13,8 @@ import pandas as pd
 from artlib.optimized.backends.cpp.FuzzyARTMAP import FuzzyARTMAP
 from threadpoolctl import threadpool_limits
 
-from tui_nn.engine.overlap import complement_code
-from tui_nn.engine.sfam import Voters
+from tui_nn.engine.sfam.overlap import complement_code
+from tui_nn.engine.sfam.voters import Voters
 
 SETTINGS = [(0.001, 0.0), (1.0, 0.0), (1.0, 0.9)]  # alpha, rho
 EPSILON = 1e-9

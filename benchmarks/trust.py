@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tui_nn.analysis.explain import Explainer
-from tui_nn.model import Training, fit, taken
+from tui_nn.analysis.explain.explainer import Explainer
+from tui_nn.model import taken
 from tui_nn.settings import resolve
 from tui_nn.table import prepare, read_table
+from tui_nn.training import Training, fit
 
 TABLES = {"abalone": "rings", "concrete": "strength_mpa", "california": "median_house_value"}
 

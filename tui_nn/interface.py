@@ -8,24 +8,16 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tui_nn import model as models
-from tui_nn.model import Model, Progress, Results, Training, fit, open_workers, score_table
-from tui_nn.model.preparation import prepare_alike
-from tui_nn.model.workers import limit_jobs
+from tui_nn.model import Model, Results, score_table
+from tui_nn.progress import OnProgress, stretch, unwatched
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
-from tui_nn.table import (
-    Dataset,
-    OnProgress,
-    Source,
-    Table,
-    read_dataset,
-    read_new,
-    read_table,
-    stretch,
-    unwatched,
-)
+from tui_nn.table import Dataset, Source, Table, read_dataset, read_new, read_table
+from tui_nn.training import Progress, Training, fit, open_workers
+from tui_nn.training.parallel.workers import limit_jobs
+from tui_nn.training.preparation import prepare_alike
 
 if TYPE_CHECKING:
-    from tui_nn.analysis.explain import Explainer
+    from tui_nn.analysis.explain.explainer import Explainer
 
 __all__ = ["InputError", "Model"]
 
@@ -87,7 +79,7 @@ def validate(
     on_progress: OnProgress = unwatched,
 ) -> dict[str, Any]:
     """Cross-validate the settings or, with `steps`, backtest forecasts of that length."""
-    from tui_nn.analysis.validate import validate
+    from tui_nn.analysis.validation.cross_validation import validate
 
     with limit_jobs(jobs):
         dataset, resolved = _prepared(data, target, settings, on_progress=lambda _: on_progress(0))
@@ -107,7 +99,7 @@ def report(
     scored = 0.5 if output else 1
     _, results = _scored(model, data, settings, stretch(on_progress, 0, scored))
     if output:
-        from tui_nn.analysis.document import write_document
+        from tui_nn.reporting.document import write_document
 
         write_document(Path(output), model, results, Path(output).stem, stretch(on_progress, scored, 1))
     return results.report
@@ -117,7 +109,7 @@ def explain(
     model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = unwatched
 ) -> "Explainer":
     """Importance, response curves, what-if, nearest rows and rules, on a labelled table."""
-    from tui_nn.analysis.explain import Explainer
+    from tui_nn.analysis.explain.explainer import Explainer
 
     table, results = _scored(model, data, settings, on_progress)
     return Explainer(model, results, table)
@@ -132,7 +124,7 @@ def forecast(
     on_progress: OnProgress = unwatched,
 ) -> pd.DataFrame:
     """The next periods of a time series. `future` holds its other inputs for those periods."""
-    from tui_nn.analysis.forecast import forecast
+    from tui_nn.analysis.forecast.forecast import forecast
 
     return forecast(model, steps, None if future is None else _new_rows(model, future, settings), on_progress)
 
@@ -150,7 +142,7 @@ def export(model: Model, path: File, *, on_progress: OnProgress = unwatched) -> 
 
     Returns a sentence for each kind of row or name that the file has to hold.
     """
-    from tui_nn.analysis.export import export
+    from tui_nn.exporting.files import export
 
     return export(model, Path(path), on_progress)
 
@@ -167,7 +159,7 @@ def _prepared(
     resolved = resolve(merge(inherited, flatten(settings or {}), flatten(targets)))
     if not (parent and prepare_alike(parent.settings, resolved)):
         return read_dataset(_source(data), resolved, on_progress), resolved
-    from tui_nn.project.migration import dataset_of_model
+    from tui_nn.project.runs.migration import dataset_of_model
 
     table = read_table(_source(data), resolved.data, on_progress=stretch(on_progress, 0, 0.4))
     return dataset_of_model(table, resolved, parent, stretch(on_progress, 0.4, 1)), resolved

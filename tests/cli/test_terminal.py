@@ -13,8 +13,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import tui_nn
-from tui_nn.model import Control
 from tui_nn.project import Project
+from tui_nn.training import Control
 
 LOG_IN = "import os; os.login_tty(os.dup(0)); from tui_nn.cli import main; main()"
 CTRL_C = "\x03"

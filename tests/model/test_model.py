@@ -4,7 +4,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from tui_nn.model import Model, archive, remember, score_table
+from tui_nn.model import Model, remember, score_table
+from tui_nn.model.storage import archive
 from tui_nn.settings import InputError
 
 SMALL = {"mlp.hidden": [8], "ensemble.members": 5, "stopping.max_epochs": 40}

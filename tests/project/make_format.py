@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 import tui_nn
-from tui_nn.model import Control, coordinator
-from tui_nn.model.archive import FORMAT
+from tui_nn.model.storage.archive import FORMAT
 from tui_nn.project import Project, predict_file
+from tui_nn.training import Control, coordinator
 
 ROWS = 64
 SMALL = {"mlp.hidden": [4], "ensemble.members": 5, "stopping.max_epochs": 30}

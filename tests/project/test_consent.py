@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import tui_nn
-from tui_nn.model import cluster
 from tui_nn.project import Project, allow_cluster, consent, is_allowed
+from tui_nn.training.parallel import cluster
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from tui_nn.model.archive import FORMAT
+from tui_nn.model.storage.archive import FORMAT
 from tui_nn.project import Project
 
 

@@ -13,10 +13,11 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import tui_nn
-from tui_nn.model import Control, coordinator, preparation
+from tui_nn.progress import unwatched
 from tui_nn.project import Project
 from tui_nn.settings import InputError, choices, resolve, values_of
-from tui_nn.table import read_dataset, unwatched
+from tui_nn.table import read_dataset
+from tui_nn.training import Control, coordinator, preparation
 
 HERE = Path(__file__).parent
 SHORT = {"stopping.max_epochs": 3}

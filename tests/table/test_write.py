@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tui_nn.atomic import whole_file
 from tui_nn.settings import InputError
-from tui_nn.table import whole_file, write_table
+from tui_nn.table import write_table
 
 PLAIN = [
     "007",

@@ -1,0 +1,1 @@
+"""Work on a trained model: explaining, validating and forecasting."""

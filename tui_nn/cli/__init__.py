@@ -10,7 +10,8 @@ from typing import Any
 
 import typer
 
-from tui_nn.cli import app, cluster_keys, learning, runs, using
+from tui_nn.cli import learning, runs, using
+from tui_nn.cli.commands import app, cluster_keys
 from tui_nn.cli.console import discard, say
 
 HELP = """A neural-network workbench for tables.
@@ -60,7 +61,7 @@ def _within_jobs(command: Callable[..., None]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         if not options.get("jobs"):
             return command(**options)
-        from tui_nn.model.workers import limit_jobs
+        from tui_nn.training.parallel.workers import limit_jobs
 
         with limit_jobs(options["jobs"]):
             return command(**options)

@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from tui_nn.analysis.explain import Explainer
-from tui_nn.analysis.shape import shape
-from tui_nn.analysis.wording import Section, figure
+from tui_nn.analysis.explain.explainer import Explainer
 from tui_nn.model import prediction_columns
+from tui_nn.progress import OnProgress, stretch
+from tui_nn.reporting.architecture import shape
+from tui_nn.reporting.formatting import Section, figure
 from tui_nn.settings import InputError
-from tui_nn.table import OnProgress, stretch
 
 Part = tuple[dict[str, Any], list[Section]]
 MOST_RULES = 10

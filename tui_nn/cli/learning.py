@@ -38,8 +38,8 @@ def train(
 
     Ctrl-C finishes with the best model so far. If the terminal hangs up, training goes on detached.
     """
-    from tui_nn.analysis.report_text import report_text
-    from tui_nn.cli.training import INTERRUPTED, Trainer
+    from tui_nn.cli.trainer import INTERRUPTED, Trainer
+    from tui_nn.reporting.text import report_text
     from tui_nn.settings import InputError
 
     if (from_run if resume else number) is not None:
@@ -81,8 +81,8 @@ def validate(
     It takes the project's settings, then the flags, and adds no run.
     """
     import tui_nn
-    from tui_nn.analysis.validation_text import validation_text
     from tui_nn.project import allowed_cluster
+    from tui_nn.reporting.validation import validation_text
 
     flags = o.chosen_by(assignments, targets, model=model, preset=preset, seed=seed, cluster=cluster)
     project = _project(source, folder, flags)

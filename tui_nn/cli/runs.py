@@ -14,9 +14,9 @@ def runs(
     unpin: Annotated[bool, Option("--unpin", help="Use the newest finished run by default again.")] = False,
 ) -> None:
     """List a project's runs, or pin one."""
-    from tui_nn.analysis.wording import Section, section_text
     from tui_nn.cli.listing import run_line
     from tui_nn.project import Project
+    from tui_nn.reporting.formatting import Section, section_text
 
     project = Project.open(folder)
     if unpin or pin is not None:
@@ -36,9 +36,9 @@ def stop(
     """Pause or finish a run, wherever it is being trained."""
     from threading import Event
 
-    from tui_nn.cli.training import show_event
-    from tui_nn.model import Control
+    from tui_nn.cli.trainer import show_event
     from tui_nn.project import Project
+    from tui_nn.training import Control
 
     project = Project.open(folder, create=False)
     run = project.unfinished() if number is None else project.run(number)

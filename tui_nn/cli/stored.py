@@ -13,7 +13,7 @@ from tui_nn.settings import InputError
 from tui_nn.table import Table, read_new
 
 if TYPE_CHECKING:
-    from tui_nn.analysis.explain import Explainer
+    from tui_nn.analysis.explain.explainer import Explainer
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Stored:
         return score_table(model, table, status.step("Scoring")), table
 
     def explainer(self, data: Path | None, assignments: list[str] | None, status: Status) -> "Explainer":
-        from tui_nn.analysis.explain import Explainer
+        from tui_nn.analysis.explain.explainer import Explainer
 
         if data:
             return Explainer(self.model, *self.score(data, assignments, status))

@@ -48,15 +48,15 @@ def report(
     assignments: o.Reading = None,
 ) -> None:
     """Show a run's scores, or score a labelled file."""
-    from tui_nn.analysis.report_text import report_text
     from tui_nn.cli.stored import Stored
+    from tui_nn.reporting.text import report_text
 
     stored = Stored.open(folder, number, output, data)
     with Status("Opening the model") as status:
         results = stored.score(data, assignments, status)[0] if data else None
         content = results.report if results else stored.run.report if stored.run else stored.model.report
         if output:
-            from tui_nn.analysis.document import write_document
+            from tui_nn.reporting.document import write_document
 
             results = results or stored.run_for("A document without --data").results()
             write_document(output, stored.model, results, stored.title, status.step(f"Writing {output}"))
@@ -87,9 +87,9 @@ def explain(
 
     By default: each input's importance, the network's shape, and SFAM's nodes as rules.
     """
-    from tui_nn.analysis.wording import section_text
     from tui_nn.cli import explanation
     from tui_nn.cli.stored import Stored
+    from tui_nn.reporting.formatting import section_text
     from tui_nn.settings import InputError
 
     if changes and row is None:

@@ -1,0 +1,1 @@
+"""Members and how they learn, on arrays alone."""

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from tui_nn.engine.rows import Rows
+from tui_nn.engine.data import Rows
 from tui_nn.engine.stopping import Watch
 
 

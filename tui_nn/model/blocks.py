@@ -6,9 +6,11 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from tui_nn.engine.mlp.networks import BLOCK
-from tui_nn.model.workers import Threads, one_blas_thread
-from tui_nn.table import OnProgress, Values, counted
+from tui_nn.blas import one_blas_thread
+from tui_nn.engine.mlp.ensemble import BLOCK
+from tui_nn.progress import OnProgress, counted
+from tui_nn.table import Values
+from tui_nn.training.parallel.workers import Threads
 
 MOST_VALUES, MOST_PRODUCTS = 2**22, 2**32  # bound the memory and the time that a block takes
 FEW_ROWS, FEW_PRODUCTS = 4096, 2**29  # not worth a second block, and a third

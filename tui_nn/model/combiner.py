@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from tui_nn.engine.associative import Memory
-from tui_nn.engine.rows import Head
+from tui_nn.engine.data import Head
 from tui_nn.engine.voting import vote
-from tui_nn.model.estimates import Classes, Estimates, Numbers, decide
 from tui_nn.model.intervals import Intervals
+from tui_nn.model.predictions import Classes, Estimates, Numbers, decide
 from tui_nn.records import stored
 from tui_nn.table import ClassTarget, Encoder, NumberTarget, Values
 

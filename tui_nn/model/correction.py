@@ -9,8 +9,9 @@ import pandas as pd
 from tui_nn.engine.associative import Memory
 from tui_nn.model.model import Model
 from tui_nn.model.scoring import labelled
+from tui_nn.progress import OnProgress, in_turn, unwatched
 from tui_nn.settings import InputError
-from tui_nn.table import OnProgress, Source, Table, in_turn, unwatched
+from tui_nn.table import Source, Table
 
 MOST_ROWS = 50_000  # each prediction is compared with every remembered row
 

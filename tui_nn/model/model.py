@@ -11,26 +11,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tui_nn.engine.mlp.networks import Networks
-from tui_nn.engine.sfam_group import Panel
-from tui_nn.model import archive
+from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.engine.sfam.group import Panel
+from tui_nn.model.baselines import Rivals
 from tui_nn.model.blocks import block_rows, in_blocks, slicer
 from tui_nn.model.combiner import Combiner
-from tui_nn.model.estimates import UNDETERMINED, Estimates, joined, prediction_columns
-from tui_nn.model.rivals import Rivals
+from tui_nn.model.predictions import UNDETERMINED, Estimates, joined, prediction_columns
+from tui_nn.model.storage import archive
+from tui_nn.progress import OnProgress, stretch, unwatched
 from tui_nn.records import stored
 from tui_nn.settings import Chosen, Settings
-from tui_nn.table import (
-    CategoryInput,
-    ClassTarget,
-    Encoder,
-    OnProgress,
-    Source,
-    Table,
-    read_new,
-    stretch,
-    unwatched,
-)
+from tui_nn.table import CategoryInput, ClassTarget, Encoder, Source, Table, read_new
 
 T = TypeVar("T")
 

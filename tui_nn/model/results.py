@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tui_nn.model import archive
-from tui_nn.model.estimates import Estimates
 from tui_nn.model.model import Model
+from tui_nn.model.predictions import Estimates
+from tui_nn.model.storage import archive
+from tui_nn.progress import OnProgress
 from tui_nn.records import stored
-from tui_nn.table import OnProgress
 
 
 @stored("Results")

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.engine.voting import FEWEST_MEMBERS, Vote
-from tui_nn.model.estimates import Classes, Numbers, class_costs, taken
 from tui_nn.model.model import Model
+from tui_nn.model.predictions import Classes, Numbers, class_costs, taken
 from tui_nn.model.results import Results
+from tui_nn.progress import OnProgress, stretch, unwatched
 from tui_nn.scores import class_scores, number_scores
 from tui_nn.settings import InputError
-from tui_nn.table import NumberTarget, OnProgress, Source, Table, Target, stretch, unwatched
+from tui_nn.table import NumberTarget, Source, Table, Target
 
 Scores = dict[str, Any]
 

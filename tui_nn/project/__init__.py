@@ -5,10 +5,10 @@ from tui_nn.project.files import check_output
 from tui_nn.project.places import copy_sample, recent_projects
 from tui_nn.project.predict import Predicted, predict_file
 from tui_nn.project.project import Project
-from tui_nn.project.run import Run
-from tui_nn.project.scoring import SCORING
-from tui_nn.project.summary import Summary, summarize
-from tui_nn.project.terminal import outlive_terminal
+from tui_nn.project.runs.run import Run
+from tui_nn.project.runs.scoring import SCORING
+from tui_nn.project.runs.summary import Summary, summarize
+from tui_nn.project.runs.terminal import outlive_terminal
 
 __all__ = [
     "SCORING",

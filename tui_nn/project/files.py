@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from tui_nn.atomic import whole_file
 from tui_nn.settings import Chosen, InputError, from_toml
-from tui_nn.table import whole_file
 
 PROJECT_FILE = "project.toml"
 

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from tui_nn.atomic import whole_file
 from tui_nn.project.files import PROJECT_FILE, data_file, expand_home, read_chosen, write_text
 from tui_nn.samples import SAMPLES
 from tui_nn.settings import Chosen, InputError, nearest, to_toml
-from tui_nn.table import whole_file
 
 PROJECTS = Path("projects")
 RECENT_COUNT = 10

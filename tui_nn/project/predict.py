@@ -8,9 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from tui_nn.model import Model
+from tui_nn.progress import OnProgress, stretch, unwatched
 from tui_nn.project.files import check_output
 from tui_nn.settings import Chosen
-from tui_nn.table import OnProgress, distinct_names, read_new_chunks, stretch, unwatched, write_table
+from tui_nn.table import distinct_names, read_new_chunks, write_table
 
 
 @dataclass

@@ -6,13 +6,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
-from tui_nn.model import Model, open_workers
-from tui_nn.model.archive import FORMAT
-from tui_nn.model.preparation import Preparation, prepare_alike
-from tui_nn.project import lock
+from tui_nn.model import Model
+from tui_nn.model.storage.archive import FORMAT
+from tui_nn.progress import OnProgress, stretch, unwatched
 from tui_nn.project.consent import allowed_cluster
-from tui_nn.project.contents import LOCK, ORIGIN, Origin, folder_name, seal
-from tui_nn.project.creation import copy_run, copy_table, describe, drafted, publish, run_folders
 from tui_nn.project.files import (
     PROJECT_FILE,
     data_file,
@@ -25,10 +22,15 @@ from tui_nn.project.files import (
     write_text,
 )
 from tui_nn.project.places import default_folder, locate, note_recent
-from tui_nn.project.run import Run, begin
+from tui_nn.project.runs import lock
+from tui_nn.project.runs.creation import copy_run, copy_table, describe, drafted, publish, run_folders
+from tui_nn.project.runs.folder import LOCK, ORIGIN, Origin, folder_name, seal
+from tui_nn.project.runs.run import Run, begin
 from tui_nn.settings import Chosen, InputError, Settings, merge, resolve, to_toml, with_values
 from tui_nn.settings.choices import resolve_from
-from tui_nn.table import Dataset, OnProgress, read_dataset, read_table, stretch, unwatched
+from tui_nn.table import Dataset, read_dataset, read_table
+from tui_nn.training import open_workers
+from tui_nn.training.preparation import Preparation, prepare_alike
 
 
 @dataclass(frozen=True)

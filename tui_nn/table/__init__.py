@@ -10,15 +10,13 @@ from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, Numb
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
 from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
-from tui_nn.table.prepare import prepare, read_dataset
-from tui_nn.table.profile import Column, profile
-from tui_nn.table.progress import OnProgress, counted, in_turn, stretch, unwatched
+from tui_nn.table.preparing.prepare import prepare, read_dataset
+from tui_nn.table.preparing.profile import Column, profile
 from tui_nn.table.read import Source, read_table
-from tui_nn.table.samples.dealer import fold_count
 from tui_nn.table.search import matching_rows, sort_keys
+from tui_nn.table.splitting.splitter import fold_count
 from tui_nn.table.time.drift import Level
 from tui_nn.table.time.series import Series
-from tui_nn.table.whole import whole_file
 from tui_nn.table.write import write_table
 
 __all__ = [
@@ -33,7 +31,6 @@ __all__ = [
     "Level",
     "NumberInput",
     "NumberTarget",
-    "OnProgress",
     "Reading",
     "Series",
     "Source",
@@ -41,10 +38,8 @@ __all__ = [
     "Target",
     "Values",
     "check_memory",
-    "counted",
     "distinct_names",
     "fold_count",
-    "in_turn",
     "matching_rows",
     "prepare",
     "printable",
@@ -55,9 +50,6 @@ __all__ = [
     "read_new_chunks",
     "read_table",
     "sort_keys",
-    "stretch",
-    "unwatched",
-    "whole_file",
     "write_dates",
     "write_table",
 ]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tui_nn.table.cells import Floats, Kind, Mask, Rows, Table
 from tui_nn.table.columns.reading import Reading
-from tui_nn.table.samples.dealer import Dealer
+from tui_nn.table.splitting.splitter import Dealer
 from tui_nn.table.time.series import Series
 
 

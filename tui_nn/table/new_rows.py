@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from tui_nn.progress import OnProgress, unwatched
 from tui_nn.settings import Chosen, Data, resolve
 from tui_nn.table.cells import Table
 from tui_nn.table.encoding.encoder import Encoder
-from tui_nn.table.progress import OnProgress, unwatched
 from tui_nn.table.read import Source, read_chunks, read_table
 
 

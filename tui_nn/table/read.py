@@ -16,6 +16,7 @@ from typing import BinaryIO, TextIO
 import pandas as pd
 import pyarrow as pa
 
+from tui_nn.progress import OnProgress, unwatched
 from tui_nn.settings import Data, InputError, nearest
 from tui_nn.table.cells import Table, join
 from tui_nn.table.formats.arff import read_arff
@@ -23,7 +24,6 @@ from tui_nn.table.formats.decimal import with_decimal
 from tui_nn.table.formats.delimited import read_delimited
 from tui_nn.table.formats.typed import PARQUET, from_frame, parquet_bytes, read_parquet
 from tui_nn.table.limits import check_memory
-from tui_nn.table.progress import OnProgress, unwatched
 
 Source = Path | str | pd.DataFrame
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

@@ -9,12 +9,12 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from tui_nn.atomic import whole_file
+from tui_nn.progress import unwatched
 from tui_nn.settings import InputError
 from tui_nn.table.cells import distinct_names, printable
 from tui_nn.table.formats.csv_text import csv_text
 from tui_nn.table.formats.typed import PARQUET, to_arrow
-from tui_nn.table.progress import unwatched
-from tui_nn.table.whole import whole_file
 
 PART_CELLS, SHEET_PART_CELLS = 1 << 20, 1 << 15
 

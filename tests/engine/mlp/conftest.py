@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tui_nn.engine.rows import Head, Rows
+from tui_nn.engine.data import Head, Rows
 
 
 @pytest.fixture

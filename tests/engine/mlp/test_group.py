@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tui_nn.engine.mlp.architecture import Shape
 from tui_nn.engine.mlp.group import NetworkGroup
 from tui_nn.engine.mlp.learners import OPTIMIZERS, optimizer_for
 from tui_nn.engine.mlp.objective import Objective
 from tui_nn.engine.mlp.recipe import Recipe
-from tui_nn.engine.mlp.shape import Shape
 from tui_nn.engine.rounds import advance
 from tui_nn.engine.stopping import TRAINING, VALIDATION, Rules
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from tui_nn.engine.data import Head
+from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.full_batch import Point
 from tui_nn.engine.mlp.learners import first_memory, optimizer_for
 from tui_nn.engine.mlp.recipe import Recipe
-from tui_nn.engine.mlp.shape import Shape
-from tui_nn.engine.mlp.trials import Point
-from tui_nn.engine.rows import Head
 
 ONE_OUTPUT = (Head(0, 1, False),), ("identity",)
 TWO_WEIGHTS = Shape(1, (), "relu", *ONE_OUTPUT)

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info
 
-from tui_nn.engine.mlp.networks import Networks
+from tui_nn.blas import one_blas_thread
+from tui_nn.engine.data import Head
+from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.ensemble import Networks
 from tui_nn.engine.mlp.propagation import Propagation
-from tui_nn.engine.mlp.shape import Shape
-from tui_nn.engine.rows import Head
-from tui_nn.model import one_blas_thread
 
 HEADS = (Head(0, 1, False), Head(1, 4, True))
 ROWS = 7
@@ -69,7 +69,7 @@ def test_the_rows_own_gradients_sum_to_the_gradient():
 @pytest.mark.parametrize("members", [1, 3])
 @pytest.mark.parametrize(("name", "unit"), [("tanh", np.tanh), ("relu", lambda z: z.clip(0))])
 def test_outputs_equal_the_textbook_formula(monkeypatch, members, name, unit):
-    monkeypatch.setattr("tui_nn.engine.mlp.networks.SIGNALS", 5000)  # so that a lone network takes two calls
+    monkeypatch.setattr("tui_nn.engine.mlp.ensemble.SIGNALS", 5000)  # so that a lone network takes two calls
     shape = Shape(3, (5,), name, HEADS, ("identity", "softmax"))
     random = np.random.default_rng(0)
     networks = Networks(shape, random.normal(size=(members, shape.count)).astype(np.float32))

@@ -1,5 +1,5 @@
-from tui_nn.model import cluster
 from tui_nn.project import Project
+from tui_nn.training.parallel import cluster
 
 
 async def test_a_cluster_is_called_only_once_the_user_trusts_it(app, stranger, monkeypatch):

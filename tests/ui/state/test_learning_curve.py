@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from tui_nn.model import Progress
+from tui_nn.training import Progress
 from tui_nn.ui.state.learning_curve import LearningCurve
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_nn.engine.mlp.shape import Shape
+from tui_nn.engine.mlp.architecture import Shape
 
 FREQUENCY = 0.7  # the spread of the cosines' first frequencies
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from tui_nn.engine.data import Rows
+from tui_nn.engine.mlp.ensemble import Networks
 from tui_nn.engine.mlp.learners import FullBatch, MiniBatches, first_memory
-from tui_nn.engine.mlp.networks import Networks
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.rounds import Group, Learner, stream
-from tui_nn.engine.rows import Rows
 from tui_nn.engine.stopping import TRAINING, Rules, Watch
 from tui_nn.records import stored
 

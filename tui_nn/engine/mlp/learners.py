@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tui_nn.engine.mlp import optimizers, trials
+from tui_nn.engine.data import Rows
+from tui_nn.engine.mlp import full_batch, optimizers
+from tui_nn.engine.mlp.full_batch import Point, Trying
 from tui_nn.engine.mlp.objective import Objective, gather, in_batches
 from tui_nn.engine.mlp.optimizers import Memory, Optimizer
 from tui_nn.engine.mlp.propagation import Propagation
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.mlp.relevance import Relevance, first_gains
-from tui_nn.engine.mlp.trials import Point, Trying
 from tui_nn.engine.rounds import stream
-from tui_nn.engine.rows import Rows
 from tui_nn.engine.stopping import TRAINING, VALIDATION
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ OPTIMIZERS: dict[str, type[Optimizer]] = {
     "supersab": optimizers.SuperSab,
     "rprop": optimizers.RProp,
     "quickprop": optimizers.QuickProp,
-    "scg": trials.ScaledConjugateGradient,
-    "lm": trials.LevenbergMarquardt,
+    "scg": full_batch.ScaledConjugateGradient,
+    "lm": full_batch.LevenbergMarquardt,
 }
 GATHERED = 2**15  # input and target values per member that are fetched at a time
 DIVERGED = 1e4  # times the null model's error
@@ -35,7 +35,7 @@ LARGEST_WEIGHT = 1e10
 
 
 def optimizer_for(name: str, batch: int | None) -> type[Optimizer]:
-    return trials.BatchMomentum if (name, batch) == ("momentum", None) else OPTIMIZERS[name]
+    return full_batch.BatchMomentum if (name, batch) == ("momentum", None) else OPTIMIZERS[name]
 
 
 def first_memory(recipe: Recipe, members: int) -> Memory:

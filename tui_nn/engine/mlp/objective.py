@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from tui_nn.engine.data import Rows
+from tui_nn.engine.mlp.activations import UNITS
+from tui_nn.engine.mlp.architecture import Shape
 from tui_nn.engine.mlp.propagation import Propagation
-from tui_nn.engine.mlp.shape import Shape
-from tui_nn.engine.mlp.units import UNITS
-from tui_nn.engine.rows import Rows
 
 UNITS_PER_BLOCK = 2**15  # a block's rows times its widest layer, to stay in the cache; inputs just stream
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tui_nn.engine.mlp.activations import UNITS
+from tui_nn.engine.mlp.architecture import Shape
 from tui_nn.engine.mlp.embedding import EMBEDDINGS, Embedder
-from tui_nn.engine.mlp.shape import Shape
-from tui_nn.engine.mlp.units import UNITS
 
 
 class Hidden:

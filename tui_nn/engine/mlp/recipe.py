@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tui_nn.engine.mlp.architecture import Shape
 from tui_nn.engine.mlp.embedding import EMBEDDINGS
-from tui_nn.engine.mlp.shape import Shape
 from tui_nn.records import stored
 
 WARM_UP = 0.05  # share of the decay schedule

@@ -14,7 +14,7 @@ from tui_nn.table.columns.levels import respell, respellings, settle_levels
 from tui_nn.table.columns.names import is_class_name, is_tally_name
 from tui_nn.table.columns.numbers import narrow, no_value, read_numbers, shared_unit
 from tui_nn.table.columns.reading import Parsed, Reading
-from tui_nn.table.threads import by_column
+from tui_nn.threads import by_column
 
 SAMPLE = 2000
 FEW_VALUES = 10

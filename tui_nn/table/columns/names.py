@@ -2,7 +2,7 @@
 
 import re
 
-from tui_nn.table.samples.names import words
+from tui_nn.table.splitting.names import words
 
 _THINGS = (
     "store|shop|branch|outlet|site|station|plant|warehouse|region|district|county|country|city|state|ward"

@@ -14,7 +14,7 @@ from tui_nn.table.cells import Cells, Kind, Mask, Table, is_text, tidy
 from tui_nn.table.columns.dates import date_order, read_dates
 from tui_nn.table.columns.levels import level_key, read_levels, respell, respellings
 from tui_nn.table.columns.numbers import read_numbers, without_unit
-from tui_nn.table.threads import by_column
+from tui_nn.threads import by_column
 
 _NUMBER = r"\s*([+-]?(?:inf|\d+(?:\.\d+)?(?:e[+-]?\d+)?))\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.{_NUMBER})?")

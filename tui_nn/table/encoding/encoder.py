@@ -23,7 +23,7 @@ from tui_nn.table.encoding.stacked import StackedNumbers
 from tui_nn.table.encoding.targets import NumberTarget, Target
 from tui_nn.table.guards.duplicates import Hashes, row_hashes
 from tui_nn.table.limits import check_memory
-from tui_nn.table.roles import with_table_names
+from tui_nn.table.preparing.roles import with_table_names
 from tui_nn.table.time.series import Series
 
 FOLDS = 10

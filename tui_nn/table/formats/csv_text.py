@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_nn.table.cells import Cells, as_text, is_text
-from tui_nn.table.threads import ahead
+from tui_nn.threads import ahead
 
 _FORMULA = r"^\s*[=+\-@]."
 _PLAIN_LABEL = r"^\s*([=+\-/ ]+|[+-][\pL ]+|[+-][\p{Sc}\d.,' ]+([eE][+-]?\d+)? ?[%\p{Sc}]?)\s*$"

@@ -11,14 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from tui_nn.progress import OnProgress
 from tui_nn.settings import Data
 from tui_nn.table.cells import Table, by_name
 from tui_nn.table.formats.decimal import with_decimal
 from tui_nn.table.formats.dialect import find_dialect, split_records
 from tui_nn.table.formats.layout import HEAD
 from tui_nn.table.formats.records import Record, filled_width, in_parts
-from tui_nn.table.progress import OnProgress
-from tui_nn.table.threads import ahead
+from tui_nn.threads import ahead
 
 BLOCK = 1 << 22
 Tried = Iterator[tuple[str, pa.Table | None]]

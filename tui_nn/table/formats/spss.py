@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 import pyreadstat
 
+from tui_nn.progress import OnProgress
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Kind, Table, spelt, tidy, with_nulls
 from tui_nn.table.formats.typed import from_frame
 from tui_nn.table.limits import check_columns, check_memory
-from tui_nn.table.progress import OnProgress
 
 BYTES_PER_CELL = 50
 PART_CELLS, MOST_PARTS = 1 << 21, 10

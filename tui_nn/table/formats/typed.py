@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tui_nn.progress import OnProgress
 from tui_nn.table.cells import Cells, Kind, Table, distinct_names
 from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.limits import check_columns
-from tui_nn.table.progress import OnProgress
 
 PARQUET = (".parquet", ".pq")
 BATCH_CELLS = 1 << 19

@@ -11,13 +11,13 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from tui_nn.progress import OnProgress, counted, stretch
 from tui_nn.settings import Data, InputError, nearest
 from tui_nn.table.cells import Table, spelt
 from tui_nn.table.formats.layout import HEAD, count_named, find_layout
 from tui_nn.table.formats.records import Record, filled_width, in_parts
 from tui_nn.table.limits import check_memory
-from tui_nn.table.progress import OnProgress, counted, stretch
-from tui_nn.table.threads import cancellable
+from tui_nn.threads import cancellable
 
 BYTES_PER_CELL = 40
 LONG_TEXT = 500

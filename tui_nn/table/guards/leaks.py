@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tui_nn.progress import OnProgress, counted
 from tui_nn.table.cells import Floats, Rows
 from tui_nn.table.columns.kinds import spread
 from tui_nn.table.guards.copies import MIN_ROWS, PRECISION, is_copy, is_number, rounding_error
-from tui_nn.table.progress import OnProgress, counted
 
 SAMPLE = 5000
 MAX_PARTS = 100

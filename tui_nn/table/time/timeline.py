@@ -12,7 +12,7 @@ from tui_nn.table.columns.dates import read_dates
 from tui_nn.table.columns.kinds import Guess, guess
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.limits import check_columns, check_memory
-from tui_nn.table.samples.cases import USED, Cases
+from tui_nn.table.splitting.cases import USED, Cases
 from tui_nn.table.time.calendar import Calendar
 from tui_nn.table.time.series import Series, check_distinct, find_season
 

@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tui_nn.analysis.document import write_document
-from tui_nn.analysis.export import export
-from tui_nn.analysis.validate import validate
-from tui_nn.analysis.validation_text import validation_text
-from tui_nn.model import Model, open_workers, remember, score_table
+from tui_nn.analysis.validation.cross_validation import validate
+from tui_nn.exporting.files import export
+from tui_nn.model import Model, remember, score_table
 from tui_nn.project import Predicted, Run, predict_file
+from tui_nn.reporting.document import write_document
+from tui_nn.reporting.validation import validation_text
 from tui_nn.table import Table, read_new
+from tui_nn.training import open_workers
 from tui_nn.ui.actions.cluster import with_cluster_consent
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from rich.cells import cell_len
 
-from tui_nn.analysis.forecast import forecast
-from tui_nn.analysis.wording import figure
+from tui_nn.analysis.forecast.forecast import forecast
 from tui_nn.charts import Chart, Layer
 from tui_nn.charts.chart import tick_text
 from tui_nn.charts.viewport import Array
+from tui_nn.reporting.formatting import figure
 from tui_nn.table import read_new, write_table
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.view_page import View, ViewPage

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from textual.widget import Widget
 
-from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts import sparkline
+from tui_nn.reporting.formatting import figure, percent
 from tui_nn.settings import CATALOGUE
 from tui_nn.table import Dataset
 from tui_nn.ui.formatting import counted

@@ -8,14 +8,14 @@ import numpy as np
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from tui_nn.analysis.wording import figure
 from tui_nn.charts import bar
 from tui_nn.charts.chart import integer_text
 from tui_nn.charts.figures import learning_curve_chart, line_chart
 from tui_nn.charts.viewport import Array
-from tui_nn.model import Progress
-from tui_nn.model.controls import SETTINGS, Action
+from tui_nn.reporting.formatting import figure
 from tui_nn.settings import CATALOGUE
+from tui_nn.training import Progress
+from tui_nn.training.controls import SETTINGS, Action
 from tui_nn.ui.actions.cluster import with_cluster_consent
 from tui_nn.ui.actions.training import resume
 from tui_nn.ui.formatting import duration

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from tui_nn.charts.viewport import Array
-from tui_nn.model import Progress
 from tui_nn.project import SCORING
+from tui_nn.training import Progress
 
 # The columns of a curve's points. Columns 3 and 4 are the lowest and the highest error of any member.
 EPOCH = 0

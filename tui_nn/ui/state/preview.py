@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tui_nn.progress import stretch
 from tui_nn.settings import InputError, Settings
-from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table, stretch
+from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table
 from tui_nn.ui.state.jobs import Job
 
 READING_SETTINGS = {"path", "sheet", "separator", "decimal", "header", "encoding"}

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tui_nn.progress import OnProgress, stretch
 from tui_nn.project import Project, Run
 from tui_nn.settings import Chosen, resolve
-from tui_nn.table import OnProgress, Table, stretch
+from tui_nn.table import Table
 from tui_nn.ui.state.jobs import Job, Jobs
 from tui_nn.ui.state.messages import Notice, Post, ScreenRequested, StateChanged
 from tui_nn.ui.state.open_run import OpenRun

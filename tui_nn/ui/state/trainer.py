@@ -8,11 +8,11 @@ from threading import Event, Lock
 from textual.message import Message
 from textual.widget import Widget
 
-from tui_nn.model import Control, Progress
-from tui_nn.model.controls import Action
+from tui_nn.progress import OnProgress
 from tui_nn.project import Run
 from tui_nn.settings import InputError
-from tui_nn.table import OnProgress
+from tui_nn.training import Control, Progress
+from tui_nn.training.controls import Action
 from tui_nn.ui.errors import report_errors
 from tui_nn.ui.formatting import duration
 from tui_nn.ui.state.jobs import Job

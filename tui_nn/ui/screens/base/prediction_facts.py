@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW
-from tui_nn.analysis.wording import figure, percent
 from tui_nn.engine.voting import FEWEST_MEMBERS, Vote
 from tui_nn.model import Classes, Numbers
+from tui_nn.reporting.formatting import figure, percent
+from tui_nn.reporting.scores import MV95_NOTE, MV95_TOO_FEW
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 
 

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from tui_nn.analysis.report_text import report_text
-from tui_nn.analysis.score_text import MV95_NOTE, MV95_TOO_FEW, headline, score_lines, verdict
 from tui_nn.charts.viewport import Array
+from tui_nn.reporting.scores import MV95_NOTE, MV95_TOO_FEW, headline, score_lines, verdict
+from tui_nn.reporting.text import report_text
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import Page

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts.viewport import Array
+from tui_nn.reporting.formatting import figure, percent
 from tui_nn.table import Table, distinct_names, matching_rows, sort_keys
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.open_run import Sample

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tui_nn.analysis.explain import Explainer
-from tui_nn.analysis.shape import shape
+from tui_nn.analysis.explain.explainer import Explainer
+from tui_nn.reporting.architecture import shape
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.scored_page import next_after
 from tui_nn.ui.screens.base.view_page import View, ViewPage

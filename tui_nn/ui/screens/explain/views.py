@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_nn.analysis.explain import Explainer, Importance, Response, Rule
-from tui_nn.analysis.wording import figure, percent
+from tui_nn.analysis.explain.explainer import Explainer, Importance, Response, Rule
 from tui_nn.charts import bar
 from tui_nn.charts.figures import line_chart
 from tui_nn.charts.viewport import Array
 from tui_nn.model import Estimates
-from tui_nn.table import OnProgress
+from tui_nn.progress import OnProgress
+from tui_nn.reporting.formatting import figure, percent
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.screens.base.prediction_facts import prediction_facts
 from tui_nn.ui.screens.base.view_page import View

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from tui_nn.analysis.wording import percent
 from tui_nn.charts.viewport import Array
+from tui_nn.reporting.formatting import percent
 from tui_nn.scores import confusion, recall_and_precision
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.screens.base.view_page import View

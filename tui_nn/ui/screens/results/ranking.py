@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_nn import scores
-from tui_nn.analysis.wording import figure, percent
 from tui_nn.charts import Layer
 from tui_nn.charts.figures import guide, line_chart
 from tui_nn.charts.viewport import Array
+from tui_nn.reporting.formatting import figure, percent
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.screens.base.view_page import View
 from tui_nn.ui.state.open_run import Sample

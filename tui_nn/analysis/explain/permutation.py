@@ -1,0 +1,86 @@
+"""Members' outputs when a few features are taken from other rows, at the cost of those features alone.
+
+A network's first layer and a voter's overlaps are both sums over the features. So the sum is made once, and
+a swap takes out some terms and puts in others.
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from tui_nn.engine.mlp.activations import UNITS
+from tui_nn.engine.mlp.embedding import EMBEDDINGS
+from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.engine.sfam.group import Panel
+from tui_nn.engine.sfam.overlap import complement_code, overlaps
+from tui_nn.engine.sfam.voters import chosen
+
+
+class Swapper(ABC):
+    def __init__(self, own: np.ndarray, donated: np.ndarray, features: int) -> None:
+        self.own, self.donated, self.total = own, donated, self._terms(own, np.arange(features))
+
+    def outputs(self, swapped: np.ndarray) -> np.ndarray:
+        """[members, rows, outputs], with these features taken from the donors."""
+        total = self._terms(self.donated, swapped)
+        total -= self._terms(self.own, swapped)
+        total += self.total
+        return self._finish(total)
+
+    @abstractmethod
+    def _terms(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def _finish(self, total: np.ndarray) -> np.ndarray: ...
+
+
+def swappers(stack: Networks | Panel, own: np.ndarray, donated: np.ndarray) -> list[Swapper]:
+    """`own` and `donated` are [rows, features]."""
+    if isinstance(stack, Networks):
+        return [_Networks(stack, own, donated)]
+    return [_Voter(stack, index, own, donated) for index in range(len(stack))]
+
+
+class _Networks(Swapper):
+    def __init__(self, stack: Networks, own: np.ndarray, donated: np.ndarray) -> None:
+        self.shape, self.embedded = stack.shape, np.array(stack.shape.embedded, int)
+        self.first, *self.others = self.shape.layers(stack.weights)
+        self.scale, self.shift = self.shape.scale_and_shift(stack.weights)
+        super().__init__(own.T, donated.T, own.shape[1])
+        self.total += self.first[..., -1:]
+
+    def _terms(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
+        members, waves = len(self.first), self.shape.width * len(self.embedded)
+        signal, places = rows[features], waves + features
+        if len(among := np.flatnonzero(np.isin(self.embedded, features)) if waves else ()):
+            phases = self.scale[:, :, among] * rows[self.embedded[among]] + self.shift[:, :, among]
+            EMBEDDINGS[self.shape.embedding].wave(phases, phases)
+            plain = np.broadcast_to(signal, (members, *signal.shape))
+            signal = np.hstack([phases.reshape(members, -1, rows.shape[1]), plain])
+            places = np.append(np.arange(waves).reshape(self.shape.width, -1)[:, among], places)
+        # With one feature, a broadcast product is quicker than matmul.
+        return (np.multiply if len(places) == 1 else np.matmul)(self.first.take(places, axis=2), signal)
+
+    def _finish(self, total: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):  # A saturated sigmoid overflows to the right answer.
+            for layer in self.others:
+                UNITS[self.shape.activation].apply(total)
+                total = layer[..., :-1] @ total
+                total += layer[..., -1:]
+            for head, unit in zip(self.shape.heads, self.shape.output_units, strict=True):
+                UNITS[unit].apply(total[:, head.columns])
+        return total.mT
+
+
+class _Voter(Swapper):
+    def __init__(self, panel: Panel, index: int, own: np.ndarray, donated: np.ndarray) -> None:
+        self.w, self.divisor = panel.voters.weights[index], panel.voters.divisor(index)
+        self.outcomes = panel.outcomes[panel.voters.labels[index]]
+        super().__init__(complement_code(own), complement_code(donated), own.shape[1])
+
+    def _terms(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
+        with_complements = np.append(features, features + len(self.w) // 2)
+        return overlaps(rows[:, with_complements], self.w[with_complements])
+
+    def _finish(self, total: np.ndarray) -> np.ndarray:
+        return self.outcomes[None, chosen(total, self.divisor)]

@@ -1,0 +1,121 @@
+"""SFAM's nodes as rules. A node is a box, which reads as one range for each input, in the user's units."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from math import floor, log10
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.engine.sfam.group import Panel
+from tui_nn.engine.sfam.overlap import complement_code, overlaps
+from tui_nn.engine.sfam.voters import BLOCK_ROWS
+from tui_nn.model import Model
+from tui_nn.model.combiner import heads
+from tui_nn.progress import OnProgress, counted, stretch
+from tui_nn.settings import InputError
+from tui_nn.table import CategoryInput, ClassTarget, DateInput, Input, NumberInput
+
+MOST_LEVELS = 3
+
+
+@dataclass(frozen=True)
+class Rule:
+    label: str
+    rows: int  # Training rows inside the box, of any class.
+    conditions: list[str]  # An input that may take any value has none.
+
+
+def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgress) -> list[Rule]:
+    """One voter's rules, those with most of these rows first. An MLP has none."""
+    voters = [
+        (stack, index) for stack in model.stacks if isinstance(stack, Panel) for index in range(len(stack))
+    ]
+    if not voters:
+        return []
+    if not 0 <= member < len(voters):
+        raise InputError(f"There is no voter {member}. Choose one from 0 to {len(voters) - 1}.")
+    panel, index = voters[member]
+    low, high, labels = panel.voters.boxes(index)
+    inside = _rows_inside(
+        model.encoder.encode(values), panel.voters.weights[index], stretch(on_progress, 0, 0.5)
+    )
+    ends = model.encoder.edges[1:-1]
+    parts = zip(model.encoder.inputs, np.split(low, ends, 1), np.split(high, ends, 1), strict=True)
+    columns = [map(partial(_condition, part), lows, highs) for part, lows, highs in parts]
+    found = [
+        Rule(label, rows, [*filter(None, texts)])
+        for label, rows, *texts in zip(
+            node_classes(model, panel, labels),
+            counted(inside.tolist(), stretch(on_progress, 0.5, 1)),
+            *columns,
+            strict=True,
+        )
+    ]
+    return sorted(found, key=lambda rule: -rule.rows)
+
+
+def node_classes(model: Model, panel: Panel, labels: np.ndarray) -> Iterator[str]:
+    """Each node's class; with several targets, a class for each."""
+    columns = [
+        np.take(target.classes, panel.outcomes[labels, head.columns].argmax(axis=1))
+        for target, head in zip(model.encoder.targets, heads(model.encoder), strict=True)
+        if isinstance(target, ClassTarget)
+    ]
+    return map(", ".join, zip(*columns, strict=True))
+
+
+def _rows_inside(x: np.ndarray, w: np.ndarray, on_progress: OnProgress) -> np.ndarray:
+    """A box holds a row when |I ∧ w| = |w|."""
+    inside, sizes = np.zeros(w.shape[1], int), w.sum(axis=0)
+    for start in counted(range(0, len(x), BLOCK_ROWS), on_progress):
+        inside += (overlaps(complement_code(x[start : start + BLOCK_ROWS]), w) == sizes).sum(axis=0)
+    return inside
+
+
+def _condition(part: Input, low: np.ndarray, high: np.ndarray) -> str:
+    """What a box's corners, in this input's features, ask of the input."""
+    if (low <= 0).all() and (high >= 1).all():
+        return ""
+    if isinstance(part, CategoryInput):
+        return _levels(part, low, high)
+    if isinstance(part, NumberInput):
+        return _span(part, low, high, dates=False)
+    assert isinstance(part, DateInput)
+    seasons = 2 * len(part.periods)
+    span = _span(part.trend, low[seasons:], high[seasons:], dates=True) if part.trend else ""
+    return f"{span or part.name} in some seasons" if (high - low)[:seasons].min(initial=1) < 0.9 else span
+
+
+def _span(part: NumberInput, low: np.ndarray, high: np.ndarray, dates: bool) -> str:
+    def show(scaled: float) -> str:
+        value = part.scale.center + part.scale.spread * float(scaled)
+        if dates:
+            return str(
+                np.datetime64(round(value * 1440), "m").astype("M8[D]" if part.scale.spread > 30 else "M8[m]")
+            )
+        decimals = 3 - floor(log10(part.scale.spread))
+        return np.format_float_positional(round(value, decimals) + 0.0, trim="-")
+
+    if part.flag and low[1] > 0.5:
+        return f"{part.name} is blank"
+    least, most = show(low[0]), show(high[0])
+    blank = " or blank" * bool(part.flag and high[1] > 0.5)
+    if low[0] <= 0 and high[0] >= 1:
+        return f"{part.name} is not blank" if part.flag and not blank else ""
+    return f"{part.name} {f'is {least}' if least == most else f'{least} to {most}'}{blank}"
+
+
+def _levels(part: CategoryInput, low: np.ndarray, high: np.ndarray) -> str:
+    indicators = part.indicators[: len(part.levels)]
+    width = indicators.shape[1]
+    inside = ((np.rint(low[:width]) <= indicators) & (indicators <= np.rint(high[:width]))).all(axis=1)
+    names = [level or "blank" for level in part.levels[: len(indicators)]]
+    if len(part.levels) > width > 1:
+        names[-1] = "a rare level"
+    if inside.all():
+        return ""
+    if inside.sum() > max(MOST_LEVELS, len(inside) / 2):
+        return f"{part.name} is anything but {' or '.join(np.compress(~inside, names))}"
+    return f"{part.name} is {' or '.join(np.compress(inside, names))}"

@@ -1,0 +1,1 @@
+"""The next periods of a time series."""

@@ -1,0 +1,77 @@
+"""Forecasts as many paths, each jolted at every step by an error as large as the model's interval says."""
+
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.model import Model, Numbers
+from tui_nn.progress import OnProgress, counted
+from tui_nn.table import NumberTarget, Series
+
+PATHS = 400
+
+
+def simulate(
+    model: Model, series: Series, steps: int, inputs: dict[str, Any], on_progress: OnProgress
+) -> dict[str, Numbers]:
+    """Each target's forecast. `inputs` has the other inputs at each step."""
+    coming, lags = _start(model, series, steps)
+    blanks, level = len(coming) - steps, model.settings.decision.interval
+    jolts, random = _jolts(level), np.random.default_rng(model.settings.seed)
+    found = np.empty((len(series.targets), 3, len(coming)))
+    for step, time in enumerate(counted(coming, on_progress)):
+        values = {name: column[max(0, step - blanks)] for name, column in inputs.items()}
+        for name, columns in lags.items():
+            values.update(zip(series.lag_names(name), columns.T, strict=True))
+        estimates = model.estimate(pd.DataFrame(values | {series.name: time}))
+        for target, summary in zip(model.encoder.targets, found, strict=True):
+            estimate = estimates[target.name]
+            assert isinstance(target, NumberTarget) and isinstance(estimate, Numbers)
+            errors, floor = random.permutation(jolts) * (estimate.high - estimate.low) / 2, _floor(target)
+            # A model with no intervals has no errors to draw, and gives no ends.
+            ends = np.quantile(estimate.predicted + errors, [0.5 - level / 2, 0.5 + level / 2])
+            summary[:, step] = np.maximum([estimate.predicted.mean(), *ends], floor)
+            paths = np.maximum(estimate.predicted + np.nan_to_num(errors), floor)
+            lags[target.name] = np.column_stack([paths, lags[target.name][:, :-1]])
+    return {
+        name: _widening(*summary[:, blanks:]) for name, summary in zip(series.targets, found, strict=True)
+    }
+
+
+def _start(model: Model, series: Series, steps: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """The times to forecast, blanks at the table's end first; and each target's lags, [paths, lags]."""
+    times, past = series.past(model.encoder.readings)
+    last = np.flatnonzero(~np.isnan(past[series.targets[0]]))[-1]
+    blanks = series.calendar.periods(times[last:])[-1]
+    coming = series.calendar.after(times[: last + 1], blanks + steps)
+    known = {name: np.append(past[name][: last + 1], np.nan) for name in series.targets}
+    first = series.lagged(known, np.append(times[: last + 1], coming[0]), np.arange(last + 2))
+    return coming, {
+        name: np.tile([first[lag][-1] for lag in series.lag_names(name)], (PATHS, 1))
+        for name in series.targets
+    }
+
+
+def _jolts(level: float) -> np.ndarray:
+    """A normal error for each path, of which the share `level` lies within ±1."""
+    quantile = NormalDist().inv_cdf
+    return np.array([quantile((path + 0.5) / PATHS) for path in range(PATHS)]) / quantile(0.5 + level / 2)
+
+
+def _floor(target: NumberTarget) -> float:
+    """A steady series that was never negative, such as a count, stays so."""
+    if np.isfinite(target.bounds[0]):
+        return target.bounds[0]
+    drifts = target.level and target.level.drifts and not target.logged
+    return 0 if target.low >= 0 and not drifts else -np.inf
+
+
+def _widening(predicted: np.ndarray, low: np.ndarray, high: np.ndarray) -> Numbers:
+    """No interval is narrower than an earlier one. One that has reached 0 from above grows upwards."""
+    low, high = np.minimum(low, predicted), np.maximum(high, predicted)
+    width = np.maximum.accumulate(high - low)
+    lower = low - (width - (high - low)) / 2
+    lower = np.where(low >= 0, np.maximum(lower, 0), lower)
+    return Numbers(predicted, lower, lower + width)

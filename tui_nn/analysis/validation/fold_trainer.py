@@ -1,0 +1,47 @@
+"""Train one set of settings several times over, with one measure of progress."""
+
+import numpy as np
+
+from tui_nn.model import Model
+from tui_nn.progress import OnProgress
+from tui_nn.settings import Settings, with_values
+from tui_nn.table import Dataset, Table, prepare
+from tui_nn.training import Progress, Training, Workers, fit
+
+
+class Refit:
+    def __init__(
+        self,
+        dataset: Dataset,
+        settings: Settings,
+        workers: Workers | None,
+        count: int,
+        on_progress: OnProgress,
+    ) -> None:
+        # Every training must predict the same thing, whatever its own rows would suggest.
+        names, data = dataset.one_hot or list(dataset.targets), settings.data
+        kinds = {
+            f"data.{key}": [
+                *getattr(data, key),
+                *(name for name in names if dataset.targets.get(name) == kind),
+            ]
+            for key, kind in {"numbers": "number", "categories": "category"}.items()
+        }
+        self.settings = with_values(settings, kinds | {"data.targets": names, "split.refit": False})
+        self.workers, self.count, self.on_progress = workers, count, on_progress
+        self.fitted, self.done = 0, 0.0
+
+    def fit(self, table: Table, settings: Settings, samples: dict[str, np.ndarray] | None = None) -> Model:
+        training = Training(prepare(table, settings, samples, self.wait), settings)
+        model, _ = fit(training, self.workers, self._tell, self.wait)
+        self.fitted += 1
+        return model
+
+    def wait(self, share: float) -> None:
+        """For the work between trainings: it counts for nothing, but can be cancelled."""
+        self.on_progress(self.done)
+
+    def _tell(self, event: Progress) -> None:
+        if event.stage != "search":  # Each stage counts from 0.
+            self.done = max(self.done, (self.fitted + (event.done or 0)) / self.count)
+        self.on_progress(self.done)

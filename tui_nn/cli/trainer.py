@@ -1,0 +1,162 @@
+"""`train` from start to seal: which run to train, and what signals do meanwhile."""
+
+import os
+import shlex
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Event
+
+import typer
+
+from tui_nn.cli.console import Status, say
+from tui_nn.cli.listing import settings_text
+from tui_nn.project import SCORING, Project, Run, outlive_terminal
+from tui_nn.project.files import data_file
+from tui_nn.reporting.formatting import figure
+from tui_nn.settings import CATALOGUE, Chosen, InputError, merge
+from tui_nn.training import Control, Progress
+
+INTERRUPTED = 130
+READING = "reading"
+
+
+@dataclass
+class Trainer:
+    project: Project
+    jobs: int | None
+    cluster: str | None
+    final: bool
+    run: Run | None = None
+    interrupted_at: float | None = None
+    stage: str = ""
+
+    def see_through(self, run: Run) -> Run:
+        """Seal the run and, when that was asked for, its final refit. Gives the last run."""
+        self._complete(run)
+        if self.final and not run.final and not self.interrupted_at:
+            flags = {} if self.cluster is None else {"cluster": self.cluster}
+            self._complete(run := self.start(flags, run.number))
+        return run
+
+    def start(self, flags: Chosen, from_run: int | None) -> Run:
+        """A new run. A final one needs an ordinary run with the same settings, which is trained first."""
+        chosen = self.project.with_flags(flags, from_run)
+        if self.final and from_run is None and (same := self.project.latest_like(chosen)):
+            from_run = same.number
+        with Status("Reading the table") as status, self._hang_up_postponed():
+            self.run = self.project.start(
+                chosen,
+                from_run=from_run,
+                final=self.final and from_run is not None,
+                on_progress=status.advance,
+            )
+            self.run.cluster = self.cluster
+        kept = settings_text(chosen, but=flags)
+        say(
+            f"Run {self.run.number} of {self.project.folder}" + (f", with its saved {kept}." if kept else ".")
+        )
+        if from_run is not None and not self.run.is_data(data_file(self.project.folder, chosen)):
+            say(f"The table changed during run {from_run}. This run has the rows that it began with.")
+        return self.run
+
+    def resume(self, flags: Chosen, number: int | None) -> Run:
+        run = self.project.unfinished() if number is None else self.project.run(number)
+        for key, value in merge(run.chosen, flags).items():
+            if key != "cluster" and value != CATALOGUE[key].value(run.settings):
+                raise InputError(
+                    f"Run {run.number} has another {key}, and --resume cannot change it. Leave one out."
+                )
+        run.cluster = self.cluster
+        if run.status == "paused":
+            run.address()  # Refused now, and not in a detached process's log.
+        if run.status == "sealed":
+            say(f"Run {run.number} of {self.project.folder} is already finished.")
+        elif run.claim():
+            self.run = run
+            outlive_terminal(lambda: self.run, *self.options)
+            say(f"Resuming run {run.number} of {self.project.folder}.")
+        return run
+
+    def _complete(self, run: Run) -> None:
+        """Train the run, or follow the process that does, until it is sealed."""
+
+        def show(event: Progress) -> None:
+            self.stage = event.stage
+            show_event(event, status)
+
+        def read(share: float) -> None:
+            self.stage = READING if share < 1 else ""
+            status.step("Reading the table")(share)
+
+        self.stage = ""
+        with Status("Preparing") as status:
+            if run is self.run and run.status != "sealed":
+                with self._interruptible(run):
+                    run.train(show, jobs=self.jobs, on_reading=read)
+            elif run.status == "running":
+                say(f"Following run {run.number}, which another process trains. Ctrl-C leaves it running.")
+                for event in run.follow(Event()):
+                    show(event)
+        if run.status != "sealed":
+            say(f"Run {run.number} is paused. To go on: {self._resume_command(run)}")
+            raise typer.Exit(INTERRUPTED)
+
+    def detach(self, run: Run) -> None:
+        run.detach(*self.options)
+        say(f"Run {run.number} goes on detached. To follow it: {self._resume_command(run)}")
+
+    @property
+    def options(self) -> list[str]:
+        """What a detached process must know beside the run's settings."""
+        return [f"--jobs={self.jobs}"] * bool(self.jobs) + ["--final"] * self.final
+
+    def _resume_command(self, run: Run) -> str:
+        return f"tui-nn train {shlex.quote(str(self.project.folder))} --resume --run {run.number}"
+
+    @contextmanager
+    def _hang_up_postponed(self) -> Iterator[None]:
+        """A hang-up that comes while the run is being made waits until there is a run to hand over."""
+        hung_up = Event()
+        before = signal.signal(signal.SIGHUP, lambda *_: hung_up.set())
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGHUP, before)
+        outlive_terminal(lambda: self.run, *self.options)
+        if hung_up.is_set():
+            signal.raise_signal(signal.SIGHUP)
+
+    @contextmanager
+    def _interruptible(self, run: Run) -> Iterator[None]:
+        """Ctrl-C finishes with the best model so far, but pauses its scoring. SIGTERM pauses."""
+
+        def interrupt(number: int, _: object) -> None:
+            if self.stage == READING:  # The run is resumed, so it has nothing to lose yet.
+                raise KeyboardInterrupt
+            # Some wrappers pass one signal on twice. A later one is the user's, who will not wait.
+            if self.interrupted_at and time.monotonic() < self.interrupted_at + 1:
+                return
+            if self.interrupted_at and (stopping.is_set() or self.stage != SCORING):
+                os._exit(INTERRUPTED)
+            self.interrupted_at = time.monotonic()
+            if number == signal.SIGTERM or self.stage == SCORING:
+                stopping.set()
+            run.send(Control("stop" if stopping.is_set() else "finish"))
+
+        stopping = Event()
+        before = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+
+def show_event(event: Progress, status: Status) -> None:
+    epochs = f"/{event.epochs:,}" if event.epochs else ""
+    training = f"{event.stage}  epoch {event.epoch:,.0f}{epochs}  best error {figure(event.best_error)}"
+    status.tell("Weighing and scoring the members" if event.stage == SCORING else training)
+    status.advance(event.done, event.seconds_left)

@@ -1,0 +1,58 @@
+"""A network's architecture, and where its weights lie in one flat vector."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from tui_nn.engine.data import Head
+from tui_nn.engine.mlp.activations import row_errors
+from tui_nn.records import stored
+
+
+@stored("Shape")
+@dataclass(frozen=True)
+class Shape:
+    features: int
+    hidden: tuple[int, ...]
+    activation: str
+    heads: tuple[Head, ...]
+    output_units: tuple[str, ...]  # one for each head
+    embedding: str = "none"
+    embedded: tuple[int, ...] = ()  # the features that are embedded
+    width: int = 0  # how many features the embedding makes of each
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """Units in each layer. The first has the embedding's features, then the plain ones."""
+        return (self.width * len(self.embedded) + self.features, *self.hidden, self.heads[-1].stop)
+
+    @cached_property
+    def ends(self) -> list[int]:
+        """Where each layer's weights end. The embedding's follow."""
+        return np.cumsum([(below + 1) * above for below, above in pairwise(self.sizes)]).tolist()
+
+    @property
+    def count(self) -> int:
+        return self.ends[-1] + 2 * self.width * len(self.embedded)
+
+    def layers(self, weights: np.ndarray) -> list[np.ndarray]:
+        """Views [members, units, inputs + 1] of [members, count]. The last column holds the biases."""
+        return [
+            weights[:, start:end].reshape(len(weights), units, -1)
+            for (start, end), units in zip(pairwise([0, *self.ends]), self.sizes[1:], strict=True)
+        ]
+
+    def scale_and_shift(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The embedding's weights, as views [members, width, embedded, 1]."""
+        both = weights[:, self.ends[-1] :].reshape(len(weights), 2, self.width, len(self.embedded), 1)
+        return both[:, 0], both[:, 1]
+
+    def errors(self, outputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Each row's error, summed over the targets: [..., outputs, rows] to [..., rows]."""
+        first, *others = (
+            row_errors(unit, outputs[..., head.columns, :], targets[..., head.columns, :])
+            for head, unit in zip(self.heads, self.output_units, strict=True)
+        )
+        return sum(others, first)

@@ -1,0 +1,135 @@
+"""SFAM voters in rounds. A step is one row, and an epoch is a cycle."""
+
+from copy import deepcopy
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tui_nn.engine.data import Rows
+from tui_nn.engine.rounds import Group
+from tui_nn.engine.sfam.voters import Voters
+from tui_nn.engine.stopping import TRAINING, VALIDATION, Rules, Watch
+from tui_nn.records import stored
+from tui_nn.settings import Sfam
+
+
+@stored("Panel")
+@dataclass(frozen=True)
+class Panel:
+    """Trained voters. A node's label is a line of `outcomes`, which holds a class for every target."""
+
+    voters: Voters
+    outcomes: np.ndarray  # [labels, outputs], one-hot for each target
+
+    def __len__(self) -> int:
+        return len(self.voters.nodes)
+
+    def outputs(self, x: np.ndarray) -> np.ndarray:
+        return self.outcomes[self.voters.classify(x)]
+
+    def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
+        return self.outcomes[self.voters.classify_rows(index, x)]
+
+
+@stored("VoterGroup")
+@dataclass(kw_only=True)
+class VoterGroup(Group):
+    panel: Panel
+    best: Voters  # each voter at its lowest watched error
+    shuffle: bool
+    missed: np.ndarray  # [members]: rows of this cycle that were wrong when shown
+    changed: np.ndarray  # [members]: rows of this cycle that changed a node
+    # [members]: rows of this cycle that came after the voter was full
+    unshown: np.ndarray = field(default_factory=lambda: np.zeros(1, int))
+    most_nodes: float = np.inf
+
+    @classmethod
+    def start(
+        cls, voters: Voters, sfam: Sfam, members: list[int], seed: int, rules: Rules, rows: Rows
+    ) -> "VoterGroup":
+        commonest = np.bincount(rows.labels[rows.trained]).max() / len(rows.trained)
+        return cls(
+            members=members,
+            seed=seed,
+            watch=Watch.start(rules, len(members), 1 - commonest),
+            steps_per_pass=rows.most_learned
+            if sfam.max_rows == "off"
+            else min(rows.most_learned, sfam.max_rows),
+            settled=np.zeros(len(members), bool),
+            panel=Panel(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
+            best=deepcopy(voters),
+            shuffle=sfam.shuffle,
+            missed=np.zeros(len(members), int),
+            changed=np.zeros(len(members), int),
+            most_nodes=np.inf if sfam.max_nodes == "off" else sfam.max_nodes,
+        )
+
+    def learner(self, rows: Rows) -> "Cycles":
+        return Cycles(self, rows)
+
+    def kept(self) -> Panel:
+        return self.panel
+
+    def inherit(self, stack: Panel) -> None:
+        self.panel = deepcopy(stack)
+
+    def note(self, errors: np.ndarray) -> None:
+        improved = self.watch.record(errors, self.epoch)[self.watch.rules.watched[-1]]
+        _copy(self.panel.voters, self.best, improved)
+
+    def judge(self, errors: np.ndarray, settled: np.ndarray, seconds: float) -> None:
+        full = self.nodes() >= self.most_nodes
+        super().judge(errors, settled & ~full, seconds)
+        self.watch.stop(full, "max_nodes")
+
+    def revert(self, members: np.ndarray) -> None:
+        _copy(self.best, self.panel.voters, members)
+        self.changed[members] += 1  # so that the cycle in hand does not pass for convergence
+
+    def nodes(self) -> np.ndarray:
+        return self.panel.voters.nodes
+
+    def ordered(self, sample: np.ndarray, member: int) -> np.ndarray:
+        return super().ordered(sample, member) if self.shuffle or member else sample
+
+
+def _copy(source: Voters, to: Voters, members: np.ndarray) -> None:
+    for index in np.flatnonzero(members):
+        to.weights[index], to.labels[index] = source.weights[index].copy(), source.labels[index].copy()
+
+
+class Cycles:
+    def __init__(self, group: VoterGroup, rows: Rows) -> None:
+        self.group, self.rows, self.voters = group, rows, group.panel.voters
+
+    def learn(self, steps: int) -> None:
+        group, rows = self.group, self.rows
+        if group.step == 0:
+            group.missed[:] = group.changed[:] = group.unshown[:] = 0
+        parts = group.own_rows(rows)[:, group.step : group.step + steps]
+        order = [
+            part[(part != rows.blank) & active]
+            for part, active in zip(parts, group.watch.active, strict=True)
+        ]
+        # A row adds at most one node, so a voter is shown no more rows at once than it has room for.
+        while (shown := np.clip(group.most_nodes - group.nodes(), 0, [*map(len, order)]).astype(int)).any():
+            now = [part[:count] for part, count in zip(order, shown, strict=True)]
+            order = [part[count:] for part, count in zip(order, shown, strict=True)]
+            missed, changed = self.voters.learn(rows.x, rows.labels, now)
+            group.missed += missed
+            group.changed += changed
+        group.unshown = group.unshown + np.array([*map(len, order)])
+        group.settled = (group.changed == 0) & (group.step + steps == group.steps_per_pass)
+
+    def measure(self) -> np.ndarray:
+        """Shares of rows missed."""
+        group, rows = self.group, self.rows
+        errors = np.full((2, len(group.members)), np.nan)
+        due = np.minimum(group.step or group.steps_per_pass, rows.learned[group.members].sum(axis=1))
+        errors[TRAINING] = group.missed / (due - group.unshown)
+        for index in np.flatnonzero(group.watch.active).tolist() if rows.most_checked else ():
+            checked = rows.checked[group.members[index]]
+            errors[VALIDATION, index] = np.mean(
+                self.voters.classify_rows(index, rows.x[checked]) != rows.labels[checked]
+            )
+        return errors

@@ -1,0 +1,136 @@
+"""The encoder in ONNX: from one tensor per column to features [rows, features]."""
+
+from math import ceil, floor
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from tui_nn.exporting.onnx.graph import DOUBLE, FLOAT, STRING, Graph, Tensor
+from tui_nn.progress import OnProgress, counted
+from tui_nn.settings import InputError
+from tui_nn.table import BLANKS, CategoryInput, Encoder, NumberInput, Reading
+
+MOST_CODES = 10_000
+
+
+class Columns:
+    """The graph's inputs, read as the model reads them. A number is read once, whatever uses it."""
+
+    def __init__(self, graph: Graph, encoder: Encoder) -> None:
+        self.graph = graph
+        self._parts = {part.name: part for part in encoder.inputs}
+        self._readings = {reading.name: reading for reading in encoder.readings}
+        self._numbers: dict[str, tuple[Tensor, Tensor]] = {}
+
+    def number(self, name: str, fill: float) -> Tensor:
+        """The column as doubles, with `fill` for a blank."""
+        value, blank = self._number(name)
+        return self.graph.op("Where", blank, fill, value)
+
+    def blank(self, name: str) -> Tensor:
+        return self._number(name)[1]
+
+    def codes(self, part: CategoryInput) -> Tensor:
+        """The graph holds a list of spellings, each with the level that the model's own reading gives it."""
+        reading = self._readings[part.name]
+        spellings = _spellings(part, reading)
+        levels = part.codes(pd.DataFrame({part.name: reading.parse(pa.chunked_array([spellings])).values}))
+        return self.graph.op(
+            "LabelEncoder",
+            self.graph.input(part.name, STRING),
+            domain="ai.onnx.ml",
+            keys_strings=spellings,
+            values_int64s=levels.tolist(),
+            default_int64=len(part.levels),
+        )
+
+    def _number(self, name: str) -> tuple[Tensor, Tensor]:
+        if name not in self._numbers:
+            part = self._parts[name]
+            assert isinstance(part, NumberInput)
+            self._numbers[name] = _read_number(self.graph, part, self._readings[name])
+        return self._numbers[name]
+
+
+def encode(columns: Columns, encoder: Encoder, on_progress: OnProgress) -> Tensor:
+    features = []
+    for part in counted(encoder.inputs, on_progress):
+        if isinstance(part, CategoryInput):
+            features += _category(columns, part)
+        elif isinstance(part, NumberInput):
+            features += _number(columns, part)
+    return columns.graph.op("Concat", *features, axis=1)
+
+
+def _read_number(graph: Graph, part: NumberInput, reading: Reading) -> tuple[Tensor, Tensor]:
+    """The column as doubles, and which of them are blank."""
+    op = graph.op
+    # Float32 serves unless the values differ only in digits that it lacks, as timestamps may.
+    known = np.array([part.low, part.fill, part.high])
+    blur = np.abs(known).max() * 2.0**-24
+    if blur < 1e-5 * part.scale.spread or all(float(f"{value:.6g}") == value for value in known):
+        value = _as_typed(graph, graph.input(part.name, FLOAT))
+    else:
+        value = graph.input(part.name, DOUBLE)
+    blank = op("Or", op("IsNaN", value), op("IsInf", value))
+    for low, high in reading.spans:
+        blank = op("Or", blank, op("And", op("GreaterOrEqual", value, low), op("LessOrEqual", value, high)))
+    return value, blank
+
+
+def _number(columns: Columns, part: NumberInput) -> list[Tensor]:
+    graph, op, scale = columns.graph, columns.graph.op, part.scale
+    z = op("Div", op("Sub", columns.number(part.name, part.fill), scale.center), scale.spread)
+    z = graph.clip(z, scale.least, scale.most)
+    if scale.smooth:
+        z = op("Div", z, op("Sqrt", op("Add", op("Pow", op("Div", z, 3.0), 2.0), 1.0)))
+    features = [z, columns.blank(part.name)] if part.flag else [z]
+    return [graph.column(graph.cast(feature, FLOAT)) for feature in features]
+
+
+def _as_typed(graph: Graph, single: Tensor) -> Tensor:
+    """The double of the 7-digit decimal that a float32 stands for, such as 39.1 for 39.099998.
+
+    So the graph sees the very number that `predict` reads, and SFAM's ties and missing codes fall alike.
+    """
+    op = graph.op
+    exponent = graph.cast(
+        op("Floor", op("Div", op("Log", op("Abs", single)), np.log(np.float32(10)))), DOUBLE
+    )
+    plain, shift = (
+        graph.cast(single, DOUBLE),
+        op("Pow", 10.0, graph.clip(op("Sub", 6.0, exponent), 0.0, 22.0)),
+    )
+    decimal = op("Div", op("Round", op("Mul", plain, shift)), shift)
+    return op("Where", op("Equal", graph.cast(decimal, FLOAT), single), decimal, plain)
+
+
+def _category(columns: Columns, part: CategoryInput) -> list[Tensor]:
+    graph, level = columns.graph, columns.codes(part)
+    indicators = graph.op("Gather", part.indicators, graph.op("Min", level, len(part.indicators) - 1))
+    return [indicators, graph.op("Gather", part.means, level)] if part.means.size else [indicators]
+
+
+def _spellings(part: CategoryInput, reading: Reading) -> list[str]:
+    words = {
+        *part.levels,
+        *BLANKS,
+        *reading.missing_codes,
+        *reading.value_labels,
+        *reading.value_labels.values(),
+    }
+    # A missing code is a blank, which differs from an unseen level only where training had blanks.
+    for low, high in reading.spans if "" in part.levels and not reading.codes_are_levels else ():
+        if high - low > MOST_CODES:
+            raise InputError(
+                f"ONNX cannot carry the missing codes {low:g}..{high:g} of the category {part.name!r}. "
+                "List the codes in data.missing_codes, or export a .tuinn file."
+            )
+        words |= set(map(str, range(ceil(low), floor(high) + 1)))
+    words |= {
+        form for word in words for form in (word.lower(), word.upper(), word.title(), word.capitalize())
+    }
+    wholes = {word.removesuffix(".0") for word in words if word.removesuffix(".0").lstrip("-").isdecimal()}
+    words |= {form for whole in wholes for form in (whole, f"{whole}.0", whole.lstrip("0") or "0")}
+    return sorted({form for word in words for form in (word, f" {word}", f"{word} ")})

@@ -1,0 +1,70 @@
+"""A stack of members in ONNX: from features [rows, features] to outputs [members, rows, outputs]."""
+
+from collections.abc import Callable
+
+import numpy as np
+from onnx import GraphProto, helper
+
+from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.engine.sfam.group import Panel
+from tui_nn.engine.sfam.overlap import grid
+from tui_nn.exporting.onnx.graph import DOUBLE, Graph, Tensor
+
+UNITS = {
+    "identity": "Identity",
+    "softmax": "Softmax",
+    "relu": "Relu",
+    "elu": "Elu",
+    "tanh": "Tanh",
+    "sigmoid": "Sigmoid",
+}
+WAVES: dict[str, Callable[[Graph, Tensor], Tensor]] = {
+    "bins": lambda graph, z: graph.op("Clip", z, np.float32(-1), np.float32(1)),
+    "cosine": lambda graph, z: graph.op("Cos", z),
+}
+
+
+def outputs(graph: Graph, stack: Networks | Panel, x: Tensor) -> Tensor:
+    return _networks(graph, stack, x) if isinstance(stack, Networks) else _voters(graph, stack, x)
+
+
+def _networks(graph: Graph, stack: Networks, x: Tensor) -> Tensor:
+    op, shape = graph.op, stack.shape
+    first, *others = (layer.mT for layer in shape.layers(stack.weights))  # [members, inputs + 1, units]
+    z = op("Add", op("MatMul", x, first[:, -shape.features - 1 : -1]), first[:, -1:])
+    if shape.embedded:
+        scale, shift = (part.reshape(len(stack), 1, -1) for part in shape.scale_and_shift(stack.weights))
+        numbers = op("Gather", x, np.tile(shape.embedded, shape.width), axis=1)
+        waves = WAVES[shape.embedding](graph, op("Add", op("Mul", numbers, scale), shift))
+        z = op("Add", z, op("MatMul", waves, first[:, : -shape.features - 1]))
+    for layer in others:
+        z = op("Add", op("MatMul", op(UNITS[shape.activation], z), layer[:, :-1]), layer[:, -1:])
+    heads = zip(shape.heads, shape.output_units, strict=True)
+    return op(
+        "Concat", *(op(UNITS[unit], op("Slice", z, [h.start], [h.stop], [2])) for h, unit in heads), axis=2
+    )
+
+
+def _voters(graph: Graph, panel: Panel, x: Tensor) -> Tensor:
+    op, voters = graph.op, panel.voters
+    kind = helper.np_dtype_to_tensor_dtype(voters.weights[0].dtype)
+    steps = np.float32(grid(len(voters.weights[0]) // 2))
+    a = op("Div", op("Round", op("Mul", op("Clip", x, np.float32(0), np.float32(1)), steps)), steps)
+    coded = graph.cast(op("Concat", a, op("Sub", np.float32(1), a), axis=1), kind)
+    by_feature = graph.column(op("Transpose", coded))
+    ballots = []
+    for w, labels in zip(voters.weights, voters.labels, strict=True):
+        # Feature by feature, so that no rows × features × nodes tensor is made.
+        zeros = op("Mul", op("Gather", by_feature, 0), np.zeros_like(w[0]))
+        overlap = op("Scan", zeros, by_feature, w, body=_add_overlap(graph, kind), num_scan_inputs=2)
+        choice = op("Div", graph.cast(overlap, DOUBLE), voters.choice + w.sum(axis=0, dtype=float))
+        label = op("Gather", labels, op("ArgMax", choice, axis=1, keepdims=0))
+        ballots.append(op("Unsqueeze", label, [0]))
+    return op("Gather", panel.outcomes, op("Concat", *ballots, axis=0))
+
+
+def _add_overlap(graph: Graph, kind: int) -> GraphProto:
+    before, coded, w, least, after = (graph.name() for _ in range(5))
+    nodes = [helper.make_node("Min", [coded, w], [least]), helper.make_node("Add", [before, least], [after])]
+    *inputs, output = (helper.make_tensor_value_info(name, kind, None) for name in (before, coded, w, after))
+    return helper.make_graph(nodes, "overlap", inputs, [output])

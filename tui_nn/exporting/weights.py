@@ -1,0 +1,126 @@
+"""A model's weights as one long table, for people and spreadsheets."""
+
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.analysis.explain.rules import node_classes
+from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.engine.sfam.group import Panel
+from tui_nn.model import Model
+from tui_nn.progress import OnProgress
+from tui_nn.table import CategoryInput, Encoder, Input, NumberInput, NumberTarget
+from tui_nn.table.encoding.skip import Skip
+
+BLOCK_WEIGHTS = 100_000
+
+
+class Layer(NamedTuple):
+    name: str
+    to: Sequence[str]
+    sources: Sequence[str]
+    weights: np.ndarray  # [to, sources]
+
+
+def weight_frames(model: Model, on_progress: OnProgress) -> Iterator[pd.DataFrame]:
+    """Parts of a table with the columns member, layer, to, from and weight."""
+    layers: list[tuple[int, Layer]] = []
+    first = 0
+    for predictor in model.predictors:
+        layers += [(first + number, layer) for number, layer in _layers(predictor)]
+        first += predictor.members + 1
+    done, total = 0, sum(layer.weights.size for _, layer in layers)
+    for member, (name, to, sources, weights) in layers:
+        step = BLOCK_WEIGHTS // len(sources) + 1
+        for start in range(0, len(to), step):
+            units, block = to[start : start + step], weights[start : start + step]
+            names = {"to": np.repeat(units, len(sources)), "from": np.tile(sources, len(units))}
+            yield pd.DataFrame({"member": member, "layer": name, **names, "weight": block.ravel()})
+            done += block.size
+            on_progress(done / total)
+
+
+def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
+    """Each with its member's number. The scaling belongs to no member, and has 0."""
+    encoder = model.encoder
+    scaled = [
+        part for part in (*encoder.inputs, *encoder.targets) if isinstance(part, NumberInput | NumberTarget)
+    ]
+    scales = np.array([[part.scale.center, part.scale.spread] for part in scaled])
+    yield 0, Layer("scaling", [part.name for part in scaled], ["(center)", "(spread)"], scales)
+    for target in encoder.targets:
+        if isinstance(target, NumberTarget) and target.skip:
+            yield 0, _skip(target.name, target.skip)
+    features = [name for part in encoder.inputs for name in _feature_names(part)]
+    members = ((stack, index) for stack in model.stacks for index in range(len(stack)))
+    for number, ((stack, index), share) in enumerate(zip(members, model.combiner.weights, strict=True), 1):
+        yield number, Layer("ensemble", ["(mean)"], ["(member)"], np.array([[share]]))
+        if isinstance(stack, Panel):
+            layers = _voter(model, stack, index, features)
+        else:
+            layers = _network(stack, index, features, _output_names(encoder))
+        yield from zip(repeat(number), layers)
+
+
+def _skip(target: str, skip: Skip) -> Layer:
+    weights = {
+        f"log({term.name})" if term.logged else term.name: slope
+        for term, slope in zip(skip.terms, skip.slopes, strict=True)
+    }
+    for category in skip.categories:
+        for level, effect in zip(category.input.levels, category.effects, strict=False):
+            weights[f"{category.input.name} = {level or '(blank)'}"] = effect
+    return Layer("skip", [target], [*weights, "(bias)"], np.array([[*weights.values(), skip.intercept]]))
+
+
+def _voter(model: Model, panel: Panel, index: int, features: list[str]) -> Iterator[Layer]:
+    low, high, labels = panel.voters.boxes(index)
+    nodes = [f"node {node}: {name}" for node, name in enumerate(node_classes(model, panel, labels), 1)]
+    yield Layer("low", nodes, features, low)
+    yield Layer("high", nodes, features, high)
+
+
+def _network(stack: Networks, index: int, features: list[str], outputs: list[str]) -> Iterator[Layer]:
+    shape, weights = stack.shape, stack.weights[index : index + 1]
+    waves = [
+        f"{features[place]} ({shape.embedding} {wave + 1})"
+        for wave in range(shape.width)
+        for place in shape.embedded
+    ]
+    if waves:
+        both = np.column_stack([part.ravel() for part in shape.scale_and_shift(weights)])
+        yield Layer("embedding", waves, ["(scale)", "(shift)"], both)
+    below = [*waves, *features]
+    for depth, layer in enumerate(shape.layers(weights), 1):
+        hidden = depth <= len(shape.hidden)
+        units = [f"unit {depth}.{unit + 1}" for unit in range(layer.shape[1])] if hidden else outputs
+        yield Layer(f"hidden {depth}" if hidden else "output", units, [*below, "(bias)"], layer[0])
+        below = units
+
+
+def _feature_names(part: Input) -> list[str]:
+    if isinstance(part, NumberInput):
+        return [part.name, f"{part.name} (blank)"][: part.width]
+    if isinstance(part, CategoryInput):
+        levels = part.levels[1:] if len(part.levels) == 2 else part.levels[: part.indicators.shape[1]]
+        means = [f"{part.name} (level mean {place + 1})" for place in range(part.means.shape[1])]
+        return [*(f"{part.name} = {level or '(blank)'}" for level in levels), *means]
+    seasons = [
+        f"{part.name} ({wave} of {days:g} days)" for wave in ("sine", "cosine") for days in part.periods
+    ]
+    return seasons + (_feature_names(part.trend) if part.trend else [])
+
+
+def _output_names(encoder: Encoder) -> list[str]:
+    return [
+        name
+        for target in encoder.targets
+        for name in (
+            [target.name]
+            if isinstance(target, NumberTarget)
+            else [f"{target.name} = {c}" for c in target.classes]
+        )
+    ]

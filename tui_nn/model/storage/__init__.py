@@ -1,0 +1,1 @@
+"""The container of model files, results and checkpoints, and the checks on what it holds."""

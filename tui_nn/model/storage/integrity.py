@@ -1,0 +1,98 @@
+"""Whether a stored model's parts fit together. A checksum shows only that a file is as it was written.
+
+A fault is raised as whatever error shows it, and the archive reports it as damage.
+"""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.engine.sfam.group import Panel
+from tui_nn.model.model import Model
+from tui_nn.model.predictions import Numbers
+from tui_nn.progress import unwatched
+from tui_nn.table import Series, Table
+
+REPORT_SECTIONS = ("rows", "inputs", "ignored", "training", "targets")
+
+
+def check_models(root: object) -> None:
+    """Check each model in a stored tree. Sizes come first, so that no trial takes memory by a false one."""
+    models = [part for part in _parts(root) if isinstance(part, Model)]
+    for model in models:
+        for part in _parts(model):
+            _check_part(part)
+    for model in models:
+        _check_whole(model)
+        with np.errstate(all="ignore"):
+            _try_predicting(model)
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    """The value, and every array and dataclass within it."""
+    within: Any = ()
+    if isinstance(value, dict):
+        within = value.values()
+    elif isinstance(value, list | tuple):
+        within = value
+    elif is_dataclass(value):
+        within = [getattr(value, each.name) for each in fields(value) if each.init]
+    yield value
+    for part in within:
+        if not isinstance(part, str | int | float):
+            yield from _parts(part)
+
+
+def _check_part(part: Any) -> None:
+    match part:
+        case np.ndarray():
+            _require(part.dtype.kind in "biuf" and not np.isnan(part).any(), "An array must hold numbers.")
+        case Networks():
+            _require(part.weights.shape[1:] == (part.shape.count,), "The weights must fit the layers.")
+            _require(np.isfinite(part.weights).all(), "The weights must be finite.")
+        case Panel():
+            for weights, labels in zip(part.voters.weights, part.voters.labels, strict=True):
+                _require(weights.shape[1:] == labels.shape, "Each node must have a label.")
+                _require(np.isin(labels, range(len(part.outcomes))).all(), "A label must name an outcome.")
+        case Series():
+            kept = min(len(part.recent[target]) for target in part.targets)
+            _require(0 < part.lags <= kept, "The last rows must hold every lag.")
+            _require(0 < part.calendar.step < np.inf and part.season > 0, "Time must go forward.")
+
+
+def _check_whole(model: Model) -> None:
+    encoder, weights = model.encoder, model.combiner.weights
+    _require(weights.shape == (model.members,), "Each member must have a weight.")
+    _require(np.isclose(weights.sum(), 1, atol=1e-3), "The members' weights must sum to 1.")
+    _require(all(isinstance(model.report[key], dict) for key in REPORT_SECTIONS), "The report must be whole.")
+    _require(len(model.lineage.recipes) == len(model.stacks), "Each stack must have a recipe.")
+    for stack in model.stacks:
+        if isinstance(stack, Networks):
+            _require(stack.shape.features == encoder.edges[-1], "The networks must fit the inputs.")
+            _require(stack.shape.sizes[-1] == encoder.target_edges[-1], "The networks must fit the targets.")
+    if memory := model.combiner.memory:
+        _require(len(memory.ranks) == len(memory.residuals), "Each remembered row must have a residual.")
+
+
+def _try_predicting(model: Model) -> None:
+    """A row of blanks meets every part of a model, and must get a prediction."""
+    blanks = {reading.name: pa.chunked_array([[""]], pa.string()) for reading in model.encoder.readings}
+    values = model.read(Table(blanks))
+    for name, estimate in model.estimate(values).items():
+        if not isinstance(estimate, Numbers):
+            figures = [estimate.probabilities]
+        elif model.combiner.intervals.get(name):
+            figures = [estimate.predicted, estimate.low, estimate.high]
+        else:
+            figures = [estimate.predicted]
+        _require(np.isfinite(figures).all(), "A prediction must be a number.")
+    model.linear(values, unwatched)
+
+
+def _require(condition: bool | np.bool_, rule: str) -> None:
+    if not condition:
+        raise ValueError(rule)

@@ -1,0 +1,83 @@
+"""Making a run's folder. It is filled under a hidden name, so that it appears whole or not at all."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from tui_nn.model.storage import archive
+from tui_nn.project.files import write_json, write_text
+from tui_nn.project.runs.folder import (
+    HISTORY,
+    ORIGIN,
+    PREPARATION,
+    RESOLVED,
+    SETTINGS,
+    SNAPSHOT,
+    Origin,
+    folder_name,
+)
+from tui_nn.settings import Chosen, Settings, to_toml, values_of
+from tui_nn.training.preparation import Preparation
+
+
+def run_folders(runs: Path) -> list[Path]:
+    """Oldest first."""
+    folders = [folder for folder in runs.glob("[0-9]*/") if folder.name.isdecimal()]
+    return sorted(folders, key=lambda folder: int(folder.name))
+
+
+@contextmanager
+def drafted(runs: Path) -> Iterator[Path]:
+    """An empty folder to fill and publish. Otherwise it goes, with the folders that were made to hold it."""
+    made = [folder for folder in (runs, *runs.parents) if not folder.exists()]
+    try:
+        runs.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=runs, ignore_cleanup_errors=True) as scratch:
+            draft = Path(scratch, "run")
+            draft.mkdir()
+            yield draft
+    finally:
+        with suppress(OSError):  # Only empty folders go.
+            for folder in made:
+                folder.rmdir()
+
+
+def copy_table(data: Path, draft: Path) -> Path:
+    """Only its owner can read the copy, for a project may be shared more widely than its table."""
+    (draft / SNAPSHOT).mkdir(mode=0o700)
+    return Path(shutil.copy(data, draft / SNAPSHOT))
+
+
+def describe(
+    draft: Path, chosen: Chosen, settings: Settings, origin: Origin, preparation: Preparation
+) -> None:
+    """Write all that a run needs to begin, and to begin alike under any later release."""
+    write_text(draft / SETTINGS, to_toml(chosen))
+    write_json(draft / RESOLVED, values_of(settings))
+    write_json(draft / ORIGIN, asdict(origin))
+    archive.save(preparation, draft / PREPARATION)
+    (draft / HISTORY).touch()
+
+
+def copy_run(folder: Path, draft: Path) -> None:
+    """A run's settings, rows and history, in whichever format it has them."""
+    for name in (SETTINGS, RESOLVED, PREPARATION, HISTORY):
+        if (folder / name).exists():
+            shutil.copyfile(folder / name, draft / name)
+    for snapshot in (folder / SNAPSHOT).glob("*"):
+        copy_table(snapshot, draft)
+
+
+def publish(draft: Path, runs: Path) -> Path:
+    """Give the draft the next number. No file in it may be open."""
+    while True:
+        newest = max((int(folder.name) for folder in run_folders(runs)), default=0)
+        folder = runs / folder_name(newest + 1)
+        try:
+            return draft.rename(folder)
+        except OSError:
+            if not folder.is_dir():  # If it is, another training took that number.
+                raise

@@ -1,0 +1,73 @@
+"""A run's progress events, one JSON object a line. An empty line marks each checkpoint."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from threading import Event
+
+from pydantic import TypeAdapter
+
+from tui_nn.atomic import whole_file
+from tui_nn.training import Progress
+
+POLL_SECONDS = 0.1
+POINT_LENGTH = 6
+
+
+@dataclass(frozen=True)
+class History:
+    path: Path
+
+    def append(self, event: Progress) -> None:
+        self._write_line(json.dumps(asdict(event)))
+
+    def mark_checkpoint(self) -> None:
+        self._write_line("")
+
+    def rewind(self, to_checkpoint: bool) -> None:
+        """Forget what followed the last checkpoint, or else all: that work is about to be done again."""
+        text = self._bytes()
+        kept, mark, lost = text.rpartition(b"\n\n") if to_checkpoint else (b"", b"", text)
+        if lost:
+            with whole_file(self.path) as partial:
+                partial.write_bytes(kept + mark)
+
+    def read(self) -> list[Progress]:
+        return list(_events(self._bytes()))
+
+    def follow(self, is_live: Callable[[], bool], cancel: Event) -> Iterator[Progress]:
+        """Every event so far, then each new one. A rewind replaces the file, and the events start over."""
+        while self.path.exists():
+            with self.path.open("rb") as file:
+                unfinished = b""
+                while os.path.samestat(os.fstat(file.fileno()), self.path.stat()):
+                    live = is_live()  # Asked before reading, so that the last events are not missed.
+                    lines, _, unfinished = (unfinished + file.read()).rpartition(b"\n")
+                    yield from _events(lines)
+                    if not live or cancel.wait(POLL_SECONDS):
+                        return
+
+    def _bytes(self) -> bytes:
+        return self.path.read_bytes() if self.path.exists() else b""
+
+    def _write_line(self, line: str) -> None:
+        with self.path.open("a", encoding="utf-8") as file:
+            file.write(f"{line}\n")
+
+
+def _events(text: bytes) -> Iterator[Progress]:
+    for line in text.splitlines():
+        try:
+            event = _event_type().validate_json(line)
+        except ValueError:  # A checkpoint's mark, or a line that is cut short or damaged.
+            continue
+        if all(len(point) >= POINT_LENGTH and point[0] is not None for point in event.points):
+            yield event
+
+
+@cache
+def _event_type() -> TypeAdapter[Progress]:
+    return TypeAdapter(Progress)

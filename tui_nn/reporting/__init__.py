@@ -1,0 +1,1 @@
+"""Reports as text, HTML and Markdown, with their plots and number formats."""

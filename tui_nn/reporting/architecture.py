@@ -1,0 +1,34 @@
+"""A model's architecture in words."""
+
+from collections import Counter
+
+import numpy as np
+
+from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.model import Model
+
+
+def shape(model: Model) -> list[str]:
+    """A line for each kind of member."""
+    networks: Counter[Shape] = Counter()
+    nodes: list[int] = []
+    for stack in model.stacks:
+        if isinstance(stack, Networks):
+            networks[stack.shape] += len(stack)
+        else:
+            nodes += stack.voters.nodes.tolist()
+    lines = [f"{count} × ({_layers(kind)}), {kind.count:,} weights each" for kind, count in networks.items()]
+    if nodes:
+        features = model.encoder.edges[-1]
+        lines.append(f"{len(nodes)} × ({features:,} features → {np.mean(nodes):,.0f} nodes on average)")
+    return lines
+
+
+def _layers(kind: Shape) -> str:
+    layers = [f"{kind.features:,} features"]
+    if kind.embedded:
+        layers.append(f"{kind.sizes[0]:,} with {kind.embedding}")
+    layers += [f"{units} {kind.activation}" for units in kind.hidden]
+    outputs = zip(kind.heads, kind.output_units, strict=True)
+    return " → ".join([*layers, " + ".join(f"{head.stop - head.start} {unit}" for head, unit in outputs)])

@@ -1,0 +1,68 @@
+"""The result of `validate` in words."""
+
+from typing import Any
+
+from tui_nn.reporting.formatting import Section, figure, percent, section_text
+from tui_nn.reporting.scores import JUDGED, judged_by, score_lines
+
+FORECASTS = {"rms": "Model", "naive_rms": "Naive", "seasonal_naive_rms": "Seasonal naive"}
+MOST_STEPS_SHOWN = 12
+
+
+def validation_text(result: dict[str, Any]) -> str:
+    if result["method"] == "backtest":
+        origins = result["origins"]
+        title = f"Backtest: {result['steps']} steps ahead from {len(origins)} origins"
+        title += f", {origins[0]} to {origins[-1]}"
+        targets = [_backtest(name, target, result["season"]) for name, target in result["targets"].items()]
+    else:
+        forward = ", each after its training rows" if result["method"] == "forward" else ""
+        title = f"Cross-validation: {sum(result['rows']):,} rows in {result['folds']} folds{forward}"
+        targets = [_folds(name, target) for name, target in result["targets"].items()]
+    return "\n\n".join(map(section_text, [Section(title, remarks=result["warnings"]), *targets]))
+
+
+def _folds(name: str, target: dict[str, Any]) -> Section:
+    mean = target["mean"]
+    columns = [mean, {key: target["spread"].get(key) for key in mean}]
+    columns += [
+        {key: end(fold[key] for fold in target["folds"] if fold[key] is not None) for key in mean}
+        for end in (min, max)
+    ]
+    lines = zip(*(score_lines(column | {"uncertainty": {}}, full=True) for column in columns), strict=True)
+    grid = [
+        ["", "mean", "std. dev.", "least", "greatest"],
+        *([line[0][0], *(text for _, text in line)] for line in lines),
+    ]
+    key, folds = judged_by(mean), target["folds"]
+    _, guess, linear = JUDGED[key]
+
+    def wins(rival: str) -> int:
+        return sum(fold[key] < fold[f"{rival}_{key}"] for fold in folds)
+
+    remark = f"Better than {guess} in {wins('baseline')} of {len(folds)} folds"
+    if linear:
+        remark += f", and than {linear} in {wins('linear')}"
+    return Section(name, grid, [f"{remark}."])
+
+
+def _backtest(name: str, target: dict[str, Any], season: int) -> Section:
+    count = len(target["by_step"]["rms"])
+    shown = sorted({*range(0, count, -(-count // MOST_STEPS_SHOWN)), count - 1})
+    grid = [["RMS", *FORECASTS.values()], ["All steps", *(figure(target[key]) for key in FORECASTS)]]
+    grid += [
+        [f"Step {step + 1}", *(figure(target["by_step"][key][step]) for key in FORECASTS)] for step in shown
+    ]
+    unbeaten = [
+        label.lower() for key, label in FORECASTS.items() if key != "rms" and target[key] <= target["rms"]
+    ]
+    remarks = [
+        f"No better than the {' or the '.join(unbeaten)} forecast."
+        if unbeaten
+        else "Better than both naive forecasts.",
+        "Naive repeats the last value; seasonal naive "
+        + (f"repeats the last {season} periods." if season > 1 else "is the same, as no season was found."),
+    ]
+    if target["coverage"] is not None:
+        remarks.append(f"The intervals held {percent(target['coverage'])} of the actual values.")
+    return Section(name, grid, remarks)

@@ -1,0 +1,117 @@
+"""A summary of each column, for choosing roles and kinds."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.progress import OnProgress, counted, stretch, unwatched
+from tui_nn.settings import InputError, Settings
+from tui_nn.table.cells import Kind, Rows, Table
+from tui_nn.table.columns.dates import write_dates
+from tui_nn.table.columns.kinds import guess, spread
+from tui_nn.table.dataset import Dataset
+from tui_nn.table.guards.leaks import SAMPLE, power
+from tui_nn.table.guards.useless import useless
+from tui_nn.table.preparing.prepare import draft
+from tui_nn.table.preparing.roles import reserved, with_table_names
+from tui_nn.threads import by_column
+
+Role = Literal["input", "target", "label", "weight", "time", "split", "ignored"]
+BINS = 8
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    role: Role
+    reason: str  # Why it is set aside, or else why it has its kind.
+    description: str = ""
+    set_aside: bool = False  # By a guard, which data.keep overrides.
+    missing: int = 0
+    codes: dict[str, int] = field(default_factory=dict)  # Missing codes, with their counts.
+    span: tuple[float, float] | None = None
+    levels: list[str] = field(default_factory=list)
+    summary: str = ""
+    histogram: list[int] = field(default_factory=list)
+    power: float | None = None  # How well it predicts the first target alone, on training rows.
+
+
+def profile(
+    table: Table, settings: Settings, dataset: Dataset | None = None, on_progress: OnProgress = unwatched
+) -> list[Column]:
+    """Every column, even where `prepare` would refuse. Its `dataset` saves reading them again."""
+    start = 0 if dataset else 0.5
+    with suppress(InputError):
+        settings = with_table_names(table, settings)
+        dataset = dataset or draft(table, settings, None, stretch(on_progress, 0, start))
+    names = counted(table.names, stretch(on_progress, start, 1))
+    return list(by_column(lambda name: _column(table, name, settings, dataset), names, len(table)))
+
+
+def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None) -> Column:
+    data = settings.data
+    rows = dataset.samples["train"] if dataset else np.arange(len(table))
+    targets = [*data.targets, *(dataset.targets if dataset else ())]
+    duties: dict[str, Role] = {data.label: "label", data.weight: "weight", settings.split.column: "split"}
+    role = "target" if name in targets else "time" if name == data.order else duties.get(name, "input")
+    column = Column(name, "category", role, "", table.descriptions.get(name, ""))
+    if dataset and name in dataset.readings and not dataset.series:
+        reading, values, reason = dataset.readings[name], dataset.values[name].values, dataset.reasons[name]
+    else:
+        try:
+            found = guess(
+                table, name, data, rows, classes=settings.model == "sfam" if role == "target" else None
+            )
+        except InputError as error:
+            return replace(column, reason=str(error))
+        reading, values, reason = found.reading, found.parsed.values, found.reason
+    if role == "input":
+        listed = reserved(settings).get(name, "")
+        aside = dataset.ignored.get(name) if dataset else listed or useless(name, values, rows)
+        if listed or (aside and name not in data.keep):
+            column, reason = replace(column, role="ignored", set_aside=not listed), listed or str(aside)
+    cells = table.columns[name]
+    codes = {
+        code: int(replace(reading, missing_codes=[code]).coded(cells).sum()) for code in reading.missing_codes
+    }
+    column = replace(
+        column, kind=reading.kind, reason=reason, missing=int(pd.isna(values).sum()), codes=codes
+    )
+    if dataset and role != "target" and len(rows) > 1:
+        column = replace(column, power=_power(values, dataset, spread(rows, SAMPLE)))
+    return _described(column, values)
+
+
+def _power(values: Any, dataset: Dataset, rows: Rows) -> float:
+    return power(values[rows], dataset.values[next(iter(dataset.targets))].values[rows])
+
+
+def _figure(number: float) -> str:
+    return f"{number:.0f}" if 1e5 <= abs(number) < 1e12 else f"{number:.6g}"
+
+
+def _described(column: Column, values: Any) -> Column:
+    known = values[~pd.isna(values)]
+    if not len(known):
+        return replace(column, summary="empty")
+    if column.kind == "category":
+        counts = known.value_counts().sort_values(ascending=False, kind="stable")
+        counts = counts[counts > 0]
+        summary = f"{len(counts):,} levels" if len(counts) > 1 else "1 level"
+        return replace(
+            column, levels=counts.index.tolist(), summary=summary, histogram=counts[:BINS].tolist()
+        )
+    ends, numbers = np.array([known.min(), known.max()]), known.astype(np.float64)
+    low, high = ends.astype(np.float64).tolist()
+    histogram = np.histogram((numbers - low) / (high - low or 1), BINS, (0, 1))[0].tolist()
+    if column.kind == "date":
+        return replace(
+            column, summary=" to ".join(write_dates(ends.astype("datetime64[D]"))), histogram=histogram
+        )
+    return replace(
+        column, span=(low, high), summary=f"{_figure(low)} to {_figure(high)}", histogram=histogram
+    )

@@ -1,0 +1,76 @@
+"""Propose a target when the user names none."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tui_nn.settings import InputError, Settings
+from tui_nn.table.cells import Table
+from tui_nn.table.columns.kinds import guess, spread
+from tui_nn.table.guards.useless import useless
+from tui_nn.table.limits import MAX_CLASSES
+from tui_nn.table.preparing.roles import reserved
+
+_PLAIN_NAME = re.compile(r"(target|class|label|outcome|response|output|result)s?", re.IGNORECASE)
+_OUTCOME_WORD = re.compile(
+    r"(^|[\W_])(target|label|price|value|sales|churn|fraud|survived|diagnosis|species)$", re.IGNORECASE
+)
+NEAR_AN_END = 20
+
+
+def propose_target(table: Table, settings: Settings) -> tuple[str, str]:
+    """The likeliest target, and why. Tables keep it at one end, unlike its neighbours, or name it plainly."""
+    sorts = _sorts(table, settings)
+    if not sorts:
+        raise InputError("No column looks like something to predict. Name one in data.targets (--target).")
+    names, alike = list(sorts), Counter(sorts.values())
+
+    def evidence(name: str) -> dict[str, float]:
+        first, last = name == names[0], name == names[-1]
+        plain = bool(_PLAIN_NAME.fullmatch(name)) or (name.lower() == "y" and not table.match("x"))
+        return {
+            "is named like an outcome": 8 * plain or 4.5 * bool(_OUTCOME_WORD.search(name)),
+            "comes last": 3 * last,
+            "comes first": 1.5 * (first and not last),
+            "comes next to last": name in names[-2:-1] and not first,
+            "has two values": 2 * (last and sorts[name] == "two values"),
+            "is unlike the other columns": 2 * ((first or last) and alike[sorts[name]] == 1),
+        }
+
+    best = max(names, key=lambda name: sum(evidence(name).values()))
+    reasons = [reason for reason, weight in evidence(best).items() if weight]
+    return best, "it " + " and ".join(reasons[:2])
+
+
+def _is_remarks(name: str, values: "pd.Series[Any]") -> bool:
+    """Text in a few rows only, under a name that does not suggest an outcome."""
+    return values.isna().mean() > 0.5 and not (_PLAIN_NAME.fullmatch(name) or _OUTCOME_WORD.search(name))
+
+
+def _sorts(table: Table, settings: Settings) -> dict[str, str]:
+    """What sort of values each column holds that could be a target."""
+    taken = {*reserved(settings), settings.data.order}
+    names = [name for name in table.names if name not in taken]
+    sample = table.take(spread(np.arange(len(table)), 2000))
+    every = np.arange(len(sample))
+    sorts: dict[str, str] = {}
+    for place, name in enumerate(names):
+        if NEAR_AN_END <= place < len(names) - NEAR_AN_END and not _PLAIN_NAME.fullmatch(name):
+            continue
+        with suppress(InputError):
+            column = guess(sample, name, settings.data, every)
+            kind, values = column.reading.kind, pd.Series(column.parsed.values)
+            if (
+                kind == "date"
+                or useless(name, values.values, every)
+                or len(column.reading.levels) > MAX_CLASSES
+                or (kind == "category" and _is_remarks(name, values))
+            ):
+                continue
+            whole = kind == "number" and not (values.dropna() % 1).any()
+            sorts[name] = "two values" if values.nunique() == 2 else "whole" if whole else kind
+    return sorts

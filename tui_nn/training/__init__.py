@@ -1,0 +1,17 @@
+"""Training a model from a dataset and settings."""
+
+from tui_nn.training.controls import Control
+from tui_nn.training.coordinator import coordinate, fit
+from tui_nn.training.events import Progress
+from tui_nn.training.parallel.workers import Workers, open_workers
+from tui_nn.training.training import Training
+
+__all__ = [
+    "Control",
+    "Progress",
+    "Training",
+    "Workers",
+    "coordinate",
+    "fit",
+    "open_workers",
+]

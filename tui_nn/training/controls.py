@@ -1,0 +1,39 @@
+"""What the user can do to a training while it runs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.settings import CATALOGUE
+from tui_nn.training.training import Training
+
+Action = Literal["stop", "finish", "reset", "jog", "revert", "rate", "momentum", "verify_rate"]
+SETTINGS = {"rate": "mlp.learning_rate", "momentum": "mlp.momentum", "verify_rate": "mlp.verify_rate"}
+
+
+@dataclass(frozen=True)
+class Control:
+    action: Action
+    value: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.action in SETTINGS:
+            whole = self.action == "verify_rate" and self.value is not None and self.value % 1 == 0
+            CATALOGUE[SETTINGS[self.action]].check(int(self.value or 0) if whole else self.value)
+
+    def apply(self, training: Training) -> None:
+        """Every action but "stop", which is the coordinator's own."""
+        if self.action == "finish":
+            training.finish()
+        elif self.action == "reset":
+            training.reset()
+        elif self.action in SETTINGS:
+            training.steer(self.action, self.value or 0)
+        else:
+            for group in training.stage.running:
+                if self.action == "revert":
+                    group.revert(group.watch.active)
+                elif isinstance(group, NetworkGroup):
+                    group.jog()
+        words = self.action.replace("_", " ").capitalize()
+        training.state.log.append(f"{words}." if self.value is None else f"{words} set to {self.value:g}.")

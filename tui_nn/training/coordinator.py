@@ -1,0 +1,71 @@
+"""The one loop of training: rounds, and between them the user's controls, checkpoints and events."""
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+
+from tui_nn.blas import one_blas_thread
+from tui_nn.model.model import Model
+from tui_nn.model.results import Results
+from tui_nn.progress import OnProgress, unwatched
+from tui_nn.training.controls import Control
+from tui_nn.training.events import Observer, Progress
+from tui_nn.training.parallel.workers import Workers, open_workers
+from tui_nn.training.training import Training
+
+EVENT_SECONDS = 0.1
+CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 5.0, 0.04  # a large state is saved less often
+
+
+def coordinate(
+    training: Training,
+    workers: Workers,
+    *,
+    controls: Callable[[], Iterable[Control]] = tuple,
+    on_progress: Callable[[Progress], None] = lambda event: None,
+    checkpoint: Callable[[Training], None] = lambda training: None,
+) -> bool:
+    """Train until the end (True), or until the user's "stop" (False)."""
+    state, observer = training.state, Observer(training)
+    material, shared, paused = None, None, False
+    clock = reported = time.perf_counter()
+    save_at = clock + CHECKPOINT_SECONDS
+    with one_blas_thread():
+        while not (state.ended or paused):
+            for control in controls():
+                paused = control.action == "stop" or (paused and control.action != "finish")
+                if control.action != "stop" and not state.ended:
+                    on_progress(observer.event())  # so that points from before a reset are not taken for new
+                    control.apply(training)
+            stage, stage_seconds = training.stage, training.stage.seconds
+            if not (state.ended or paused):
+                if material is not training.material:
+                    material, shared = training.material, workers.share(training.material.rows)
+                observer.add(stage.run_round(workers, material.rows, shared))
+                state.log += stage.take_log()
+            now = time.perf_counter()
+            # The time between rounds counts towards stopping.max_minutes too.
+            stage.seconds = stage_seconds + now - clock
+            state.seconds, clock = state.seconds + now - clock, now
+
+            due = paused or now >= save_at
+            if due or not stage.running or now - reported >= EVENT_SECONDS:
+                on_progress(observer.event())
+                reported = now
+            if not (stage.running or state.ended):
+                training.next_stage()
+            if due and not state.ended:
+                checkpoint(training)
+                save_at = now + max(CHECKPOINT_SECONDS, (time.perf_counter() - now) / CHECKPOINT_SHARE)
+    return state.ended
+
+
+def fit(
+    training: Training,
+    workers: Workers | None = None,
+    on_progress: Callable[[Progress], None] = lambda event: None,
+    on_scoring: OnProgress = unwatched,
+) -> tuple[Model, Results]:
+    with nullcontext(workers) if workers else open_workers() as chosen:
+        coordinate(training, chosen, on_progress=on_progress)
+    return training.conclude(on_scoring)

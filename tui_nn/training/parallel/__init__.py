@@ -1,0 +1,1 @@
+"""Where rounds run: on this machine's cores, or on a Dask cluster."""

@@ -1,0 +1,1 @@
+"""From settings and a table to what is trained: targets, recipes, stopping rules and groups of members."""

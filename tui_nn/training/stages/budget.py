@@ -1,0 +1,56 @@
+"""How the stages of a training share its limits on time and epochs."""
+
+from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.settings import Settings
+from tui_nn.training.stages import pruning
+from tui_nn.training.stages.stage import Stage
+
+SEARCH_SHARE = 0.5  # A search sees only some of the rows, so it must leave room for the training.
+REFIT_SHARE = 0.6  # A refit has more rows than the training before it.
+MIN_MINUTES = 1e-12  # A stage that starts late still makes one pass.
+
+
+def minutes_left(settings: Settings, seconds: float) -> float:
+    limit = settings.stopping.max_minutes
+    return float("inf") if limit == "off" else limit - seconds / 60
+
+
+def share_minutes(
+    stage: Stage, settings: Settings, seconds: float, prunes: bool, refit_follows: bool
+) -> None:
+    """Limit a new stage to its share of the time that is left after `seconds` of training."""
+    if settings.stopping.max_minutes == "off":
+        return
+    minutes = minutes_left(settings, seconds)
+    if refit_follows:
+        minutes *= 1 - REFIT_SHARE
+    if stage.name == "search":
+        minutes *= SEARCH_SHARE
+    elif prunes and list(stage.groups[0].watch.rules.limits) == ["max_minutes"]:
+        # Only the clock ends such a round, so the first would otherwise leave nothing for the rest.
+        minutes /= pruning.rounds_left(len(stage.inputs))
+    for group in stage.groups:
+        group.watch.set_limit("max_minutes", max(minutes, MIN_MINUTES))
+
+
+def share_epochs_with_training(search: Stage, settings: Settings) -> None:
+    for group, limit in _epoch_limits(search, settings):
+        group.limit_epochs(max(1, int(limit * SEARCH_SHARE)))
+
+
+def deduct_epochs(stage: Stage, settings: Settings, spent: int) -> bool:
+    """Take a search's epochs off the stage's limit. If none would be left, change nothing and say False."""
+    limits = _epoch_limits(stage, settings)
+    if any(limit <= spent for _, limit in limits):
+        return False
+    for group, limit in limits:
+        group.limit_epochs(limit - spent)
+    return True
+
+
+def _epoch_limits(stage: Stage, settings: Settings) -> list[tuple[NetworkGroup, int]]:
+    """The limits that are shared. "auto" is sized for each stage, and voters start afresh after a search."""
+    if settings.stopping.max_epochs in ("auto", "off"):
+        return []
+    networks = [group for group in stage.groups if isinstance(group, NetworkGroup)]
+    return [(group, int(group.watch.rules.limits["max_epochs"])) for group in networks]

@@ -1,0 +1,119 @@
+"""Some teams that train side by side until all have stopped."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from tui_nn.engine.data import Rows
+from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.rounds import Group, Measurement, Stack, advance, measure
+from tui_nn.engine.stopping import VALIDATION
+from tui_nn.records import stored
+from tui_nn.training.parallel.workers import Workers
+from tui_nn.training.planning.sizing import pass_seconds
+from tui_nn.training.planning.teams import AnyGroup
+
+# A round's nominal seconds for its costliest group. Long trainings take long rounds, which suit a cluster.
+SHORTEST_ROUND, LONGEST_ROUND, ROUNDS = 0.05, 0.5, 100
+
+
+@stored("Stage")
+@dataclass
+class Stage:
+    name: str  # "search", "train" or "refit"
+    inputs: list[str]
+    recipes: list[int]  # each team's: an index among the search's candidates, or the training's recipes
+    teams: list[list[AnyGroup]]
+    seconds: float = 0.0
+    search_epochs: int = 0  # that the search's winner had trained for, if it trains on in this stage
+    search_kept_epoch: int = 0  # of the weights that it trains on from
+
+    @property
+    def groups(self) -> list[AnyGroup]:
+        return [group for team in self.teams for group in team]
+
+    @property
+    def running(self) -> list[AnyGroup]:
+        """The groups that have an active member. They are all at the same step."""
+        return [group for group in self.groups if group.watch.running]
+
+    @property
+    def max_epochs(self) -> int | None:
+        limits = [group.watch.rules.limits.get("max_epochs") for group in self.groups]
+        return None if None in limits else int(max(filter(None, limits)))
+
+    @property
+    def error(self) -> float:
+        return min(self.team_errors())
+
+    def team_errors(self) -> list[float]:
+        """Each team's mean validation error, with the weights that it would keep."""
+        return [
+            float(np.concatenate([group.kept_errors()[VALIDATION] for group in team]).mean())
+            for team in self.teams
+        ]
+
+    def run_round(self, workers: Workers, rows: Rows, shared: object) -> list[list[Measurement]]:
+        """Advance the running groups, and return the measurements of every group."""
+        started = time.perf_counter()
+        # The costliest go first, so that the workers finish together.
+        running = sorted(self.running, key=lambda group: -pass_seconds(group, rows))
+        steps = self._steps(pass_seconds(running[0], rows))
+        futures = {
+            id(group): workers.submit(advance, group, shared, steps, self.seconds) for group in running
+        }
+        measured: list[list[list[Measurement]]] = [[[] for _ in team] for team in self.teams]
+        for team, own in zip(self.teams, measured, strict=True):
+            for index, group in enumerate(team):
+                if future := futures.get(id(group)):
+                    team[index], own[index] = future.result()
+        self.seconds += time.perf_counter() - started
+        for team, own in zip(self.teams, measured, strict=True):
+            if team[0].watch.rules.together and all(own):
+                errors, settled = _pooled([last for *_, last in own]), all(g.settled.all() for g in team)
+                for group in team:
+                    group.judge(errors, np.full(len(group.members), settled), self.seconds)
+        return [measurements for own in measured for measurements in own]
+
+    def inherit(self, stacks: Sequence[Stack], rows: Rows) -> None:
+        """Start the first groups from trained members. Their best weights can then be no worse than those."""
+        groups: Sequence[Group] = self.groups
+        for group, stack in zip(groups, stacks, strict=False):
+            group.inherit(stack)
+        self.note_now(rows)
+
+    def steer(self, changes: dict[str, float]) -> None:
+        """Give the running networks the user's "rate", "momentum" or "verify_rate"."""
+        for group in self.running:
+            if isinstance(group, NetworkGroup):
+                group.steer(changes)
+
+    def take_log(self) -> list[str]:
+        lines = [line for group in self.groups for line in group.log]
+        for group in self.groups:
+            group.log.clear()
+        return lines
+
+    def note_now(self, rows: Rows) -> None:
+        """Take the present weights into account, between two checks."""
+        for team in self.teams:
+            running = [group for group in team if group.watch.running]
+            measured = [measure(group, group.learner(rows)) for group in running]
+            for group, own in zip(running, measured, strict=True):
+                group.note(_pooled(measured) if group.watch.rules.together else own.errors)
+
+    def _steps(self, cost: float) -> int:
+        first = self.running[0]
+        length = np.clip(cost * (self.max_epochs or 0) / ROUNDS, SHORTEST_ROUND, LONGEST_ROUND)
+        if cost > length:
+            return min(ceil(first.steps_per_pass / ceil(cost / length)), first.steps_per_pass - first.step)
+        return first.steps_per_pass * int(length / cost) - first.step
+
+
+def _pooled(measurements: list[Measurement]) -> np.ndarray:
+    return np.concatenate([measurement.errors for measurement in measurements], axis=1).mean(
+        axis=1, keepdims=True
+    )
