@@ -18,7 +18,7 @@ import tui_nn
 
 OURS = "tui-nn"
 SPLITS_OF_A_SMALL_TABLE = 3
-LEAST_BRIER = 0.02
+MIN_BRIER = 0.02
 
 
 def ours(x, y, test, threads):
@@ -34,7 +34,7 @@ def error(task: Task, y, predicted) -> float:
     if not task.classes:
         return float(np.sqrt(np.mean((y.to_numpy(float) - np.ravel(predicted)) ** 2)))
     actual = y.to_numpy()[:, None] == np.unique(task.frame[task.target])
-    return max(float(np.sqrt(np.mean(np.sum((actual - predicted) ** 2, axis=1)))), LEAST_BRIER)
+    return max(float(np.sqrt(np.mean(np.sum((actual - predicted) ** 2, axis=1)))), MIN_BRIER)
 
 
 def trial(name, learner, task: Task, seed: int, threads: int) -> dict:

@@ -43,7 +43,7 @@ def train(dataset, settings, **where):
         coordinate(training, counted := Counted(workers))
         seconds = time.perf_counter() - start
     groups = training.stage.groups
-    return seconds, counted.tasks / len(groups), training.conclude()[1].estimates["y"].predicted, groups
+    return seconds, counted.tasks / len(groups), training.finalize()[1].predictions["y"].predicted, groups
 
 
 def empty_round(address, groups):

@@ -21,7 +21,7 @@ import tui_nn
 from tui_nn.project import predict_file
 from tui_nn.settings import resolve
 from tui_nn.table import Reading, prepare, read_columns, read_table, write_table
-from tui_nn.table.columns.kinds import guess_all
+from tui_nn.table.columns.kinds import infer_columns
 
 EPOCHS = 2
 
@@ -60,7 +60,7 @@ def numbers(path, settings):
 def values(path, settings):
     """Every column's kind found and its values parsed, as training does it."""
     table = read_table(path, settings.data)
-    return list(guess_all(table, table.names, settings.data, np.arange(len(table))))
+    return list(infer_columns(table, table.names, settings.data, np.arange(len(table))))
 
 
 def reading(path):

@@ -32,7 +32,7 @@ def coverage(frame, target, splits):
     for seed in range(splits):
         _, results, _ = trained(frame, target, seed)
         test = results.samples["test"]
-        estimate, actual = taken(results.estimates[target], test), results.actual[target][test]
+        estimate, actual = taken(results.predictions[target], test), results.actual[target][test]
         predicted += estimate.predicted.tolist()
         inside += ((estimate.low <= actual) & (actual <= estimate.high)).tolist()
     return np.mean(inside), [

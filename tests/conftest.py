@@ -108,7 +108,7 @@ def begin(plants):
 def run():
     def to_the_end(training, jobs=1, **hooks):
         with open_workers(jobs) as workers:
-            return training.conclude() if coordinate(training, workers, **hooks) else None
+            return training.finalize() if coordinate(training, workers, **hooks) else None
 
     return to_the_end
 

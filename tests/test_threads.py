@@ -8,7 +8,7 @@ from tui_nn import threads
 def test_results_keep_their_order_and_few_items_are_taken_early():
     items = count()
     assert list(islice(threads.ahead(str, items), 50)) == list(map(str, range(50)))
-    assert next(items) <= 50 + threads.MOST_THREADS
+    assert next(items) <= 50 + threads.MAX_THREADS
 
 
 def test_columns_read_on_threads_give_the_same_predictions(trained, frame, monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """A place to write, which becomes `path` only once all of it is on the disk."""
     if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
         yield path

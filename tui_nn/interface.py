@@ -9,10 +9,10 @@ import pandas as pd
 
 from tui_nn import model as models
 from tui_nn.model import Model, Results, score_table
-from tui_nn.progress import OnProgress, stretch, unwatched
+from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
 from tui_nn.table import Dataset, Source, Table, read_dataset, read_new, read_table
-from tui_nn.training import Progress, Training, fit, open_workers
+from tui_nn.training import Training, TrainingEvent, fit, open_workers
 from tui_nn.training.parallel.workers import limit_jobs
 from tui_nn.training.preparation import prepare_alike
 
@@ -37,9 +37,9 @@ def train(
     parent: Model | None = None,
     final: bool = False,
     jobs: int | None = None,
-    on_progress: Callable[[Progress], None] = lambda event: None,
-    on_reading: OnProgress = unwatched,
-    on_scoring: OnProgress = unwatched,
+    on_progress: Callable[[TrainingEvent], None] = lambda event: None,
+    on_reading: OnProgress = no_progress,
+    on_scoring: OnProgress = no_progress,
 ) -> Model:
     """Train on a frame or a file. `settings` go by dotted key, such as {"ensemble.members": 16}.
 
@@ -76,7 +76,7 @@ def validate(
     folds: int | None = None,
     steps: int | None = None,
     jobs: int | None = None,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
     """Cross-validate the settings or, with `steps`, backtest forecasts of that length."""
     from tui_nn.analysis.validation.cross_validation import validate
@@ -93,20 +93,20 @@ def report(
     output: File | None = None,
     settings: Choices = None,
     *,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
     """Score a labelled table, and write a .html or .md document if `output` names one."""
     scored = 0.5 if output else 1
-    _, results = _scored(model, data, settings, stretch(on_progress, 0, scored))
+    _, results = _scored(model, data, settings, subrange(on_progress, 0, scored))
     if output:
         from tui_nn.reporting.document import write_document
 
-        write_document(Path(output), model, results, Path(output).stem, stretch(on_progress, scored, 1))
+        write_document(Path(output), model, results, Path(output).stem, subrange(on_progress, scored, 1))
     return results.report
 
 
 def explain(
-    model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = unwatched
+    model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = no_progress
 ) -> "Explainer":
     """Importance, response curves, what-if, nearest rows and rules, on a labelled table."""
     from tui_nn.analysis.explain.explainer import Explainer
@@ -121,7 +121,7 @@ def forecast(
     future: Data | None = None,
     settings: Choices = None,
     *,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> pd.DataFrame:
     """The next periods of a time series. `future` holds its other inputs for those periods."""
     from tui_nn.analysis.forecast.forecast import forecast
@@ -130,14 +130,14 @@ def forecast(
 
 
 def remember(
-    model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = unwatched
+    model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = no_progress
 ) -> Model:
     """A model with these labelled rows added to its associative memory."""
-    table = _new_rows(model, data, settings, stretch(on_progress, 0, READING))
-    return models.remember(model, table, stretch(on_progress, READING, 1))
+    table = _new_rows(model, data, settings, subrange(on_progress, 0, READING))
+    return models.remember(model, table, subrange(on_progress, READING, 1))
 
 
-def export(model: Model, path: File, *, on_progress: OnProgress = unwatched) -> list[str]:
+def export(model: Model, path: File, *, on_progress: OnProgress = no_progress) -> list[str]:
     """Write a .tuinn model file, a .onnx graph, or the weights as .csv.
 
     Returns a sentence for each kind of row or name that the file has to hold.
@@ -152,7 +152,7 @@ def _prepared(
     target: Target,
     settings: Choices,
     parent: Model | None = None,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> tuple[Dataset, Settings]:
     targets = {} if target is None else {"data.targets": target}
     inherited = values_of(parent.settings) | {"cluster": ""} if parent else {}  # A file never picks one.
@@ -161,18 +161,18 @@ def _prepared(
         return read_dataset(_source(data), resolved, on_progress), resolved
     from tui_nn.project.runs.migration import dataset_of_model
 
-    table = read_table(_source(data), resolved.data, on_progress=stretch(on_progress, 0, 0.4))
-    return dataset_of_model(table, resolved, parent, stretch(on_progress, 0.4, 1)), resolved
+    table = read_table(_source(data), resolved.data, on_progress=subrange(on_progress, 0, 0.4))
+    return dataset_of_model(table, resolved, parent, subrange(on_progress, 0.4, 1)), resolved
 
 
-def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = unwatched) -> Table:
+def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = no_progress) -> Table:
     """Here `settings` say how to read the file, such as {"data.sheet": 2}."""
     return read_new(_source(data), model.encoder, model.settings.data, flatten(settings or {}), on_progress)
 
 
 def _scored(model: Model, data: Data, settings: Choices, on_progress: OnProgress) -> tuple[Table, Results]:
-    table = _new_rows(model, data, settings, stretch(on_progress, 0, READING))
-    return table, score_table(model, table, stretch(on_progress, READING, 1))
+    table = _new_rows(model, data, settings, subrange(on_progress, 0, READING))
+    return table, score_table(model, table, subrange(on_progress, READING, 1))
 
 
 def _source(data: Data) -> Source:

@@ -7,11 +7,11 @@ OnProgress = Callable[[float], None]
 T = TypeVar("T")
 
 
-def unwatched(share: float) -> None:
+def no_progress(share: float) -> None:
     pass
 
 
-def stretch(on_progress: OnProgress, start: float, end: float) -> OnProgress:
+def subrange(on_progress: OnProgress, start: float, end: float) -> OnProgress:
     """The callback for a step that takes the work from `start` to `end`."""
     return lambda share: on_progress(start + share * (end - start))
 
@@ -25,4 +25,4 @@ def counted(items: Collection[T], on_progress: OnProgress) -> Iterator[T]:
 def in_turn(items: Collection[T], on_progress: OnProgress) -> Iterator[tuple[T, OnProgress]]:
     """Each item, with the callback for its equal share of the work."""
     for done, item in enumerate(items):
-        yield item, stretch(on_progress, done / len(items), (done + 1) / len(items))
+        yield item, subrange(on_progress, done / len(items), (done + 1) / len(items))

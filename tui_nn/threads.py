@@ -13,7 +13,7 @@ from tui_nn.progress import OnProgress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-MOST_THREADS = 8
+MAX_THREADS = 8
 WATCH_SECONDS = 0.1
 LONG = 50_000
 """On shorter columns, threads would mostly wait for the interpreter."""
@@ -52,7 +52,7 @@ class Pool(ThreadPoolExecutor):
 
 def ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """As `map`, on threads. Few items are taken before their turn, so memory stays bounded."""
-    count = min(thread_count(), MOST_THREADS)
+    count = min(thread_count(), MAX_THREADS)
     if count == 1:
         yield from map(function, items)
         return

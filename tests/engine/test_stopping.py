@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tui_nn.engine.stopping import RULES, TRAINING, VALIDATION, Rules, Watch
+from tui_nn.engine.stopping import RULES, TRAINING, VALIDATION, EarlyStopping, Rules
 
 #           step  1     2     3     4      5     6     7     8
 TRAINING_ERRORS = [0.8, 0.6, 0.4, 0.396, 0.45, 0.47, 0.19, 0.1]
@@ -12,7 +12,7 @@ VALIDATION_ERRORS = [0.9, 0.7, 0.75, 0.6, 0.5, 0.55, 0.52, 0.51]
 
 def watched_to_the_end(limits, watched=(TRAINING,)):
     """The null model's error is 2, and each step takes 30 seconds."""
-    watch = Watch.start(Rules(limits, watched), 1, null_error=2.0)
+    watch = EarlyStopping.start(Rules(limits, watched), 1, null_error=2.0)
     for step, errors in enumerate(zip(TRAINING_ERRORS, VALIDATION_ERRORS, strict=True), 1):
         watch.record(np.array(errors)[:, None], step)
         watch.apply_rules(30.0 * step)
@@ -63,7 +63,7 @@ def test_patience_counts_on_the_watched_sample():
 
 
 def test_a_stopped_member_keeps_its_record_while_others_go_on():
-    watch = Watch.start(Rules({"patience": 1}, (TRAINING,)), 2, 1.0)
+    watch = EarlyStopping.start(Rules({"patience": 1}, (TRAINING,)), 2, 1.0)
     for step, errors in enumerate([(0.5, 0.5), (0.6, 0.4), (0.1, 0.3)], 1):
         watch.record(np.array([errors, errors]), step)
         watch.apply_rules(0)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import betainc
 
-from tui_nn.engine.voting import FEWEST_MEMBERS, UNDETERMINED, sign_test, vote
+from tui_nn.engine.voting import MIN_MEMBERS, UNDETERMINED, sign_test, vote
 
 
 def ballots(*counts):
@@ -20,7 +20,7 @@ def test_fewest_votes_that_pass(members, fewest):
 
 
 def test_four_members_never_pass():
-    assert vote(ballots(FEWEST_MEMBERS - 1, 0)).mv95 == [UNDETERMINED]
+    assert vote(ballots(MIN_MEMBERS - 1, 0)).mv95 == [UNDETERMINED]
 
 
 def test_the_p_value_is_the_binomial_tail():

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import tui_nn
-from tui_nn.engine.mlp.activations import UNITS
+from tui_nn.engine.mlp.activations import ACTIVATIONS
 from tui_nn.engine.mlp.embedding import EMBEDDINGS
 from tui_nn.exporting.files import export
 from tui_nn.exporting.onnx import members
@@ -101,7 +101,7 @@ def test_a_category_s_missing_codes_are_blanks_in_onnx_too(tmp_path):
 
 
 def test_every_unit_and_embedding_has_an_onnx_form():
-    assert (set(members.UNITS), set(members.WAVES)) == (set(UNITS), set(EMBEDDINGS))
+    assert (set(members.UNITS), set(members.WAVES)) == (set(ACTIVATIONS), set(EMBEDDINGS))
 
 
 @pytest.mark.parametrize(

@@ -41,8 +41,8 @@ def test_with_nothing_held_back_there_are_no_intervals(learn, plants):
 def test_validation_scores_come_from_the_members_that_held_each_row_back(begin, run, plants):
     training = begin("height", SMALL | {"mlp.skip": False})
     model, results = run(training)
-    rows = training.material.rows
-    own = model.outputs(rows.x)[rows.checked.argmax(axis=0), np.arange(rows.blank), 0]
+    rows = training.training_data.rows
+    own = model.outputs(rows.x)[rows.validation_mask.argmax(axis=0), np.arange(rows.row_count), 0]
     misses = model.encoder.targets[0].decode(own, plants) - plants.height[results.samples["train"]]
     assert model.report["targets"]["height"]["validation"]["rms"] == pytest.approx(
         np.sqrt(np.mean(misses**2))

@@ -13,7 +13,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import tui_nn
-from tui_nn.progress import unwatched
+from tui_nn.progress import no_progress
 from tui_nn.project import Project
 from tui_nn.settings import InputError, choices, resolve, values_of
 from tui_nn.table import read_dataset
@@ -48,7 +48,7 @@ def predictions(run, data):
 
 def test_these_tables_are_now_prepared_otherwise(old):
     run = old.run(1)
-    today = read_dataset(old.data_path, run.settings, unwatched)
+    today = read_dataset(old.data_path, run.settings, no_progress)
     assert (today.inputs, today.targets, samples(today)) != (*columns(run.model()), samples(run.results()))
 
 
@@ -75,7 +75,7 @@ def test_descendants_keep_the_rows_and_the_encoding(old):
 
 
 def test_the_apps_own_reading_of_the_table_is_not_used_for_a_child(old):
-    drafted = read_dataset(old.data_path, resolve(old.chosen), unwatched)
+    drafted = read_dataset(old.data_path, resolve(old.chosen), no_progress)
     child = finished(old.start(old.chosen | SHORT, from_run=1, dataset=drafted))
     assert samples(child.results()) == samples(old.run(1).results())
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tui_nn.atomic import whole_file
+from tui_nn.atomic import atomic_write
 from tui_nn.settings import InputError
 from tui_nn.table import write_table
 
@@ -76,11 +76,11 @@ def test_what_cannot_be_written_is_refused(frame, tmp_path):
 def test_a_private_file_stays_private_and_a_pipe_stays_a_pipe(saved, tmp_path):
     path = saved("old")
     path.chmod(0o600)
-    with whole_file(path) as partial:
+    with atomic_write(path) as partial:
         partial.write_text("new")
     assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == ("new", 0o600)
     os.mkfifo(tmp_path / "pipe")
-    with whole_file(tmp_path / "pipe") as partial:
+    with atomic_write(tmp_path / "pipe") as partial:
         assert partial.is_fifo()
 
 

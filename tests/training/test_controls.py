@@ -57,7 +57,7 @@ def test_jog_shakes_the_weights_and_revert_restores_the_best(steered):
 
 def test_voters_revert_to_their_best_cycle(begin):
     training = begin("kind", {"model": "sfam", "preset": "plain"})
-    (group,), rows = training.stage.groups, training.material.rows
+    (group,), rows = training.stage.groups, training.training_data.rows
     first_cycle = advance(group, rows, group.steps_per_pass, 0)[0].kept().outputs(rows.x)
     assert (advance(group, rows, group.steps_per_pass - 1, 0)[0].kept().outputs(rows.x) != first_cycle).any()
     Control("revert").apply(training)

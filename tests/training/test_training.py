@@ -95,8 +95,8 @@ def test_a_voter_learns_at_most_max_rows(learn):
 
 def test_the_search_keeps_to_max_cases_and_its_winner_trains_on(begin, run):
     training = begin("height", {"preset": "spss", "max_cases": 100})
-    rows = training.material.rows
-    assert (rows.learned | rows.checked).sum(axis=1).tolist() == [100] * len(training.stage.teams)
+    rows = training.training_data.rows
+    assert (rows.train_mask | rows.validation_mask).sum(axis=1).tolist() == [100] * len(training.stage.teams)
     model, _ = run(training)
     assert list(model.stacks[0].shape.hidden) == model.report["training"]["found"]["mlp.hidden"] != [1]
 
@@ -122,10 +122,10 @@ def test_pruning_drops_the_input_that_tells_nothing(learn, plants):
 
 
 def test_row_weights_decide_whose_rows_are_learnt(learn, plants):
-    rivals = plants.assign(
+    baselines = plants.assign(
         height=plants.height + 50 * (plants.index % 2), trust=1 - 0.999 * (plants.index % 2)
     )
-    model = learn("height", {"preset": "plain", "data.weight": "trust"}, rivals)
+    model = learn("height", {"preset": "plain", "data.weight": "trust"}, baselines)
     assert abs(model.predict(plants).height_predicted.mean() - plants.height.mean()) < 2
 
 
@@ -167,8 +167,8 @@ def test_scoring_tells_its_progress_and_can_be_cancelled_and_repeated(begin, run
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        training.conclude(cancel_halfway)
-    assert training.conclude(shares.append)[0].report == whole
+        training.finalize(cancel_halfway)
+    assert training.finalize(shares.append)[0].report == whole
     assert shares == sorted(shares)
     assert shares[0] == 0
     assert 0.9 < shares[-1] <= 1

@@ -5,20 +5,20 @@ from typing import Any
 
 from tui_nn.analysis.explain.explainer import Explainer
 from tui_nn.model import prediction_columns
-from tui_nn.progress import OnProgress, stretch
+from tui_nn.progress import OnProgress, subrange
 from tui_nn.reporting.architecture import shape
 from tui_nn.reporting.formatting import Section, figure
 from tui_nn.settings import InputError
 
 Part = tuple[dict[str, Any], list[Section]]
-MOST_RULES = 10
+MAX_RULES = 10
 
 
 def overview(explainer: Explainer, on_progress: OnProgress) -> Part:
-    importance = explainer.importance(stretch(on_progress, 0, 0.9))
-    layers, rules = shape(explainer.model), explainer.rules(on_progress=stretch(on_progress, 0.9, 1))
+    importance = explainer.importance(subrange(on_progress, 0, 0.9))
+    layers, rules = shape(explainer.model), explainer.rules(on_progress=subrange(on_progress, 0.9, 1))
     sections = [importance.section(), Section("Shape", remarks=layers)]
-    if shown := rules[:MOST_RULES]:
+    if shown := rules[:MAX_RULES]:
         lines = [
             f"{rule.label} ({rule.rows:,} inside): {'; '.join(rule.conditions) or 'any row'}"
             for rule in shown

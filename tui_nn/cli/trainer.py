@@ -17,7 +17,7 @@ from tui_nn.project import SCORING, Project, Run, outlive_terminal
 from tui_nn.project.files import data_file
 from tui_nn.reporting.formatting import figure
 from tui_nn.settings import CATALOGUE, Chosen, InputError, merge
-from tui_nn.training import Control, Progress
+from tui_nn.training import Control, TrainingEvent
 
 INTERRUPTED = 130
 READING = "reading"
@@ -83,7 +83,7 @@ class Trainer:
     def _complete(self, run: Run) -> None:
         """Train the run, or follow the process that does, until it is sealed."""
 
-        def show(event: Progress) -> None:
+        def show(event: TrainingEvent) -> None:
             self.stage = event.stage
             show_event(event, status)
 
@@ -155,7 +155,7 @@ class Trainer:
                 signal.signal(number, handler)
 
 
-def show_event(event: Progress, status: Status) -> None:
+def show_event(event: TrainingEvent, status: Status) -> None:
     epochs = f"/{event.epochs:,}" if event.epochs else ""
     training = f"{event.stage}  epoch {event.epoch:,.0f}{epochs}  best error {figure(event.best_error)}"
     status.tell("Weighing and scoring the members" if event.stage == SCORING else training)

@@ -23,7 +23,7 @@ class Head:
 
 
 @dataclass(frozen=True)
-class Rows:
+class EncodedData:
     """The arrays end in one blank row of weight 0, which pads members' samples to a common length."""
 
     inputs: np.ndarray  # [rows + 1, features + 1]: the last column is the 1 that feeds the biases
@@ -31,8 +31,8 @@ class Rows:
     weights: np.ndarray  # [rows + 1]
     heads: tuple[Head, ...]
     continuous: np.ndarray  # [features]: numbers, as against indicators
-    learned: np.ndarray  # [members, rows]: the rows that each member learns from
-    checked: np.ndarray  # [members, rows]: the rows that give its validation error
+    train_mask: np.ndarray  # [members, rows]: the rows that each member learns from
+    validation_mask: np.ndarray  # [members, rows]: the rows that give its validation error
 
     @classmethod
     def of(
@@ -44,7 +44,7 @@ class Rows:
         continuous: np.ndarray,
         learned: np.ndarray,
         checked: np.ndarray,
-    ) -> "Rows":
+    ) -> "EncodedData":
         count, features = x.shape
         inputs = np.zeros((count + 1, features + 1), np.float32)
         targets = np.zeros((y.shape[1], count + 1), np.float32)
@@ -61,13 +61,13 @@ class Rows:
         return self.targets[:, :-1].T
 
     @property
-    def blank(self) -> int:
+    def row_count(self) -> int:
         return len(self.weights) - 1
 
     @cached_property
     def labels(self) -> np.ndarray:
         """One number for each combination of classes that occurs."""
-        labels = np.zeros(self.blank, int)
+        labels = np.zeros(self.row_count, int)
         for head in self.heads:
             joined = labels * head.stop + self.targets[head.columns, :-1].argmax(axis=0)
             labels = np.unique(joined, return_inverse=True)[1]
@@ -76,19 +76,19 @@ class Rows:
     @cached_property
     def trained(self) -> np.ndarray:
         """The rows that some member learns from."""
-        return np.flatnonzero(self.learned.any(axis=0))
+        return np.flatnonzero(self.train_mask.any(axis=0))
 
     @cached_property
-    def most_learned(self) -> int:
-        return int(self.learned.sum(axis=1).max())
+    def max_train_rows(self) -> int:
+        return int(self.train_mask.sum(axis=1).max())
 
     @cached_property
-    def most_checked(self) -> int:
-        return int(self.checked.sum(axis=1).max())
+    def max_validation_rows(self) -> int:
+        return int(self.validation_mask.sum(axis=1).max())
 
     def padded(self, samples: list[np.ndarray], length: int) -> np.ndarray:
         """Members' lists of rows as one array, [members, length]."""
-        table = np.full((len(samples), length), self.blank, np.int32)
+        table = np.full((len(samples), length), self.row_count, np.int32)
         for line, sample in zip(table, samples, strict=True):
             line[: len(sample)] = sample
         return table

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from tui_nn.engine.data import Rows
-from tui_nn.engine.stopping import Watch
+from tui_nn.engine.data import EncodedData
+from tui_nn.engine.stopping import EarlyStopping
 
 
 class Stack(Protocol):
@@ -46,7 +46,7 @@ class Group(ABC):
 
     members: list[int]
     seed: int
-    watch: Watch
+    early_stopping: EarlyStopping
     steps_per_pass: int
     settled: np.ndarray  # [members]: it can learn no more
     epoch: int = 0
@@ -55,7 +55,7 @@ class Group(ABC):
     samples: np.ndarray | None = field(default=None, init=False)
 
     @abstractmethod
-    def learner(self, rows: Rows) -> Learner: ...
+    def learner(self, rows: EncodedData) -> Learner: ...
 
     @abstractmethod
     def kept(self) -> Stack:
@@ -66,10 +66,10 @@ class Group(ABC):
         """Start the first members from trained ones of the same kind."""
 
     def kept_errors(self) -> np.ndarray:
-        return self.watch.errors
+        return self.early_stopping.errors
 
     def kept_epochs(self) -> np.ndarray:
-        return self.watch.epochs
+        return self.early_stopping.epochs
 
     @abstractmethod
     def note(self, errors: np.ndarray) -> None:
@@ -81,17 +81,19 @@ class Group(ABC):
 
     def judge(self, errors: np.ndarray, settled: np.ndarray, seconds: float) -> None:
         self.note(errors)
-        self.watch.stop(settled, "converged")
-        self.watch.apply_rules(seconds)
+        self.early_stopping.stop(settled, "converged")
+        self.early_stopping.apply_rules(seconds)
 
     def nodes(self) -> np.ndarray | None:
         return None
 
-    def own_rows(self, rows: Rows) -> np.ndarray:
+    def own_rows(self, rows: EncodedData) -> np.ndarray:
         """Each member's training rows in its own order, [members, rows], padded with the blank row."""
         if self.samples is None:
-            samples = [self.ordered(np.flatnonzero(rows.learned[member]), member) for member in self.members]
-            self.samples = rows.padded(samples, rows.most_learned)
+            samples = [
+                self.ordered(np.flatnonzero(rows.train_mask[member]), member) for member in self.members
+            ]
+            self.samples = rows.padded(samples, rows.max_train_rows)
         return self.samples
 
     def ordered(self, sample: np.ndarray, member: int) -> np.ndarray:
@@ -103,7 +105,7 @@ def stream(seed: int, purpose: str, *place: int) -> np.random.Generator:
     return np.random.default_rng([seed, int.from_bytes(purpose.encode()), *place])
 
 
-def advance(group: Group, rows: Rows, steps: int, seconds: float) -> tuple[Group, list[Measurement]]:
+def advance(group: Group, rows: EncodedData, steps: int, seconds: float) -> tuple[Group, list[Measurement]]:
     """Train for `steps`, or until all have stopped. `seconds` is the time that training has taken so far.
 
     Members that are judged together return at their first measurement, for the coordinator to judge.
@@ -113,15 +115,15 @@ def advance(group: Group, rows: Rows, steps: int, seconds: float) -> tuple[Group
     # A diverging member overflows; that is found and mended when it is measured.
     with np.errstate(all="ignore"):
         learner = group.learner(rows)
-        while steps and group.watch.running:
+        while steps and group.early_stopping.running:
             taken = min(steps, group.steps_per_pass - group.step)
             learner.learn(taken)
             steps -= taken
             passes, group.step = divmod(group.step + taken, group.steps_per_pass)
             group.epoch += passes
-            if passes and group.watch.rules.due(group.epoch):
+            if passes and group.early_stopping.rules.due(group.epoch):
                 measurements.append(measure(group, learner))
-                if group.watch.rules.together:
+                if group.early_stopping.rules.together:
                     break
                 group.judge(measurements[-1].errors, group.settled, time.perf_counter() - started)
     return group, measurements
@@ -130,5 +132,5 @@ def advance(group: Group, rows: Rows, steps: int, seconds: float) -> tuple[Group
 def measure(group: Group, learner: Learner) -> Measurement:
     """A member that has stopped keeps its last errors."""
     with np.errstate(all="ignore"):
-        errors = np.where(group.watch.active, learner.measure(), group.watch.errors)
+        errors = np.where(group.early_stopping.active, learner.measure(), group.early_stopping.errors)
     return Measurement(group.epoch, errors, group.nodes())

@@ -24,7 +24,7 @@ class Rules:
 
 @stored("Watch")
 @dataclass
-class Watch:
+class EarlyStopping:
     """What the rules need to know. Errors are [2, members]: training, then validation (NaN with none)."""
 
     rules: Rules
@@ -38,7 +38,7 @@ class Watch:
     stopped_by: list[str] = field(default_factory=list)  # "" while a member is active
 
     @classmethod
-    def start(cls, rules: Rules, members: int, null_error: float) -> "Watch":
+    def start(cls, rules: Rules, members: int, null_error: float) -> "EarlyStopping":
         unknown = np.full((2, members), np.nan)
         return cls(
             rules,
@@ -96,20 +96,20 @@ class Watch:
 
 @dataclass(frozen=True)
 class Rule:
-    measure: Callable[[Watch], np.ndarray]
+    measure: Callable[[EarlyStopping], np.ndarray]
     falls: bool = False  # it fires when the measure falls below the limit, not when it reaches it
 
 
-def steps_without_a_new_low(watch: Watch) -> np.ndarray:
+def steps_without_a_new_low(watch: EarlyStopping) -> np.ndarray:
     return watch.epochs - watch.lowest_at[list(watch.rules.watched)].min(axis=0)
 
 
-def relative_change(watch: Watch) -> np.ndarray:
+def relative_change(watch: EarlyStopping) -> np.ndarray:
     now, before = watch.errors[TRAINING], watch.previous[TRAINING]
     return np.abs(now - before) / ((now + before) / 2 + 1e-10)
 
 
-def share_of_null_error(watch: Watch) -> np.ndarray:
+def share_of_null_error(watch: EarlyStopping) -> np.ndarray:
     return watch.errors[TRAINING] / (watch.null_error + 1e-30)
 
 

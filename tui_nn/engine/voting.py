@@ -9,7 +9,7 @@ import numpy as np
 from tui_nn.records import stored
 
 SIGNIFICANCE = 0.05
-FEWEST_MEMBERS = 5
+MIN_MEMBERS = 5
 """Four unanimous members give p = 1/16, so MV95 cannot pass with fewer than five."""
 UNDETERMINED = -1
 

@@ -3,15 +3,15 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from tui_nn.atomic import whole_file
+from tui_nn.atomic import atomic_write
 from tui_nn.exporting.weights import weight_frames
 from tui_nn.model import Model
-from tui_nn.progress import OnProgress, unwatched
+from tui_nn.progress import OnProgress, no_progress
 from tui_nn.settings import InputError
 from tui_nn.table import write_table
 
 
-def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> list[str]:
+def export(model: Model, path: Path, on_progress: OnProgress = no_progress) -> list[str]:
     """Write the file, and give its `privacy_notes`. If `on_progress` raises, `path` is left as it was."""
     match path.suffix.lower():
         case ".tuinn":
@@ -24,7 +24,7 @@ def export(model: Model, path: Path, on_progress: OnProgress = unwatched) -> lis
             from tui_nn.exporting.onnx import to_onnx
 
             content = to_onnx(model, on_progress).SerializeToString()
-            with whole_file(path) as partial:
+            with atomic_write(path) as partial:
                 partial.write_bytes(content)
                 on_progress(1)
         case _:

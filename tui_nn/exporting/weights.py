@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.analysis.explain.rules import node_classes
-from tui_nn.engine.mlp.ensemble import Networks
-from tui_nn.engine.sfam.group import Panel
+from tui_nn.engine.mlp.ensemble import MlpEnsemble
+from tui_nn.engine.sfam.group import SfamEnsemble
 from tui_nn.model import Model
 from tui_nn.progress import OnProgress
 from tui_nn.table import CategoryInput, Encoder, Input, NumberInput, NumberTarget
@@ -58,7 +58,7 @@ def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
     members = ((stack, index) for stack in model.stacks for index in range(len(stack)))
     for number, ((stack, index), share) in enumerate(zip(members, model.combiner.weights, strict=True), 1):
         yield number, Layer("ensemble", ["(mean)"], ["(member)"], np.array([[share]]))
-        if isinstance(stack, Panel):
+        if isinstance(stack, SfamEnsemble):
             layers = _voter(model, stack, index, features)
         else:
             layers = _network(stack, index, features, _output_names(encoder))
@@ -76,14 +76,14 @@ def _skip(target: str, skip: Skip) -> Layer:
     return Layer("skip", [target], [*weights, "(bias)"], np.array([[*weights.values(), skip.intercept]]))
 
 
-def _voter(model: Model, panel: Panel, index: int, features: list[str]) -> Iterator[Layer]:
+def _voter(model: Model, panel: SfamEnsemble, index: int, features: list[str]) -> Iterator[Layer]:
     low, high, labels = panel.voters.boxes(index)
     nodes = [f"node {node}: {name}" for node, name in enumerate(node_classes(model, panel, labels), 1)]
     yield Layer("low", nodes, features, low)
     yield Layer("high", nodes, features, high)
 
 
-def _network(stack: Networks, index: int, features: list[str], outputs: list[str]) -> Iterator[Layer]:
+def _network(stack: MlpEnsemble, index: int, features: list[str], outputs: list[str]) -> Iterator[Layer]:
     shape, weights = stack.shape, stack.weights[index : index + 1]
     waves = [
         f"{features[place]} ({shape.embedding} {wave + 1})"

@@ -2,15 +2,22 @@
 
 from tui_nn.model.correction import remember
 from tui_nn.model.model import Model
-from tui_nn.model.predictions import Classes, Estimates, Numbers, decide, prediction_columns, taken
+from tui_nn.model.predictions import (
+    ClassPredictions,
+    NumberPredictions,
+    Predictions,
+    decide,
+    prediction_columns,
+    taken,
+)
 from tui_nn.model.results import Results
 from tui_nn.model.scoring import score_table, scores
 
 __all__ = [
-    "Classes",
-    "Estimates",
+    "ClassPredictions",
     "Model",
-    "Numbers",
+    "NumberPredictions",
+    "Predictions",
     "Results",
     "decide",
     "prediction_columns",

@@ -12,7 +12,7 @@ from tui_nn.progress import OnProgress, counted
 from tui_nn.table import Values
 from tui_nn.training.parallel.workers import Threads
 
-MOST_VALUES, MOST_PRODUCTS = 2**22, 2**32  # bound the memory and the time that a block takes
+MAX_VALUES, MAX_PRODUCTS = 2**22, 2**32  # bound the memory and the time that a block takes
 FEW_ROWS, FEW_PRODUCTS = 4096, 2**29  # not worth a second block, and a third
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ T = TypeVar("T")
 def block_rows(count: int, values: int, products: int) -> int:
     """Large, since each block costs Python time. A row takes so many `values` and `products`."""
     worthwhile = max(count // 8, FEW_ROWS, FEW_PRODUCTS // products)
-    most = min(MOST_VALUES // values, MOST_PRODUCTS // products, worthwhile) + 1
+    most = min(MAX_VALUES // values, MAX_PRODUCTS // products, worthwhile) + 1
     # Blocks come in equal pairs, so that no thread is left to finish alone.
     blocks = 2 * ceil(count / most / 2) if count > min(most, FEW_ROWS) else 1
     return (count // blocks // BLOCK + 1) * BLOCK

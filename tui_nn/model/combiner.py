@@ -10,11 +10,11 @@ from tui_nn.engine.associative import Memory
 from tui_nn.engine.data import Head
 from tui_nn.engine.voting import vote
 from tui_nn.model.intervals import Intervals
-from tui_nn.model.predictions import Classes, Estimates, Numbers, decide
+from tui_nn.model.predictions import ClassPredictions, NumberPredictions, Predictions, decide
 from tui_nn.records import stored
 from tui_nn.table import ClassTarget, Encoder, NumberTarget, Values
 
-LEAST_PROBABILITY = 1e-7
+MIN_PROBABILITY = 1e-7
 
 
 @stored("Combiner")
@@ -45,12 +45,12 @@ class Combiner:
         x: np.ndarray,
         outputs: np.ndarray,
         leave_out: np.ndarray | None = None,
-    ) -> Estimates:
+    ) -> Predictions:
         """From all the members' outputs. `leave_out` gives each row's own place in the memory, or −1."""
         correction = self.memory.correction(outputs, leave_out) if self.memory else None
-        return self.estimates(encoder, values, x, outputs, self.mean(outputs), correction)
+        return self.predictions(encoder, values, x, outputs, self.mean(outputs), correction)
 
-    def estimates(
+    def predictions(
         self,
         encoder: Encoder,
         values: Values,
@@ -58,30 +58,32 @@ class Combiner:
         outputs: np.ndarray,
         mean: np.ndarray,
         correction: np.ndarray | None,
-    ) -> Estimates:
+    ) -> Predictions:
         """`outputs` are those of the members that vote, and `mean` their weighted mean."""
-        estimates: Estimates = {}
+        predictions: Predictions = {}
         mean = mean if correction is None else mean + correction
         for target, head in zip(encoder.targets, heads(encoder), strict=True):
             if isinstance(target, NumberTarget):
-                estimates[target.name] = self._numbers(target, values, x, mean[:, head.start])
+                predictions[target.name] = self._numbers(target, values, x, mean[:, head.start])
             else:
                 own = np.s_[..., head.columns]
                 shift = None if correction is None else correction[own]
-                estimates[target.name] = self._classes(target, outputs[own], mean[own], shift)
-        return estimates
+                predictions[target.name] = self._classes(target, outputs[own], mean[own], shift)
+        return predictions
 
-    def _numbers(self, target: NumberTarget, values: Values, x: np.ndarray, mean: np.ndarray) -> Numbers:
+    def _numbers(
+        self, target: NumberTarget, values: Values, x: np.ndarray, mean: np.ndarray
+    ) -> NumberPredictions:
         decoded = target.decode(mean * self.shrinkage.get(target.name, 1.0), values)
         predicted = (decoded * self.calibration.get(target.name, 1.0)).clip(*target.bounds)
         if intervals := self.intervals.get(target.name):
             low, high = intervals.around(x, predicted, values)
-            return Numbers(predicted, low.clip(*target.bounds), high.clip(*target.bounds))
-        return Numbers(predicted, *np.full((2, len(x)), np.nan))
+            return NumberPredictions(predicted, low.clip(*target.bounds), high.clip(*target.bounds))
+        return NumberPredictions(predicted, *np.full((2, len(x)), np.nan))
 
     def _classes(
         self, target: ClassTarget, outputs: np.ndarray, mean: np.ndarray, correction: np.ndarray | None
-    ) -> Classes:
+    ) -> ClassPredictions:
         chances = probabilities(mean, self.calibration.get(target.name, 1.0))
         final = plain = vote(outputs)
         if correction is not None:
@@ -92,13 +94,15 @@ class Combiner:
             predicted = decide(final.votes + 1e-6 * chances, target.classes, self.costs)
         else:
             predicted = final.mv
-        return Classes(target.classes, chances, predicted, final, None if correction is None else plain)
+        return ClassPredictions(
+            target.classes, chances, predicted, final, None if correction is None else plain
+        )
 
 
 def probabilities(mean: np.ndarray, power: float) -> np.ndarray:
     """Outputs [rows, classes] of any unit, corrected or not, as shares that sum to 1."""
     shares = mean.astype(float, "F")
-    shares.clip(LEAST_PROBABILITY, np.inf, out=shares)
+    shares.clip(MIN_PROBABILITY, np.inf, out=shares)
     shares **= power
     # Class by class, because numpy would sum a lone row in another order.
     shares /= reduce(np.add, shares.T)[:, None]

@@ -9,11 +9,11 @@ import pandas as pd
 from tui_nn.engine.associative import Memory
 from tui_nn.model.model import Model
 from tui_nn.model.scoring import labelled
-from tui_nn.progress import OnProgress, in_turn, unwatched
+from tui_nn.progress import OnProgress, in_turn, no_progress
 from tui_nn.settings import InputError
 from tui_nn.table import Source, Table
 
-MOST_ROWS = 50_000  # each prediction is compared with every remembered row
+MAX_ROWS = 50_000  # each prediction is compared with every remembered row
 
 
 def memory_of(model: Model, x: np.ndarray, y: np.ndarray, on_progress: OnProgress) -> Memory:
@@ -39,7 +39,7 @@ def clearly_helps(before: np.ndarray, after: np.ndarray) -> bool:
     return bool(len(gains) > 2 and gains.mean() > gains.std(ddof=1) / len(gains) ** 0.5)
 
 
-def remember(model: Model, source: Source | Table, on_progress: OnProgress = unwatched) -> Model:
+def remember(model: Model, source: Source | Table, on_progress: OnProgress = no_progress) -> Model:
     """A model that also corrects by these labelled rows. No weight changes."""
     if not model.combiner.memory:
         raise InputError('This model has no associative memory. Train one with ensemble.correction = "on".')

@@ -15,15 +15,15 @@ from tui_nn.records import stored
 from tui_nn.scores.linear import principal_axes, ridge_penalty
 from tui_nn.table import Values
 
-MOST_ROWS = 20_000
-MOST_INPUTS = 24
+MAX_ROWS = 20_000
+MAX_INPUTS = 24
 KNOTS = 7
 BLOCK_ROWS = 8192
 
 
 @stored("Clues")
 @dataclass(frozen=True)
-class Clues:
+class ScaleFeatures:
     """What may tell of a miss's size: where the prediction lies, and the inputs that go most with it."""
 
     knots: np.ndarray
@@ -36,7 +36,7 @@ class Clues:
     def fit(cls, x: np.ndarray, predicted: np.ndarray, misses: np.ndarray) -> Self:
         likeness = np.abs((misses - misses.mean()) @ x) / np.maximum(x.std(axis=0), 1e-9)
         # A small table could not afford the optimism of choosing among many inputs.
-        inputs = np.argsort(-likeness, kind="stable")[: min(MOST_INPUTS, len(x) // 40)]
+        inputs = np.argsort(-likeness, kind="stable")[: min(MAX_INPUTS, len(x) // 40)]
         chosen = x[:, inputs].astype(float)
         knots = np.unique(np.quantile(predicted, np.linspace(0, 1, KNOTS)))
         return cls(knots, inputs, chosen.min(axis=0), chosen.mean(axis=0), chosen.max(axis=0))
@@ -53,10 +53,10 @@ class Clues:
         return np.vstack([ramps, chosen, np.abs(chosen)])
 
 
-@stored("Intervals")
+@stored("Intervals", scale_features="clues")
 @dataclass(frozen=True)
 class Intervals:
-    clues: Clues
+    scale_features: ScaleFeatures
     slopes: np.ndarray
     intercept: float
     floor: float
@@ -80,18 +80,18 @@ class Intervals:
         `latest` marks the rows that were predicted from earlier ones alone. Rows to come will be like them.
         """
         rows = np.flatnonzero(np.isfinite(predicted) & np.isfinite(actual))
-        rows = rows[:: len(rows) // MOST_ROWS + 1]
+        rows = rows[:: len(rows) // MAX_ROWS + 1]
         rank = ceil(round((len(rows) + 1) * level, 9))
         if rank > len(rows) or len(rows) < 3:
             return None
         x, predicted, misses = x[rows], predicted[rows], np.abs(actual[rows] - predicted[rows])
         if relative:
             misses /= predicted
-        clues = Clues.fit(x, predicted, misses)
+        scale_features = ScaleFeatures.fit(x, predicted, misses)
 
         # The root of a miss is near enough to normal that a few wild rows do not steer the fit.
         roots = np.sqrt(misses)
-        features = clues.of(x, predicted).T
+        features = scale_features.of(x, predicted).T
         mean = features.mean(axis=0)
         axes, energy = principal_axes(features - mean)
         z = (features - mean) @ axes
@@ -106,14 +106,18 @@ class Intervals:
         if latest is not None and latest[rows].any():
             quantile = max(quantile, np.quantile(scores[latest[rows]], level))
         slopes = axes @ along
-        return cls(clues, slopes, float(roots.mean() - mean @ slopes), floor, float(quantile), relative)
+        return cls(
+            scale_features, slopes, float(roots.mean() - mean @ slopes), floor, float(quantile), relative
+        )
 
     def around(self, x: np.ndarray, predicted: np.ndarray, values: Values) -> tuple[np.ndarray, np.ndarray]:
         root = np.full(len(x), self.intercept)
         for start in range(0, len(x), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
             # Clue by clue, because a matrix product's last bits vary with the number of rows.
-            for slope, clue in zip(self.slopes, self.clues.of(x[rows], predicted[rows]), strict=True):
+            for slope, clue in zip(
+                self.slopes, self.scale_features.of(x[rows], predicted[rows]), strict=True
+            ):
                 root[rows] += slope * clue
         reach = self.quantile * np.maximum(root, self.floor) ** 2 * (predicted if self.relative else 1)
         if self.extrapolation:

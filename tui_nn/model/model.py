@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tui_nn.engine.mlp.ensemble import Networks
-from tui_nn.engine.sfam.group import Panel
-from tui_nn.model.baselines import Rivals
+from tui_nn.engine.mlp.ensemble import MlpEnsemble
+from tui_nn.engine.sfam.group import SfamEnsemble
+from tui_nn.model.baselines import Baselines
 from tui_nn.model.blocks import block_rows, in_blocks, slicer
 from tui_nn.model.combiner import Combiner
-from tui_nn.model.predictions import UNDETERMINED, Estimates, joined, prediction_columns
+from tui_nn.model.predictions import UNDETERMINED, Predictions, joined, prediction_columns
 from tui_nn.model.storage import archive
-from tui_nn.progress import OnProgress, stretch, unwatched
+from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.records import stored
 from tui_nn.settings import Chosen, Settings
 from tui_nn.table import CategoryInput, ClassTarget, Encoder, Source, Table, read_new
@@ -37,15 +37,15 @@ class Lineage:
     remembered: list[np.ndarray] = field(default_factory=list)  # the rows of each `remember`, as Parquet
 
 
-@stored("Model")
+@stored("Model", baselines="rivals")
 @dataclass(frozen=True)
 class Model:
     settings: Settings
     encoder: Encoder
-    stacks: list[Networks | Panel]
+    stacks: list[MlpEnsemble | SfamEnsemble]
     combiner: Combiner
     lineage: Lineage
-    rivals: dict[str, Rivals]  # by target
+    baselines: dict[str, Baselines]  # by target
     fingerprint: np.ndarray  # a hash of each training row, to know them again in another file
     report: dict[str, Any] = field(default_factory=dict)
     # After a split by time or by subject: the same settings trained on all labelled rows. It predicts, while
@@ -60,7 +60,7 @@ class Model:
     def load(cls, path: str | PathLike[str]) -> "Model":
         return archive.load(cls, Path(path), "model")
 
-    def save(self, path: str | PathLike[str], on_progress: OnProgress = unwatched) -> None:
+    def save(self, path: str | PathLike[str], on_progress: OnProgress = no_progress) -> None:
         """Write a model file. It leaves out the fingerprint, which would tell who was trained on."""
         archive.save(self._without_fingerprint(), Path(path), on_progress)
 
@@ -99,7 +99,7 @@ class Model:
         named = (part for part in inputs if isinstance(part, CategoryInput) and part.name == self.subject)
         return next(named, None)
 
-    def predict(self, source: Source | Table, on_progress: OnProgress = unwatched) -> pd.DataFrame:
+    def predict(self, source: Source | Table, on_progress: OnProgress = no_progress) -> pd.DataFrame:
         """The prediction columns, on the frame's index if it is given a frame. Labels have their own type."""
         frame = self.predict_text(self.predictors[-1]._table(source), on_progress)
         for target in self.predictors[-1].encoder.targets:
@@ -111,7 +111,7 @@ class Model:
                 frame[mv95] = frame[mv95].map(pd.Series(labels | {UNDETERMINED: UNDETERMINED}, dtype=object))
         return frame.set_axis(source.index) if isinstance(source, pd.DataFrame) else frame
 
-    def predict_text(self, table: Table, on_progress: OnProgress = unwatched) -> pd.DataFrame:
+    def predict_text(self, table: Table, on_progress: OnProgress = no_progress) -> pd.DataFrame:
         """As `predict`, with each class spelt as in the training table."""
         last = self.predictors[-1]
         subjects = self.known_subjects
@@ -120,8 +120,8 @@ class Model:
         named = last.encoder.read(table, as_stored=True)
         known = subjects.named_levels[subjects.codes(named)]
         split = float(known.mean())
-        for_known = last._predict_alone(table.take(np.flatnonzero(known)), stretch(on_progress, 0, split))
-        for_new = self._predict_alone(table.take(np.flatnonzero(~known)), stretch(on_progress, split, 1))
+        for_known = last._predict_alone(table.take(np.flatnonzero(known)), subrange(on_progress, 0, split))
+        for_new = self._predict_alone(table.take(np.flatnonzero(~known)), subrange(on_progress, split, 1))
         for_new["unfamiliar"] = (f"{self.subject}; " + for_new["unfamiliar"]).str.removesuffix("; ")
         # A class that only the refit has met has no probability for a new subject.
         both = pd.concat([for_known, for_new.reindex(columns=for_known.columns, fill_value=0.0)])
@@ -131,7 +131,7 @@ class Model:
         part = slicer(self.encoder.read(table, as_stored=True))
 
         def block(rows: slice) -> pa.Table:
-            x, unfamiliar = self.encoder.examine(some := part(rows))
+            x, unfamiliar = self.encoder.transform(some := part(rows))
             columns = prediction_columns(self.combiner.combined(self.encoder, some, x, self.outputs(x)))
             return pa.table(columns | {"unfamiliar": self.encoder.named(unfamiliar)})
 
@@ -141,12 +141,12 @@ class Model:
         return pd.DataFrame(self.encoder.read(self._table(source)), copy=False)
 
     def estimate(
-        self, values: pd.DataFrame, leave_out: np.ndarray | None = None, on_progress: OnProgress = unwatched
-    ) -> Estimates:
+        self, values: pd.DataFrame, leave_out: np.ndarray | None = None, on_progress: OnProgress = no_progress
+    ) -> Predictions:
         """`leave_out` gives, for each row, its own place in the associative memory, or −1."""
         part = slicer(values)
 
-        def block(rows: slice) -> Estimates:
+        def block(rows: slice) -> Predictions:
             x = self.encoder.encode(some := part(rows))
             own_places = None if leave_out is None else leave_out[rows]
             return self.combiner.combined(self.encoder, some, x, self.outputs(x), own_places)
@@ -160,7 +160,7 @@ class Model:
         def block(rows: slice) -> dict[str, np.ndarray]:
             x = self.encoder.encode(some := part(rows))
             return {
-                each.name: self.rivals[each.name].predict(self.encoder, each, x, some, self.combiner.costs)
+                each.name: self.baselines[each.name].predict(self.encoder, each, x, some, self.combiner.costs)
                 for each in self.encoder.targets
             }
 
@@ -171,13 +171,13 @@ class Model:
         return np.concatenate([stack.outputs(x) for stack in self.stacks])
 
     def in_blocks(
-        self, function: Callable[[slice], T], count: int, on_progress: OnProgress = unwatched
+        self, function: Callable[[slice], T], count: int, on_progress: OnProgress = no_progress
     ) -> list[T]:
         outputs = self.members * self.encoder.target_edges[-1]
         # A row meets each weight, and each rank in the memory.
         met = [self.combiner.memory.ranks] if self.combiner.memory else []
         for stack in self.stacks:
-            met += [stack.weights] if isinstance(stack, Networks) else stack.voters.weights
+            met += [stack.weights] if isinstance(stack, MlpEnsemble) else stack.voters.weights
         size = block_rows(count, self.encoder.edges[-1] + outputs, sum(array.size for array in met) or 1)
         return in_blocks(function, count, size, on_progress)
 

@@ -15,7 +15,7 @@ UNDETERMINED = "undetermined"
 
 @stored("Numbers")
 @dataclass(frozen=True)
-class Numbers:
+class NumberPredictions:
     predicted: np.ndarray
     low: np.ndarray  # NaN where the model has no intervals
     high: np.ndarray
@@ -26,7 +26,7 @@ class Numbers:
 
 @stored("Classes")
 @dataclass(frozen=True)
-class Classes:
+class ClassPredictions:
     classes: list[str]
     probabilities: np.ndarray  # [rows, classes]
     predicted: np.ndarray
@@ -43,14 +43,14 @@ class Classes:
         }
 
 
-Estimates = dict[str, Numbers | Classes]
+Predictions = dict[str, NumberPredictions | ClassPredictions]
 T = TypeVar("T")
 
 
-def prediction_columns(estimates: Mapping[str, Numbers | Classes]) -> dict[str, Any]:
+def prediction_columns(predictions: Mapping[str, NumberPredictions | ClassPredictions]) -> dict[str, Any]:
     return {
         f"{target}_{name}": column
-        for target, estimate in estimates.items()
+        for target, estimate in predictions.items()
         for name, column in estimate.columns().items()
     }
 

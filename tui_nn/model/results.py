@@ -8,22 +8,22 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.model.model import Model
-from tui_nn.model.predictions import Estimates
+from tui_nn.model.predictions import Predictions
 from tui_nn.model.storage import archive
 from tui_nn.progress import OnProgress
 from tui_nn.records import stored
 
 
-@stored("Results")
+@stored("Results", predictions="estimates", out_of_fold="held_back", out_of_fold_rows="held_back_rows")
 @dataclass
 class Results:
     samples: dict[str, np.ndarray]
     actual: dict[str, np.ndarray]  # by target, for every row: numbers (NaN if blank) or class codes (−1)
-    estimates: Estimates  # for every row
+    predictions: Predictions  # for every row
     order: np.ndarray  # the rows in time order
     # Out-of-fold estimates, for the training rows that some member held back.
-    held_back: Estimates | None = None
-    held_back_rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))
+    out_of_fold: Predictions | None = None
+    out_of_fold_rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     # SFAM's equal rows of unequal class.
     conflicts: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     report: dict[str, Any] = field(default_factory=dict)

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tui_nn.engine.voting import FEWEST_MEMBERS, Vote
+from tui_nn.engine.voting import MIN_MEMBERS, Vote
 from tui_nn.model.model import Model
-from tui_nn.model.predictions import Classes, Numbers, class_costs, taken
+from tui_nn.model.predictions import ClassPredictions, NumberPredictions, class_costs, taken
 from tui_nn.model.results import Results
-from tui_nn.progress import OnProgress, stretch, unwatched
+from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.scores import class_scores, number_scores
 from tui_nn.settings import InputError
 from tui_nn.table import NumberTarget, Source, Table, Target
@@ -21,15 +21,15 @@ def scores(
     model: Model,
     target: Target,
     actual: np.ndarray,
-    estimate: Numbers | Classes,
+    estimate: NumberPredictions | ClassPredictions,
     linear: np.ndarray | None = None,
     subjects: np.ndarray | None = None,
 ) -> Scores | None:
     """`linear` is what the linear model makes of the same rows, and `subjects` whose rows they are."""
     if not len(actual):
         return None
-    guess = model.rivals[target.name].guess
-    if isinstance(estimate, Numbers):
+    guess = model.baselines[target.name].constant
+    if isinstance(estimate, NumberPredictions):
         assert isinstance(target, NumberTarget)
         interval = (estimate.low, estimate.high) if target.name in model.combiner.intervals else None
         return number_scores(
@@ -40,7 +40,7 @@ def scores(
     costs = class_costs(estimate.classes, given) if given.keys() & estimate.classes else None
 
     def by(vote: Vote) -> Scores:
-        mv95 = vote.mv95 if vote.votes[0].sum() >= FEWEST_MEMBERS else None
+        mv95 = vote.mv95 if vote.votes[0].sum() >= MIN_MEMBERS else None
         return class_scores(
             actual,
             estimate.predicted,
@@ -80,7 +80,7 @@ def target_reports(
                 model,
                 target,
                 actual[rows],
-                taken(results.estimates[name], rows),
+                taken(results.predictions[name], rows),
                 linear[name][rows],
                 None if subjects is None else subjects[rows],
             )
@@ -103,7 +103,7 @@ def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:
     return known
 
 
-def score_table(model: Model, source: Source | Table, on_progress: OnProgress = unwatched) -> Results:
+def score_table(model: Model, source: Source | Table, on_progress: OnProgress = no_progress) -> Results:
     """Another labelled table, as the test sample. If it repeats training rows, the rest are "unseen"."""
     values = model.read(source)
     known = labelled(model, values)
@@ -118,13 +118,13 @@ def score_table(model: Model, source: Source | Table, on_progress: OnProgress = 
     elif not len(model.fingerprint):
         warnings.append("An exported model cannot recognise its training rows. Any here flatter the scores.")
     samples = {name: np.flatnonzero(mask) for name, mask in masks.items()}
-    results = Results.of(model, values, samples, stretch(on_progress, 0, 0.8))
+    results = Results.of(model, values, samples, subrange(on_progress, 0, 0.8))
     results.report = {key: value for key, value in model.report.items() if key != "estimate"} | {
         "rows": {name: len(rows) for name, rows in results.samples.items()} | {"excluded": 0},
         "excluded": {},
         "split": {},
         "warnings": warnings,
         "notes": [],
-        "targets": target_reports(model, results, values, stretch(on_progress, 0.8, 1)),
+        "targets": target_reports(model, results, values, subrange(on_progress, 0.8, 1)),
     }
     return results

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from tui_nn.atomic import whole_file
+from tui_nn.atomic import atomic_write
 from tui_nn.settings import Chosen, InputError, from_toml
 
 PROJECT_FILE = "project.toml"
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def write_text(path: Path, text: str) -> None:
-    with whole_file(path) as partial:
+    with atomic_write(path) as partial:
         partial.write_text(text, encoding="utf-8")
 
 

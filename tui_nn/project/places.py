@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from tui_nn.atomic import whole_file
+from tui_nn.atomic import atomic_write
 from tui_nn.project.files import PROJECT_FILE, data_file, expand_home, read_chosen, write_text
 from tui_nn.samples import SAMPLES
 from tui_nn.settings import Chosen, InputError, nearest, to_toml
@@ -50,7 +50,7 @@ def copy_sample(name: str) -> Path:
     folder = _sample_folder(name)
     if not (folder / PROJECT_FILE).exists():
         folder.mkdir(parents=True, exist_ok=True)
-        with whole_file(folder / data.name) as partial:
+        with atomic_write(folder / data.name) as partial:
             shutil.copyfile(data, partial)
         write_text(folder / PROJECT_FILE, to_toml(chosen | {"data.path": data.name}))
     return folder
@@ -70,7 +70,7 @@ def note_recent(folder: Path) -> None:
     folders = list(dict.fromkeys([folder.resolve(), *recent_projects()]))[:RECENT_COUNT]
     with suppress(OSError):  # A home that cannot be written must not stop a training.
         _recent_file().parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(_recent_file()) as partial:
+        with atomic_write(_recent_file()) as partial:
             partial.write_bytes(b"\n".join(map(os.fsencode, folders)))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from tui_nn.model import Model
-from tui_nn.progress import OnProgress, stretch, unwatched
+from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.project.files import check_output
 from tui_nn.settings import Chosen
 from tui_nn.table import distinct_names, read_new_chunks, write_table
@@ -24,7 +24,7 @@ def predict_file(
     model: Model,
     source: Path,
     output: Path | None,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
     chosen: Chosen | None = None,
 ) -> Predicted:
     """Write the rows of `source` with their predictions. `chosen` are settings for reading this file."""
@@ -62,7 +62,7 @@ class _Gauge:
         self.on_progress(self.end)
 
     def begin(self, rows: int) -> None:
-        self.part, self.end = stretch(self.on_progress, self.end, self.share_read), self.share_read
+        self.part, self.end = subrange(self.on_progress, self.end, self.share_read), self.share_read
         self.rows = range(self.rows.stop, self.rows.stop + rows)
 
     def predicted(self, share: float) -> None:

@@ -8,7 +8,7 @@ from typing import Self
 
 from tui_nn.model import Model
 from tui_nn.model.storage.archive import FORMAT
-from tui_nn.progress import OnProgress, stretch, unwatched
+from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.project.consent import allowed_cluster
 from tui_nn.project.files import (
     PROJECT_FILE,
@@ -147,7 +147,7 @@ class Project:
         from_run: int | None = None,
         final: bool = False,
         dataset: Dataset | None = None,
-        on_progress: OnProgress = unwatched,
+        on_progress: OnProgress = no_progress,
     ) -> Run:
         """Add a run, ready to train. Whatever can be refused is refused before anything is written.
 
@@ -173,7 +173,7 @@ class Project:
                     "not hold. Train a new run instead."
                 )
             ready = dataset if self.is_as_opened(data) and settings == resolve(chosen) else None
-            dataset, preparation = _prepared(snapshot, settings, parent, ready, stretch(on_progress, 0, 0.8))
+            dataset, preparation = _prepared(snapshot, settings, parent, ready, subrange(on_progress, 0, 0.8))
             if not _names_targets(chosen):
                 # The proposed target is kept, so that a new column in the table cannot change it.
                 targets = {"data.targets": list(dataset.targets)}
@@ -209,10 +209,10 @@ def _prepared(
 ) -> tuple[Dataset, Preparation]:
     """A child's table is prepared as its parent's was. `ready` is one that these settings gave."""
     if parent and prepare_alike(parent.settings, settings):
-        table = cache(partial(read_table, data, settings.data, on_progress=stretch(on_progress, 0, 0.4)))
+        table = cache(partial(read_table, data, settings.data, on_progress=subrange(on_progress, 0, 0.4)))
         preparation = parent.preparation(table)
         if not (ready and preparation.matches(ready)):
-            ready = preparation.repeat(table(), settings, stretch(on_progress, 0.4, 1)).without_cells()
+            ready = preparation.repeat(table(), settings, subrange(on_progress, 0.4, 1)).without_cells()
         return ready, Preparation.of(ready, preparation.split_method)
     dataset = ready or read_dataset(data, settings, on_progress).without_cells()
     return dataset, Preparation.of(dataset)

@@ -4,17 +4,17 @@ from collections import Counter
 
 import numpy as np
 
-from tui_nn.engine.mlp.architecture import Shape
-from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.engine.mlp.architecture import Architecture
+from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.model import Model
 
 
 def shape(model: Model) -> list[str]:
     """A line for each kind of member."""
-    networks: Counter[Shape] = Counter()
+    networks: Counter[Architecture] = Counter()
     nodes: list[int] = []
     for stack in model.stacks:
-        if isinstance(stack, Networks):
+        if isinstance(stack, MlpEnsemble):
             networks[stack.shape] += len(stack)
         else:
             nodes += stack.voters.nodes.tolist()
@@ -25,7 +25,7 @@ def shape(model: Model) -> list[str]:
     return lines
 
 
-def _layers(kind: Shape) -> str:
+def _layers(kind: Architecture) -> str:
     layers = [f"{kind.features:,} features"]
     if kind.embedded:
         layers.append(f"{kind.sizes[0]:,} with {kind.embedding}")

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from tui_nn.atomic import whole_file
+from tui_nn.atomic import atomic_write
 from tui_nn.model import Model, Results
-from tui_nn.progress import OnProgress, in_turn, unwatched
+from tui_nn.progress import OnProgress, in_turn, no_progress
 from tui_nn.reporting.architecture import shape
 from tui_nn.reporting.formatting import Section
-from tui_nn.reporting.plots import MOST_EXHIBITS, exhibits
+from tui_nn.reporting.plots import MAX_EXHIBITS, exhibits
 from tui_nn.reporting.svg import Plot
 from tui_nn.reporting.text import data_section, target_sections, training_section
 from tui_nn.settings import CATALOGUE, InputError, Settings
 from tui_nn.table import CategoryInput, Input, NumberInput, printable
 
-MOST_INPUTS, MOST_LEVELS = 200, 6
+MAX_INPUTS, MAX_LEVELS = 200, 6
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 860px;
   margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }
@@ -35,13 +35,13 @@ def write_document(
     model: Model,
     results: Results,
     title: str,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> None:
     write = {".html": _html, ".htm": _html, ".md": _markdown}.get(path.suffix.lower())
     if not write:
         raise InputError(f"A report cannot be written as {path.name!r}. End the name in .html or .md.")
     text = "\n".join(write(title, _parts(model, results, on_progress)))
-    with whole_file(path) as partial:
+    with atomic_write(path) as partial:
         partial.write_text(f"{text}\n", encoding="utf-8")
         on_progress(1)
 
@@ -52,7 +52,7 @@ def _parts(model: Model, results: Results, on_progress: OnProgress) -> Iterator[
     for target, step in in_turn(report["targets"], on_progress):
         yield from target_sections(report, target)
         for shown, part in enumerate(exhibits(results, target, in_time)):
-            step(shown / MOST_EXHIBITS)
+            step(shown / MAX_EXHIBITS)
             yield part
     yield data_section(report)
     yield _inputs(model.encoder.inputs)
@@ -70,7 +70,7 @@ def _settings(settings: Settings) -> Section:
 
 
 def _inputs(inputs: tuple[Input, ...]) -> Section:
-    grid = [[part.name, part.kind, _values(part)] for part in inputs[:MOST_INPUTS]]
+    grid = [[part.name, part.kind, _values(part)] for part in inputs[:MAX_INPUTS]]
     remarks = [f"And {len(inputs) - len(grid):,} more."] if len(inputs) > len(grid) else []
     return Section("Inputs", [["input", "kind", "in the training rows"], *grid], remarks)
 
@@ -80,8 +80,8 @@ def _values(part: Input) -> str:
         low, high, median = (f"{value:,.7g}" for value in (part.low, part.high, part.fill))
         return f"{low} to {high}, median {median}{', with blanks' * part.flag}"
     if isinstance(part, CategoryInput):
-        commonest = ", ".join(level or "(blank)" for level in part.levels[:MOST_LEVELS])
-        return f"{len(part.levels):,} levels: {commonest}{', …' * (len(part.levels) > MOST_LEVELS)}"
+        commonest = ", ".join(level or "(blank)" for level in part.levels[:MAX_LEVELS])
+        return f"{len(part.levels):,} levels: {commonest}{', …' * (len(part.levels) > MAX_LEVELS)}"
     return ""
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from tui_nn import scores
-from tui_nn.model import Classes, Numbers, Results, taken
+from tui_nn.model import ClassPredictions, NumberPredictions, Results, taken
 from tui_nn.reporting.formatting import Section, percent
 from tui_nn.reporting.svg import INKS, Plot
 
-MOST_MATRIX_CLASSES, MOST_CLASSES = 12, 40
+MAX_MATRIX_CLASSES, MAX_CLASSES = 12, 40
 UNIT = np.array([0.0, 1.0])
 CURVES = (
     (scores.roc, "ROC", "false positive rate", "true positive rate", (UNIT, UNIT)),
@@ -18,7 +18,7 @@ CURVES = (
     (scores.lift, "Lift", "share of rows, likeliest first", "times the class's share", (UNIT, np.ones(2))),
     (scores.calibration, "Calibration", "predicted probability", "actual share", (UNIT, UNIT)),
 )
-MOST_EXHIBITS = 1 + len(CURVES)
+MAX_EXHIBITS = 1 + len(CURVES)
 
 
 def exhibits(results: Results, target: str, in_time: bool) -> Iterator[Section | Plot]:
@@ -27,11 +27,11 @@ def exhibits(results: Results, target: str, in_time: bool) -> Iterator[Section |
         name for name in ("unseen", "test", "validation", "train") if len(results.samples.get(name, ()))
     )
     rows = results.samples[sample]
-    estimate = taken(results.estimates[target], rows)
-    if sample == "train" and results.held_back:
-        sample, rows, estimate = "out-of-fold", results.held_back_rows, results.held_back[target]
+    estimate = taken(results.predictions[target], rows)
+    if sample == "train" and results.out_of_fold:
+        sample, rows, estimate = "out-of-fold", results.out_of_fold_rows, results.out_of_fold[target]
     actual = results.actual[target][rows]
-    if isinstance(estimate, Classes):
+    if isinstance(estimate, ClassPredictions):
         yield _confusion(target, sample, actual, estimate)
         yield from _curves(sample, actual, estimate)
         return
@@ -43,7 +43,7 @@ def exhibits(results: Results, target: str, in_time: bool) -> Iterator[Section |
         yield Plot(f"Series, {sample} rows", "place in time order", target, lines)
 
 
-def _scatters(target: str, sample: str, actual: np.ndarray, estimate: Numbers) -> Iterator[Plot]:
+def _scatters(target: str, sample: str, actual: np.ndarray, estimate: NumberPredictions) -> Iterator[Plot]:
     predicted, residuals = estimate.predicted, actual - estimate.predicted
     rms = float(np.sqrt(np.mean(residuals**2)))
     ends = np.array([min(actual.min(), predicted.min()), max(actual.max(), predicted.max())])
@@ -60,7 +60,7 @@ def _scatters(target: str, sample: str, actual: np.ndarray, estimate: Numbers) -
     )
 
 
-def _curves(sample: str, actual: np.ndarray, estimate: Classes) -> Iterator[Plot]:
+def _curves(sample: str, actual: np.ndarray, estimate: ClassPredictions) -> Iterator[Plot]:
     """Of two classes, the rarer. Of more, the commonest few, each against the rest."""
     counts = np.bincount(actual, minlength=len(estimate.classes))[: len(estimate.classes)]
     shown = [counts.argmin()] if len(counts) == 2 else np.argsort(-counts, kind="stable")[: len(INKS)]
@@ -73,11 +73,11 @@ def _curves(sample: str, actual: np.ndarray, estimate: Classes) -> Iterator[Plot
         yield Plot(f"{title}{subject}, {sample} rows", x_name, y_name, lines, guide=guide)
 
 
-def _confusion(target: str, sample: str, actual: np.ndarray, estimate: Classes) -> Section:
+def _confusion(target: str, sample: str, actual: np.ndarray, estimate: ClassPredictions) -> Section:
     names = estimate.classes
     counts = scores.confusion(actual, estimate.predicted, len(names))
     recall, precision = scores.recall_and_precision(counts)
-    if len(names) <= MOST_MATRIX_CLASSES:
+    if len(names) <= MAX_MATRIX_CLASSES:
         grid = [["actual \\ predicted", *names, "rows", "recall"]]
         grid += [
             [name, *(f"{count:,}" for count in (*line, line.sum())), percent(share)]
@@ -88,7 +88,7 @@ def _confusion(target: str, sample: str, actual: np.ndarray, estimate: Classes) 
 
     misses = counts[: len(names)] - np.diag(counts.diagonal())
     grid = [["class", "rows", "recall", "precision", "most often taken for"]]
-    for code in np.argsort(-misses.sum(axis=1), kind="stable")[:MOST_CLASSES]:
+    for code in np.argsort(-misses.sum(axis=1), kind="stable")[:MAX_CLASSES]:
         rival = f"{names[misses[code].argmax()]} ({misses[code].max():,})" if misses[code].any() else ""
         grid.append(
             [names[code], f"{counts[code].sum():,}", percent(recall[code]), percent(precision[code]), rival]

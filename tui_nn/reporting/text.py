@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from tui_nn.engine.voting import FEWEST_MEMBERS
+from tui_nn.engine.voting import MIN_MEMBERS
 from tui_nn.reporting.formatting import NOTHING, Section, section_text
 from tui_nn.reporting.scores import (
     MV95_NOTE,
@@ -21,7 +21,7 @@ SAMPLES = ("train", "overlap", "validation", "test", "unseen")
 WEIGHT_SETS = (
     "S1 has the lowest validation error, and is used; S2 the lowest on all rows; S3 on learning rows."
 )
-MOST_NAMES = 12
+MAX_NAMES = 12
 
 
 def report_text(report: dict[str, Any]) -> str:
@@ -90,7 +90,7 @@ def target_sections(report: dict[str, Any], name: str) -> list[Section]:
         remarks.append("It was learnt as a logarithm. Scores are in its own units.")
     fairest = list(samples)[-1]
     if target["kind"] == "classes":
-        remarks.append(MV95_TOO_FEW if report["training"]["members"] < FEWEST_MEMBERS else MV95_NOTE)
+        remarks.append(MV95_TOO_FEW if report["training"]["members"] < MIN_MEMBERS else MV95_NOTE)
     if fairest in ("train", "overlap") or ("unseen" in target and fairest == "test"):
         remarks.append("All these rows were trained on, so their scores say little about new rows.")
     else:
@@ -127,5 +127,5 @@ def _counts(counts: Mapping[str, int]) -> str:
 
 
 def _some(lines: list[str]) -> list[str]:
-    rest = len(lines) - MOST_NAMES
-    return lines if rest <= 1 else [*lines[:MOST_NAMES], f"And {rest:,} more, which the JSON report lists."]
+    rest = len(lines) - MAX_NAMES
+    return lines if rest <= 1 else [*lines[:MAX_NAMES], f"And {rest:,} more, which the JSON report lists."]

@@ -6,7 +6,7 @@ from tui_nn.reporting.formatting import Section, figure, percent, section_text
 from tui_nn.reporting.scores import JUDGED, judged_by, score_lines
 
 FORECASTS = {"rms": "Model", "naive_rms": "Naive", "seasonal_naive_rms": "Seasonal naive"}
-MOST_STEPS_SHOWN = 12
+MAX_STEPS_SHOWN = 12
 
 
 def validation_text(result: dict[str, Any]) -> str:
@@ -48,7 +48,7 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
 
 def _backtest(name: str, target: dict[str, Any], season: int) -> Section:
     count = len(target["by_step"]["rms"])
-    shown = sorted({*range(0, count, -(-count // MOST_STEPS_SHOWN)), count - 1})
+    shown = sorted({*range(0, count, -(-count // MAX_STEPS_SHOWN)), count - 1})
     grid = [["RMS", *FORECASTS.values()], ["All steps", *(figure(target[key]) for key in FORECASTS)]]
     grid += [
         [f"Step {step + 1}", *(figure(target["by_step"][key][step]) for key in FORECASTS)] for step in shown

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tui_nn.table.cells import Floats, Kind, Mask, Rows, Table
 from tui_nn.table.columns.reading import Reading
-from tui_nn.table.splitting.splitter import Dealer
+from tui_nn.table.splitting.splitter import Splitter
 from tui_nn.table.time.series import Series
 
 
@@ -33,13 +33,13 @@ class Dataset:
     reasons: dict[str, str]  # Why each column has its kind.
     one_hot: list[str]
     series: Series | None
-    dealer: Dealer
+    splitter: Splitter
     # By target, the test rows that were left out for a wild value or an undeclared missing code.
     removed_test_rows: dict[str, int] = field(default_factory=dict)
 
     def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
         """Which of `rows` each member holds back: [members, rows]. Members take the folds in turn."""
-        return self.dealer.held_back(rows, members, share, seed)
+        return self.splitter.held_back(rows, members, share, seed)
 
     def outcomes(self, rows: Rows) -> pd.DataFrame:
         """The rows' targets, with what they are encoded from: in a series, the lags too."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tui_nn.progress import OnProgress, unwatched
+from tui_nn.progress import OnProgress, no_progress
 from tui_nn.settings import Chosen, Data, resolve
 from tui_nn.table.cells import Table
 from tui_nn.table.encoding.encoder import Encoder
@@ -14,7 +14,7 @@ def read_new(
     encoder: Encoder,
     trained: Data,
     chosen: Chosen | None = None,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> Table:
     """`trained` are the model's settings; `chosen` are the user's for this file, such as data.sheet."""
     return read_table(source, *_how(encoder, trained, chosen), on_progress)
@@ -25,7 +25,7 @@ def read_new_chunks(
     encoder: Encoder,
     trained: Data,
     chosen: Chosen | None = None,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> Iterator[Table]:
     """A series comes whole, because its rows are one another's lags."""
     if encoder.series:

@@ -16,7 +16,7 @@ from typing import BinaryIO, TextIO
 import pandas as pd
 import pyarrow as pa
 
-from tui_nn.progress import OnProgress, unwatched
+from tui_nn.progress import OnProgress, no_progress
 from tui_nn.settings import Data, InputError, nearest
 from tui_nn.table.cells import Table, join
 from tui_nn.table.formats.arff import read_arff
@@ -32,7 +32,7 @@ ROOM_TO_WORK = 3
 
 
 def read_table(
-    source: Source, data: Data, expected: Collection[str] = (), on_progress: OnProgress = unwatched
+    source: Source, data: Data, expected: Collection[str] = (), on_progress: OnProgress = no_progress
 ) -> Table:
     """The whole table. "-" is standard input, and `expected` are column names that a model looks for."""
     if not isinstance(source, pd.DataFrame):
@@ -50,7 +50,7 @@ def read_table(
 
 
 def read_chunks(
-    source: Source, data: Data, expected: Collection[str] = (), on_progress: OnProgress = unwatched
+    source: Source, data: Data, expected: Collection[str] = (), on_progress: OnProgress = no_progress
 ) -> Iterator[Table]:
     """The table in parts of bounded size, where its format allows."""
     empty = True

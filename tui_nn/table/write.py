@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from tui_nn.atomic import whole_file
-from tui_nn.progress import unwatched
+from tui_nn.atomic import atomic_write
+from tui_nn.progress import no_progress
 from tui_nn.settings import InputError
 from tui_nn.table.cells import distinct_names, printable
 from tui_nn.table.formats.csv_text import csv_text
@@ -20,7 +20,7 @@ PART_CELLS, SHEET_PART_CELLS = 1 << 20, 1 << 15
 
 
 def write_table(
-    frames: Iterable[pd.DataFrame], path: Path | None, on_rows: Callable[[int], None] = unwatched
+    frames: Iterable[pd.DataFrame], path: Path | None, on_rows: Callable[[int], None] = no_progress
 ) -> None:
     """The frames as one table, in the format that the name ends in. With no path, CSV on standard output.
 
@@ -37,7 +37,7 @@ def write_table(
         raise InputError(f"A table cannot be written as {suffix}. End the name in .csv, .xlsx or .parquet.")
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{str(path)!r} cannot be written. Name a file in a folder that exists.")
-    with whole_file(path) as partial:
+    with atomic_write(path) as partial:
         if suffix == ".xlsx":
             from tui_nn.table.formats.xlsx import write_xlsx
 

@@ -2,14 +2,14 @@
 
 from tui_nn.training.controls import Control
 from tui_nn.training.coordinator import coordinate, fit
-from tui_nn.training.events import Progress
+from tui_nn.training.events import TrainingEvent
 from tui_nn.training.parallel.workers import Workers, open_workers
 from tui_nn.training.training import Training
 
 __all__ = [
     "Control",
-    "Progress",
     "Training",
+    "TrainingEvent",
     "Workers",
     "coordinate",
     "fit",

@@ -32,7 +32,7 @@ class Control:
         else:
             for group in training.stage.running:
                 if self.action == "revert":
-                    group.revert(group.watch.active)
+                    group.revert(group.early_stopping.active)
                 elif isinstance(group, NetworkGroup):
                     group.jog()
         words = self.action.replace("_", " ").capitalize()

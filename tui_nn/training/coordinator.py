@@ -7,9 +7,9 @@ from contextlib import nullcontext
 from tui_nn.blas import one_blas_thread
 from tui_nn.model.model import Model
 from tui_nn.model.results import Results
-from tui_nn.progress import OnProgress, unwatched
+from tui_nn.progress import OnProgress, no_progress
 from tui_nn.training.controls import Control
-from tui_nn.training.events import Observer, Progress
+from tui_nn.training.events import Observer, TrainingEvent
 from tui_nn.training.parallel.workers import Workers, open_workers
 from tui_nn.training.training import Training
 
@@ -22,12 +22,12 @@ def coordinate(
     workers: Workers,
     *,
     controls: Callable[[], Iterable[Control]] = tuple,
-    on_progress: Callable[[Progress], None] = lambda event: None,
+    on_progress: Callable[[TrainingEvent], None] = lambda event: None,
     checkpoint: Callable[[Training], None] = lambda training: None,
 ) -> bool:
     """Train until the end (True), or until the user's "stop" (False)."""
     state, observer = training.state, Observer(training)
-    material, shared, paused = None, None, False
+    training_data, shared, paused = None, None, False
     clock = reported = time.perf_counter()
     save_at = clock + CHECKPOINT_SECONDS
     with one_blas_thread():
@@ -39,9 +39,9 @@ def coordinate(
                     control.apply(training)
             stage, stage_seconds = training.stage, training.stage.seconds
             if not (state.ended or paused):
-                if material is not training.material:
-                    material, shared = training.material, workers.share(training.material.rows)
-                observer.add(stage.run_round(workers, material.rows, shared))
+                if training_data is not training.training_data:
+                    training_data, shared = training.training_data, workers.share(training.training_data.rows)
+                observer.add(stage.run_round(workers, training_data.rows, shared))
                 state.log += stage.take_log()
             now = time.perf_counter()
             # The time between rounds counts towards stopping.max_minutes too.
@@ -63,9 +63,9 @@ def coordinate(
 def fit(
     training: Training,
     workers: Workers | None = None,
-    on_progress: Callable[[Progress], None] = lambda event: None,
-    on_scoring: OnProgress = unwatched,
+    on_progress: Callable[[TrainingEvent], None] = lambda event: None,
+    on_scoring: OnProgress = no_progress,
 ) -> tuple[Model, Results]:
     with nullcontext(workers) if workers else open_workers() as chosen:
         coordinate(training, chosen, on_progress=on_progress)
-    return training.conclude(on_scoring)
+    return training.finalize(on_scoring)

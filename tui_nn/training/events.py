@@ -14,11 +14,11 @@ from tui_nn.training.training import Training
 
 Point = list[float | None]
 """Epoch; mean training error; mean validation error; least and greatest watched error; mean nodes."""
-MOST_POINTS = 40  # of one round
+MAX_POINTS = 40  # of one round
 
 
 @dataclass(frozen=True)
-class Progress:
+class TrainingEvent:
     stage: str
     unit: str  # of every error here
     epoch: float
@@ -50,35 +50,35 @@ class Observer:
     def add(self, measurements: list[list[Measurement]]) -> None:
         """One round's measurements for each group. A group that has stopped holds its last errors."""
         groups, longest = self.training.stage.groups, max(measurements, key=len)
-        shown = range(len(longest) - 1, -1, -(len(longest) // MOST_POINTS + 1))[::-1]
+        shown = range(len(longest) - 1, -1, -(len(longest) // MAX_POINTS + 1))[::-1]
         for index in shown:
             now = [
                 own[index] if index < len(own) else _standing(g)
                 for own, g in zip(measurements, groups, strict=True)
             ]
             errors = np.hstack([each.errors for each in now])
-            watched = errors[groups[0].watch.rules.watched[-1]]
+            watched = errors[groups[0].early_stopping.rules.watched[-1]]
             nodes = np.hstack([np.nan if each.nodes is None else each.nodes for each in now])
             # Errors are pooled before any root is taken, as they are for the best.
             figures = self._shown(np.array([*errors.mean(axis=1), watched.min(), watched.max()]))
             self.points.append([longest[index].epoch, *map(_plain, [*figures, nodes.mean()])])
 
-    def event(self) -> Progress:
+    def event(self) -> TrainingEvent:
         training, stage = self.training, self.training.stage
         lead = max(stage.groups, key=lambda group: (group.epoch, group.step))
-        epoch, rules = lead.epoch + lead.step / lead.steps_per_pass, lead.watch.rules
+        epoch, rules = lead.epoch + lead.step / lead.steps_per_pass, lead.early_stopping.rules
         shares = [epoch / stage.max_epochs] if stage.max_epochs else []
         shares += [stage.seconds / 60 / rules.limits["max_minutes"]] if "max_minutes" in rules.limits else []
         done = (min(max(shares), 1.0) if shares else None) if stage.running else 1.0
         watched = rules.watched[-1]
         members = sum(len(group.members) for group in stage.groups)
-        lowest = np.concatenate([group.watch.lowest[watched] for group in stage.groups])
-        lowest_at = np.concatenate([group.watch.lowest_at[watched] for group in stage.groups])
+        lowest = np.concatenate([group.early_stopping.lowest[watched] for group in stage.groups])
+        lowest_at = np.concatenate([group.early_stopping.lowest_at[watched] for group in stage.groups])
         best_error, steered = _plain(self._shown(lowest.mean())), _steered(lead)
         log, points, self.points = training.state.log, self.points, []
         said, self.said = self.said, len(log)
         pruning = training.state.best and stage.name == "train"
-        return Progress(
+        return TrainingEvent(
             stage=f"prune to {len(stage.inputs)} inputs" if pruning else stage.name,
             unit=self._unit(),
             epoch=epoch,
@@ -86,12 +86,15 @@ class Observer:
             seconds=training.state.seconds,
             seconds_left=stage.seconds * (1 - done) / done if done else None,
             done=done,
-            rows_per_second=epoch * training.material.rows.most_learned * members / (stage.seconds or np.inf),
+            rows_per_second=epoch
+            * training.training_data.rows.max_train_rows
+            * members
+            / (stage.seconds or np.inf),
             points=points,
             best_epoch=None if best_error is None else round(lowest_at.mean()),
             best_error=best_error,
             members=members,
-            active=sum(int(group.watch.active.sum()) for group in stage.groups),
+            active=sum(int(group.early_stopping.active.sum()) for group in stage.groups),
             rules=self._nearness(),
             rate=steered.get("rate"),
             momentum=steered.get("momentum"),
@@ -103,8 +106,8 @@ class Observer:
         """The mean over the active members; at the end, the nearest member's."""
         stage = self.training.stage
         groups = stage.running or stage.groups
-        counted = np.concatenate([group.watch.active | (not stage.running) for group in groups])
-        shares = [group.watch.nearness() for group in groups]
+        counted = np.concatenate([group.early_stopping.active | (not stage.running) for group in groups])
+        shares = [group.early_stopping.nearness() for group in groups]
         summary = np.mean if stage.running else np.max
         return {
             key: float(summary(np.concatenate([own[key] for own in shares])[counted])) for key in shares[0]
@@ -112,7 +115,7 @@ class Observer:
 
     def _scale(self) -> float | None:
         """The unit of a lone number target, in which the error can be shown as an RMS."""
-        match self.training.material.encoder.targets:
+        match self.training.training_data.encoder.targets:
             case [NumberTarget(logged=False) as target]:
                 return target.scale.spread
         return None
@@ -130,7 +133,7 @@ class Observer:
 
 
 def _standing(group: Group) -> Measurement:
-    return Measurement(group.epoch, group.watch.errors, group.nodes())
+    return Measurement(group.epoch, group.early_stopping.errors, group.nodes())
 
 
 def _steered(group: Group) -> dict[str, float]:

@@ -17,14 +17,14 @@ from tui_nn.table import Dataset, Table, prepare
 from tui_nn.table.preparing.prepare import draft
 from tui_nn.table.preparing.roles import with_table_names
 from tui_nn.table.splitting.cases import USED, check_enough
-from tui_nn.table.splitting.splitter import Dealer
+from tui_nn.table.splitting.splitter import Splitter
 
 KIND_SETTINGS = {"number": "data.numbers", "category": "data.categories", "date": "data.dates"}
 PRUNED = "pruned"
 MAX_ATTEMPTS = 4  # Another kind of target leads to other rows, and other rows may lead to other guesses.
 
 
-@stored("Preparation")
+@stored("Preparation", splitter="dealer")
 @dataclass(frozen=True)
 class Preparation:
     """A run of an older format, or a model alone, tells only some of this. The rest is worked out anew."""
@@ -35,7 +35,7 @@ class Preparation:
     lags: int | None = None
     split_method: str = ""  # Only where "auto" no longer stands for it.
     samples: dict[str, np.ndarray] | None = None
-    dealer: Dealer | None = None
+    splitter: Splitter | None = None
 
     @classmethod
     def of(cls, dataset: Dataset, split_method: str = "") -> Self:
@@ -46,7 +46,7 @@ class Preparation:
             lags=_lags(dataset),
             split_method=split_method,
             samples=dataset.samples,
-            dealer=dataset.dealer,
+            splitter=dataset.splitter,
         )
 
     @classmethod
@@ -62,7 +62,7 @@ class Preparation:
         )
 
     def matches(self, dataset: Dataset) -> bool:
-        dealt_alike = self.dealer is None or _same_dealer(self.dealer, dataset.dealer)
+        dealt_alike = self.splitter is None or _same_splitter(self.splitter, dataset.splitter)
         return self._same_columns(dataset) and self._same_samples(dataset) and dealt_alike
 
     def repeat(self, table: Table, settings: Settings, on_progress: OnProgress) -> Dataset:
@@ -102,7 +102,7 @@ class Preparation:
             dataset = prepare(table, settings, samples, waiting)
         check_enough(dataset, settings)
         reasons = {name: self.ignored.get(name, reason) for name, reason in dataset.ignored.items()}
-        return replace(dataset, ignored=reasons, dealer=self.dealer or dataset.dealer)
+        return replace(dataset, ignored=reasons, splitter=self.splitter or dataset.splitter)
 
     def _pins(self, dataset: Dataset, settings: Settings) -> Chosen:
         """The settings that turn this dataset's columns into the stored ones."""
@@ -152,5 +152,5 @@ def _lags(dataset: Dataset) -> int:
     return dataset.series.lags if dataset.series else 0
 
 
-def _same_dealer(first: Dealer, second: Dealer) -> bool:
+def _same_splitter(first: Splitter, second: Splitter) -> bool:
     return all(np.array_equal(value, vars(second)[name]) for name, value in vars(first).items())

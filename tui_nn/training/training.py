@@ -11,13 +11,13 @@ from tui_nn.model import correction
 from tui_nn.model.model import Model
 from tui_nn.model.results import Results
 from tui_nn.model.storage import archive
-from tui_nn.progress import OnProgress, stretch, unwatched
+from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.records import stored
 from tui_nn.settings import Chosen, Settings, with_values
 from tui_nn.table import Dataset
 from tui_nn.training.checks import check
-from tui_nn.training.data import Material
-from tui_nn.training.finalize.pipeline import conclude
+from tui_nn.training.data import TrainingData
+from tui_nn.training.finalize.pipeline import finalize
 from tui_nn.training.planning.teams import AnyGroup
 from tui_nn.training.stages import budget, pruning, refit, search, starting, warm_start
 from tui_nn.training.stages.stage import Stage
@@ -68,7 +68,7 @@ class Training:
                 if self.stage.name == "search":
                     # In formats 1 and 2, a search that was stopped while it was scored names its winner.
                     resumed.found = self.inherited
-                self.material = self._material(self.stage.name, self.stage.inputs)
+                self.training_data = self._training_data(self.stage.name, self.stage.inputs)
             else:
                 self.reset()
 
@@ -114,15 +114,20 @@ class Training:
 
     def finish(self) -> None:
         """End at the user's wish, with the best there is so far."""
-        self.stage.note_now(self.material.rows)
+        self.stage.note_now(self.training_data.rows)
         for group in self.stage.groups:
-            group.watch.stop(group.watch.active, "user")
+            group.early_stopping.stop(group.early_stopping.active, "user")
         self.state.ended = True
 
-    def conclude(self, on_progress: OnProgress = unwatched) -> tuple[Model, Results]:
+    def finalize(self, on_progress: OnProgress = no_progress) -> tuple[Model, Results]:
         """Score the best members so far. The state is left as it is, so this can be stopped and repeated."""
         state, ancestor = self.state, self.state.parent or self.state.final_of
-        stage, material, found, log = self._best_stage(), self.material, state.found, list(state.log)
+        stage, training_data, found, log = (
+            self._best_stage(),
+            self.training_data,
+            state.found,
+            list(state.log),
+        )
         with one_blas_thread():
             if stage.name == "search":
                 winner, chosen = self._search_winner()
@@ -130,20 +135,20 @@ class Training:
                 stage = Stage("train", stage.inputs, [0], [[replace(winner, members=[0])]])
                 found, log = found | chosen, log + [line for line in _announced(chosen) if line not in log]
             elif stage is not self.stage:
-                material = self._material(stage.name, stage.inputs)
+                training_data = self._training_data(stage.name, stage.inputs)
             settings = with_values(self.given, found)
             scored = 0.9 if ancestor and ancestor.lineage.remembered else 1
             alone = scored / 2 if self._has_refit else scored
-            model, results = conclude(stage, material, settings, found, stretch(on_progress, 0, alone))
+            model, results = finalize(stage, training_data, settings, found, subrange(on_progress, 0, alone))
             if self._has_refit:
-                step = stretch(on_progress, alone, scored)
+                step = subrange(on_progress, alone, scored)
                 correction_as_scored = {"ensemble.correction": "on" if model.combiner.memory else "off"}
                 settings = with_values(refit.refit_settings(settings), correction_as_scored)
-                second, _ = conclude(self.stage, self.material, settings, found, step)
+                second, _ = finalize(self.stage, self.training_data, settings, found, step)
                 model = refit.with_refit(model, second, refit.subject_input(self.dataset))
             # Remembered rows come after the scores, since they may repeat test rows.
             if ancestor and model.combiner.memory:
-                model = correction.carry_remembered(ancestor, model, stretch(on_progress, scored, 1))
+                model = correction.carry_remembered(ancestor, model, subrange(on_progress, scored, 1))
         results.report = model.report
         model.report["training"] |= {
             "seconds": state.seconds,
@@ -161,7 +166,7 @@ class Training:
     @property
     def _has_refit(self) -> bool:
         """A refit that was cut short would predict worse than the scores say, so it is dropped."""
-        causes = {cause for group in self.stage.groups for cause in group.watch.stopped_by}
+        causes = {cause for group in self.stage.groups for cause in group.early_stopping.stopped_by}
         open_ended = self.stage.max_epochs is None
         return self.stage.name == "refit" and (open_ended or not causes & {"user", "max_minutes"})
 
@@ -173,25 +178,25 @@ class Training:
     def _settings(self, stage: str) -> Settings:
         return refit.refit_settings(self.settings) if stage == "refit" else self.settings
 
-    def _material(self, stage: str, inputs: list[str]) -> Material:
+    def _training_data(self, stage: str, inputs: list[str]) -> TrainingData:
         dataset = self.dataset.with_inputs(inputs)
         if stage == "refit":
             dataset = refit.refit_data(dataset, self._settings(stage))
         elif subject := refit.subject_input(self.dataset):
             dataset = replace(dataset, ignored=dataset.ignored | {subject: "names the subjects"})
-        return starting.material_for(stage, dataset, self._settings(stage), self._parent(stage))
+        return starting.data_for(stage, dataset, self._settings(stage), self._parent(stage))
 
     def _start(self, name: str, inputs: list[str]) -> None:
         """Begin a stage, under the user's changes and with its share of the limits."""
         state, settings = self.state, self._settings(name)
-        self.material = self._material(name, inputs)
+        self.training_data = self._training_data(name, inputs)
         if parent := self._parent(name):
-            state.stage = starting.child_stage(settings, self.material, parent)
+            state.stage = starting.child_stage(settings, self.training_data, parent)
         elif name == "search":
-            state.stage = starting.search_stage(settings, self.material)
+            state.stage = starting.search_stage(settings, self.training_data)
             budget.share_epochs_with_training(state.stage, settings)
         else:
-            state.stage = starting.fresh_stage(settings, self.material)
+            state.stage = starting.fresh_stage(settings, self.training_data)
         state.stage.name = name
         refit_follows = name != "refit" and refit.is_needed(self.dataset, settings)
         budget.share_minutes(
@@ -217,10 +222,10 @@ class Training:
         self.state.found = self.state.found | chosen
         self.state.log += _announced(chosen)
         self._start("train", self.stage.inputs)
-        stage, spent = self.stage, int(winner.watch.epochs[0])
+        stage, spent = self.stage, int(winner.early_stopping.epochs[0])
         # A network that starts afresh may stall where the winner did not.
         if self.settings.model == "mlp" and budget.deduct_epochs(stage, self.settings, spent):
-            stage.inherit([winner.kept()], self.material.rows)
+            stage.inherit([winner.kept()], self.training_data.rows)
             stage.search_epochs, stage.search_kept_epoch = spent, int(winner.kept_epochs()[0])
 
     def _prune(self) -> None:
@@ -233,7 +238,7 @@ class Training:
             state.log.append("Pruning ends here, since stopping.max_minutes is used up.")
             self._refit_or_end()
         else:
-            self._start("train", pruning.survivors(stage, self.material))
+            self._start("train", pruning.survivors(stage, self.training_data))
 
     def _best_stage(self) -> Stage:
         """Fewer inputs win a tie."""

@@ -112,7 +112,7 @@ def shuffled_whole(explainer):
     ],
 )
 def test_importance_is_that_of_predicting_each_shuffled_table_afresh(chosen, monkeypatch):
-    monkeypatch.setattr(importance, "MOST_SHUFFLES", 2)
+    monkeypatch.setattr(importance, "MAX_SHUFFLES", 2)
     monkeypatch.setattr(importance, "BLOCK_ROWS", 50)
     frame = planted(200).assign(week=range(200))
     frame.loc[::7, "noise"] = np.nan

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tui_nn.engine.data import Head, Rows
+from tui_nn.engine.data import EncodedData, Head
 
 
 @pytest.fixture
@@ -14,6 +14,6 @@ def curved_rows():
         y = np.stack([3 * product, product > 0, product <= 0], axis=1)
         held = np.arange(count) % 4 == np.arange(members)[:, None] % 4
         heads = (Head(0, 1, False), Head(1, 3, True))
-        return Rows.of(x, y, np.ones(count), heads, np.ones(2, bool), ~held, held)
+        return EncodedData.of(x, y, np.ones(count), heads, np.ones(2, bool), ~held, held)
 
     return make

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.group import NetworkGroup
 from tui_nn.engine.mlp.learners import OPTIMIZERS, optimizer_for
 from tui_nn.engine.mlp.objective import Objective
@@ -18,7 +18,7 @@ WAYS += [("momentum", 1), ("momentum", None), ("adam", None)]
 def started(
     rows, members, epochs, optimizer="adam", batch=16, embedding=(), watched=(VALIDATION,), **options
 ):
-    shape = Shape(2, (12,), "tanh", rows.heads, ("identity", "softmax"), *embedding)
+    shape = Architecture(2, (12,), "tanh", rows.heads, ("identity", "softmax"), *embedding)
     recipe = Recipe(shape, optimizer, batch, **{"rate": optimizer_for(optimizer, batch).RATE} | options)
     return NetworkGroup.start(recipe, members, 0, Rules({"max_epochs": epochs}, watched), rows)
 
@@ -41,7 +41,7 @@ def test_each_stacked_member_equals_that_network_trained_alone(curved_rows, opti
 def test_rounds_may_end_anywhere(curved_rows, optimizer, batch):
     rows = curved_rows()
     group = started(rows, [0, 1], 4, optimizer, batch, dropout=0.1)
-    while not all(group.watch.stopped_by):
+    while not all(group.early_stopping.stopped_by):
         advance(group, rows, 3, 0)
     assert np.array_equal(group.weights, trained(rows, [0, 1], 4, optimizer, batch, dropout=0.1).weights)
 
@@ -50,7 +50,7 @@ def test_rounds_may_end_anywhere(curved_rows, optimizer, batch):
 def test_every_optimizer_solves_a_non_linear_problem(curved_rows, optimizer, batch):
     options = {"rate": 0.02} if optimizer == "adam" else {}
     group = trained(curved_rows(), [0, 1], 60 if batch == 1 else 300, optimizer, batch, **options)
-    assert (group.watch.lowest[TRAINING] < 0.15 * group.watch.null_error).all()
+    assert (group.early_stopping.lowest[TRAINING] < 0.15 * group.early_stopping.null_error).all()
 
 
 def test_the_stack_follows_plain_backpropagation(curved_rows):
@@ -60,7 +60,7 @@ def test_the_stack_follows_plain_backpropagation(curved_rows):
     first, second = (layer[1].astype(float) for layer in group.recipe.shape.layers(group.weights))
     advance(group, rows, 10**9, 0)
     for row in group.own_rows(rows)[1, group.order[1]]:
-        if row != rows.blank:
+        if row != rows.row_count:
             hidden = np.append(np.tanh(first @ rows.inputs[row]), 1)
             out = second @ hidden
             out[1:] = np.exp(out[1:]) / np.exp(out[1:]).sum()
@@ -73,7 +73,7 @@ def test_the_stack_follows_plain_backpropagation(curved_rows):
 def test_a_member_never_learns_from_the_rows_it_holds_back(curved_rows):
     rows = curved_rows()
     spoilt = replace(rows, targets=rows.targets.copy())
-    spoilt.y[rows.checked[0], 0] += 5
+    spoilt.y[rows.validation_mask[0], 0] += 5
     clean, other = trained(rows, [0, 1], 3), trained(spoilt, [0, 1], 3)
     assert np.array_equal(clean.weights[0], other.weights[0])
     assert not np.array_equal(clean.weights[1], other.weights[1])
@@ -83,8 +83,8 @@ def test_a_diverging_member_recovers_and_says_so(curved_rows):
     rows = curved_rows()
     group = trained(rows, [0, 1], 80, "momentum", rate=3000)
     assert "Member 1 diverged in epoch 1" in group.log[0]
-    assert (group.caution < 0.01).all()
-    assert (group.watch.lowest[VALIDATION] < 0.5 * group.watch.null_error).all()
+    assert (group.rate_scale < 0.01).all()
+    assert (group.early_stopping.lowest[VALIDATION] < 0.5 * group.early_stopping.null_error).all()
     assert np.isfinite(group.kept().outputs(rows.x)).all()
 
 
@@ -94,7 +94,7 @@ def test_the_three_sets_of_weights_are_those_at_each_lowest_error(curved_rows):
     errors = np.array([measured.errors[:, 0] for measured in history])
     samples = [
         Objective(group.recipe.shape, rows, np.flatnonzero(side[0])[None])
-        for side in (rows.learned, rows.checked)
+        for side in (rows.train_mask, rows.validation_mask)
     ]
     assert errors[:, VALIDATION].argmin() < errors[:, TRAINING].argmin()
     for name, curve in {

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from tui_nn.engine.data import Head
-from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.full_batch import Point
 from tui_nn.engine.mlp.learners import first_memory, optimizer_for
 from tui_nn.engine.mlp.recipe import Recipe
 
 ONE_OUTPUT = (Head(0, 1, False),), ("identity",)
-TWO_WEIGHTS = Shape(1, (), "relu", *ONE_OUTPUT)
+TWO_WEIGHTS = Architecture(1, (), "relu", *ONE_OUTPUT)
 
 
 def made(name, start, batch, shape=TWO_WEIGHTS, **options):
@@ -43,7 +43,7 @@ def test_weight_decay_is_decoupled():
 
 
 def test_muon_evens_out_the_singular_values_and_leaves_the_rest_to_adam():
-    shape = Shape(1, (2,), "relu", *ONE_OUTPUT)
+    shape = Architecture(1, (2,), "relu", *ONE_OUTPUT)
     optimizer, _ = made("muon", [0] * 7, 1, shape)
     singular = np.array([0.6, 0.8])  # of the gradient diag(3, 4), at unit length
     for _ in range(3):

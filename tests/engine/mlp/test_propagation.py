@@ -4,8 +4,8 @@ from threadpoolctl import threadpool_info
 
 from tui_nn.blas import one_blas_thread
 from tui_nn.engine.data import Head
-from tui_nn.engine.mlp.architecture import Shape
-from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.engine.mlp.architecture import Architecture
+from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.engine.mlp.propagation import Propagation
 
 HEADS = (Head(0, 1, False), Head(1, 4, True))
@@ -28,13 +28,13 @@ def case(shape, dropout=False):
 @pytest.mark.parametrize(
     "shape",
     [
-        Shape(3, (), "relu", HEADS, ("identity", "softmax")),
-        Shape(3, (5,), "relu", HEADS[:1], ("identity",)),
-        Shape(3, (5, 4), "tanh", HEADS, ("identity", "softmax")),
-        Shape(3, (4, 3), "elu", HEADS, ("identity", "softmax")),
-        Shape(3, (5, 1, 3), "sigmoid", HEADS, ("tanh", "sigmoid")),
-        Shape(3, (5, 4), "relu", HEADS, ("identity", "softmax"), "cosine", (0, 2), 3),
-        Shape(3, (5,), "relu", HEADS, ("identity", "softmax"), "bins", (1,), 4),
+        Architecture(3, (), "relu", HEADS, ("identity", "softmax")),
+        Architecture(3, (5,), "relu", HEADS[:1], ("identity",)),
+        Architecture(3, (5, 4), "tanh", HEADS, ("identity", "softmax")),
+        Architecture(3, (4, 3), "elu", HEADS, ("identity", "softmax")),
+        Architecture(3, (5, 1, 3), "sigmoid", HEADS, ("tanh", "sigmoid")),
+        Architecture(3, (5, 4), "relu", HEADS, ("identity", "softmax"), "cosine", (0, 2), 3),
+        Architecture(3, (5,), "relu", HEADS, ("identity", "softmax"), "bins", (1,), 4),
     ],
 )
 def test_analytic_gradients_equal_numeric_ones(shape, dropout):
@@ -58,7 +58,7 @@ def test_analytic_gradients_equal_numeric_ones(shape, dropout):
 
 
 def test_the_rows_own_gradients_sum_to_the_gradient():
-    shape = Shape(3, (5, 4), "tanh", HEADS, ("identity", "softmax"), "cosine", (0, 2), 3)
+    shape = Architecture(3, (5, 4), "tanh", HEADS, ("identity", "softmax"), "cosine", (0, 2), 3)
     _, inputs, targets, shares, propagation = case(shape)
     outputs = np.empty_like(targets)
     propagation.forward(inputs, outputs)
@@ -70,9 +70,9 @@ def test_the_rows_own_gradients_sum_to_the_gradient():
 @pytest.mark.parametrize(("name", "unit"), [("tanh", np.tanh), ("relu", lambda z: z.clip(0))])
 def test_outputs_equal_the_textbook_formula(monkeypatch, members, name, unit):
     monkeypatch.setattr("tui_nn.engine.mlp.ensemble.SIGNALS", 5000)  # so that a lone network takes two calls
-    shape = Shape(3, (5,), name, HEADS, ("identity", "softmax"))
+    shape = Architecture(3, (5,), name, HEADS, ("identity", "softmax"))
     random = np.random.default_rng(0)
-    networks = Networks(shape, random.normal(size=(members, shape.count)).astype(np.float32))
+    networks = MlpEnsemble(shape, random.normal(size=(members, shape.count)).astype(np.float32))
     x = random.normal(size=(700, 3)).astype(np.float32)
     for member, (first, second) in enumerate(zip(*shape.layers(networks.weights), strict=True)):
         z = unit(x @ first[:, :-1].T + first[:, -1]) @ second[:, :-1].T + second[:, -1]
@@ -87,9 +87,9 @@ def test_outputs_equal_the_textbook_formula(monkeypatch, members, name, unit):
 @pytest.mark.parametrize(("members", "embedding"), [(2, ("cosine", (0, 2), 3)), (1, ()), (12, ())])
 @one_blas_thread()
 def test_a_rows_bits_do_not_depend_on_the_other_rows(members, embedding):
-    shape = Shape(9, (40, 40), "relu", HEADS, ("identity", "softmax"), *embedding)
+    shape = Architecture(9, (40, 40), "relu", HEADS, ("identity", "softmax"), *embedding)
     random = np.random.default_rng(0)
-    networks = Networks(shape, random.normal(size=(members, shape.count)).astype(np.float32))
+    networks = MlpEnsemble(shape, random.normal(size=(members, shape.count)).astype(np.float32))
     x = random.normal(size=(600, 9)).astype(np.float32)
     some = random.permutation(600)[:37]
     assert np.array_equal(networks.outputs(x[some]), networks.outputs(x)[:, some])

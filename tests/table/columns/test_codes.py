@@ -43,6 +43,6 @@ def test_measurements_stay_numbers(prepared, name, effects):
 def test_the_subject_is_a_category_that_no_guard_drops(prepared, frame):
     frame["patient_id"] = np.minimum(np.arange(200), 170 + np.arange(200) % 10)
     dataset = prepared(frame, detect_codes=False)
-    assert dataset.dealer.subject == "patient_id"
+    assert dataset.splitter.subject == "patient_id"
     assert dataset.inputs["patient_id"] == "category"
     assert prepared(frame, numbers="patient_id").inputs["patient_id"] == "number"

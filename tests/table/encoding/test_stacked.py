@@ -27,7 +27,7 @@ def test_numbers_are_encoded_as_they_would_be_one_by_one(trained, frame, monkeyp
     encoder, new = trained(frame, {"scaling": scaling}).encoder, frame[1:9].reset_index(drop=True)
     for name in "abe":
         new.loc[: len(odd) - 1, name] = odd or np.nan
-    x, unfamiliar = encoder.examine(new)
+    x, unfamiliar = encoder.transform(new)
     for place, part in enumerate(encoder.inputs):
         if isinstance(part, NumberInput):
             features, marks = zip(*(one_cell(part, value) for value in new[part.name]), strict=True)

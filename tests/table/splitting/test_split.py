@@ -113,10 +113,10 @@ def test_asnn_refusals(prepared, text, outputs, message):
 def test_a_partition_column_is_recognised(prepared, frame, parts, preset, expected):
     dataset = prepared(frame.assign(part=parts * 40), {"preset": preset, "split.column": "part"})
     assert sizes(dataset) == expected
-    assert dataset.dealer.reason == "The column 'part' gives the samples."
+    assert dataset.splitter.reason == "The column 'part' gives the samples."
 
 
 @pytest.mark.parametrize(("name", "first"), [("ward", 0), ("patient_id", -1)])
 def test_numbered_groups_are_no_partition(prepared, frame, name, first):
     dataset = prepared(frame.assign(**{name: np.arange(200) // 10 + first}), {"split.column": name})
-    assert (sizes(dataset), dataset.dealer.by, dataset.dealer.subject) == ([160, 0, 40], "subject", "")
+    assert (sizes(dataset), dataset.splitter.by, dataset.splitter.subject) == ([160, 0, 40], "subject", "")

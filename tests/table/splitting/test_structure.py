@@ -52,7 +52,7 @@ def leaked(dataset, who):
 
 def assert_latest_are_tested(dataset, when):
     train, test = dataset.samples["train"], dataset.samples["test"]
-    assert (dataset.dealer.by, dataset.dealer.subject, dataset.series) == ("time", "", None)
+    assert (dataset.splitter.by, dataset.splitter.subject, dataset.series) == ("time", "", None)
     assert when[train].max() < when[test].min()
     assert 0.12 < len(test) / len(when) < 0.28
     for held in dataset.held_back(train, 5, 0.2, 0):
@@ -75,7 +75,7 @@ def test_dated_rows_are_tested_on_the_latest(prepared, count, size, layout):
     frame = noise(random, len(when)).assign(**{name: days(when[order])}, shop=shop[order])
     dataset = prepared(frame)
     assert_latest_are_tested(dataset, when[order])
-    assert repr(name) in dataset.dealer.reason
+    assert repr(name) in dataset.splitter.reason
     assert dataset.inputs == prepared(frame, {"split.detect": False}).inputs
 
 
@@ -88,13 +88,13 @@ def test_dates_are_found_however_they_are_written(prepared, frame, form):
 def test_undated_rows_train(prepared, frame):
     dataset = prepared(frame.assign(date=days(np.arange(200)).where(np.arange(200) % 10 < 9)))
     assert set(range(9, 200, 10)) <= set(dataset.samples["train"])
-    assert dataset.dealer.by == "time"
+    assert dataset.splitter.by == "time"
 
 
 def test_a_lone_date_does_not_make_a_series(prepared, frame):
     dataset = prepared(frame[["y"]].assign(date=days(np.arange(200))))
     assert_latest_are_tested(dataset, np.arange(200))
-    assert "data.order" in dataset.dealer.reason
+    assert "data.order" in dataset.splitter.reason
 
 
 @pytest.mark.parametrize(("count", "size"), SIZES)
@@ -104,7 +104,7 @@ def test_named_subjects_stay_whole(prepared, count, size, name):
     who = owners(random, count, size)
     ids = random.permutation(90_000)[who] if name == "StoreCode" else [f"P{number}" for number in who]
     dataset = prepared(noise(random, len(who)).assign(**{name: ids}))
-    assert (dataset.dealer.by, dataset.dealer.subject) == ("subject", name)
+    assert (dataset.splitter.by, dataset.splitter.subject) == ("subject", name)
     assert leaked(dataset, who) == 0
     assert 0.17 < len(dataset.samples["test"]) / len(who) < 0.23
 
@@ -117,7 +117,7 @@ def test_repeated_values_betray_subjects(prepared, count, size, measures, column
     who = owners(random, count, size)
     attributes = people(random, count)[columns.split()].iloc[who].reset_index(drop=True)
     dataset = prepared(attributes.join(noise(random, len(who), measures)))
-    assert (dataset.dealer.by, dataset.dealer.subject) == ("subject", "")
+    assert (dataset.splitter.by, dataset.splitter.subject) == ("subject", "")
     assert leaked(dataset, who) == 0
 
 
@@ -171,13 +171,13 @@ def test_a_very_large_subject_trains(prepared, seed):
 def test_the_coarser_of_nested_subjects_is_kept_whole(prepared):
     order = np.repeat(np.arange(200), 2)
     frame = noise(np.random.default_rng(0), 400).assign(order_id=order, customer_id=order // 4)
-    assert prepared(frame).dealer.subject == "customer_id"
+    assert prepared(frame).splitter.subject == "customer_id"
 
 
 def test_an_ignored_column_still_names_subjects(prepared, frame):
     who = np.arange(200) // 5
     dataset = prepared(frame.assign(patient=who), ignore=["patient"])
-    assert (leaked(dataset, who), dataset.dealer.subject) == (0, "")
+    assert (leaked(dataset, who), dataset.splitter.subject) == (0, "")
 
 
 def test_lasting_subjects_are_split_by_time(prepared):
@@ -194,7 +194,7 @@ def test_short_lived_subjects_are_kept_whole_and_the_latest_are_tested(prepared,
     dataset = prepared(frame, order=order)
     assert leaked(dataset, who) == 0
     assert first[who[dataset.samples["train"]]].max() <= first[who[dataset.samples["test"]]].min()
-    assert dataset.dealer.by == ("time" if order else "subject")
+    assert dataset.splitter.by == ("time" if order else "subject")
 
 
 def plain_columns(random, rows):
@@ -234,8 +234,8 @@ def plain_columns(random, rows):
 @pytest.mark.parametrize("kind", plain_columns(np.random.default_rng(0), 10))
 def test_plain_tables_are_split_at_random(prepared, rows, kind):
     random = np.random.default_rng(rows)
-    dealer = prepared(noise(random, rows).assign(**plain_columns(random, rows)[kind])).dealer
-    assert dealer.by == "row", dealer.reason
+    splitter = prepared(noise(random, rows).assign(**plain_columns(random, rows)[kind])).splitter
+    assert splitter.by == "row", splitter.reason
 
 
 @pytest.mark.parametrize("chosen", [{"split.detect": False}, {"split.method": "random"}, {"preset": "plain"}])
@@ -247,4 +247,4 @@ def test_detection_can_be_off(prepared, frame, chosen):
 @pytest.mark.parametrize("targets", [["patient"], []])
 def test_the_target_is_no_evidence(prepared, frame, targets):
     dataset = prepared(frame.drop(columns="y").assign(patient=np.arange(200) // 10), targets=targets)
-    assert (list(dataset.targets), dataset.dealer.by) == (["patient"], "row")
+    assert (list(dataset.targets), dataset.splitter.by) == (["patient"], "row")

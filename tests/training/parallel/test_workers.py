@@ -10,7 +10,7 @@ import tui_nn
 from tui_nn import threads
 from tui_nn.blas import one_blas_thread
 from tui_nn.model import blocks
-from tui_nn.progress import unwatched
+from tui_nn.progress import no_progress
 from tui_nn.training import open_workers
 
 
@@ -34,8 +34,8 @@ def test_jobs_bound_reading_and_scoring_also_when_nested(jobs):
 
     with open_workers(jobs), open_workers():
         assert len(read()) <= jobs
-        assert len(set().union(*blocks.in_blocks(read, 8, 1, unwatched))) <= jobs
-        assert threads.cancellable(lambda _: threads.thread_count(), unwatched) == jobs
+        assert len(set().union(*blocks.in_blocks(read, 8, 1, no_progress))) <= jobs
+        assert threads.cancellable(lambda _: threads.thread_count(), no_progress) == jobs
         assert blas_threads() <= {1}
     assert threads.thread_count() == 8
 

@@ -49,7 +49,9 @@ def test_members_stop_alone_or_together(begin, run, scope, alike):
     ensemble = {"ensemble.members": 6, "ensemble.holdback": 0.2, "stopping.scope": scope, "mlp.batch": 16}
     training = begin("height", PLAIN | UPHILL | ensemble | {"mlp.learning_rate": 0.1})
     run(training)
-    assert (len({epoch for group in training.stage.groups for epoch in group.watch.epochs}) == 1) == alike
+    assert (
+        len({epoch for group in training.stage.groups for epoch in group.early_stopping.epochs}) == 1
+    ) == alike
 
 
 def test_the_best_weights_give_the_lowest_point_of_the_curve(begin, run):

@@ -41,7 +41,7 @@ def paused(begin, run, plants, tmp_path, monkeypatch):
         if run(training, controls=controls):
             assert where == "scoring" or action == "finish"
             with pytest.raises(KeyboardInterrupt):
-                training.conclude(cancel)
+                training.finalize(cancel)
         assert action == "reset" or STAGES[where](training)
         training.save(tmp_path / "checkpoint")
         return Training.resume(tmp_path / "checkpoint", training.dataset, training.given)
@@ -66,11 +66,13 @@ def test_a_control_in_any_stage_leads_to_a_model(paused, run, plants, kind, wher
         assert report["log"] == training.state.log
         assert report["stopped_by"] != "user"
     elif action == "finish":
-        assert {cause for group in training.stage.groups for cause in group.watch.stopped_by} >= {"user"}
+        assert {cause for group in training.stage.groups for cause in group.early_stopping.stopped_by} >= {
+            "user"
+        }
     elif action in VALUES and kind == "mlp":
         assert len(training.stage.inputs) == 1
         for group in training.stage.groups:
-            now = vars(group.recipe) | {"verify_rate": group.watch.rules.every}
+            now = vars(group.recipe) | {"verify_rate": group.early_stopping.rules.every}
             assert now[action] == VALUES[action]
 
 

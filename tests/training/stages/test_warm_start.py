@@ -48,7 +48,7 @@ def test_a_final_model_learns_every_row_and_keeps_the_earlier_estimate(begin, ru
     earlier = learn("height", chosen)
     training = begin("height", chosen, final_of=earlier)
     final, _ = run(training)
-    assert len(training.material.rows.trained) == final.report["rows"]["train"] == 300
+    assert len(training.training_data.rows.trained) == final.report["rows"]["train"] == 300
     assert final.report["targets"]["height"]["test"] is None
     assert final.report["estimate"]["height"] == earlier.report["targets"]["height"]["test"]
 
@@ -63,7 +63,9 @@ def test_a_final_model_trains_for_as_long_as_the_search_did_too(learn):
 def test_a_model_from_other_defaults_is_trained_further_and_refitted(learn, plants, monkeypatch):
     chosen = {"stopping.max_epochs": 4}
     with monkeypatch.context() as patch:
-        patch.setattr(portfolio, "SMALL_TABLE", (portfolio.Style((6,), "relu", "bins", 0.1, width=3),))
+        patch.setattr(
+            portfolio, "SMALL_TABLE", (portfolio.Configuration((6,), "relu", "bins", 0.1, width=3),)
+        )
         parent = learn("height", chosen | {"stopping.keep": "best"})
     child = learn("height", chosen, parent=parent)
     assert [stack.shape for stack in child.stacks] == [stack.shape for stack in parent.stacks]

@@ -1,12 +1,12 @@
 from dataclasses import replace
 
-from tui_nn.training import Progress
+from tui_nn.training import TrainingEvent
 from tui_nn.ui.state.learning_curve import LearningCurve
 
 
 def test_a_learning_curve_drops_what_a_resume_repeats_and_restarts_with_a_stage():
     def event(*epochs, stage="train"):
-        blank = Progress(*[None] * len(Progress.__dataclass_fields__))
+        blank = TrainingEvent(*[None] * len(TrainingEvent.__dataclass_fields__))
         points = [[epoch, 1, None, 1, 1, None] for epoch in epochs]
         return replace(blank, stage=stage, epoch=epochs[-1], points=points, log=[])
 

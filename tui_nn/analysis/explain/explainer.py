@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from tui_nn.analysis.explain.importance import Importance, importance
 from tui_nn.analysis.explain.rules import Rule, rules
-from tui_nn.model import Estimates, Model, Numbers, Results
-from tui_nn.progress import OnProgress, unwatched
+from tui_nn.model import Model, NumberPredictions, Predictions, Results
+from tui_nn.progress import OnProgress, no_progress
 from tui_nn.settings import InputError, nearest
 from tui_nn.table import CategoryInput, Input, Reading, Table, write_dates
 
@@ -40,7 +40,7 @@ class Explainer:
                 "test": samples["unseen"],
             }
 
-    def importance(self, on_progress: OnProgress = unwatched) -> Importance:
+    def importance(self, on_progress: OnProgress = no_progress) -> Importance:
         """On test rows, or else validation rows. Only a model that held none back is judged on its own."""
         sample = next((name for name in ("test", "validation") if len(self.samples[name]) > 1), "train")
         if len(self.samples[sample]) < 2:
@@ -48,7 +48,7 @@ class Explainer:
         return importance(self.model, self.values, sample, self.samples[sample], on_progress)
 
     def response(
-        self, column: str, target: str | None = None, on_progress: OnProgress = unwatched
+        self, column: str, target: str | None = None, on_progress: OnProgress = no_progress
     ) -> Response:
         """The mean prediction over some rows, as one input is set to each value in turn."""
         targets = [each.name for each in self.model.encoder.targets]
@@ -63,7 +63,7 @@ class Explainer:
         estimate = self.model.estimate(trials, on_progress=on_progress)[target]
         outputs = (
             {target: estimate.predicted}
-            if isinstance(estimate, Numbers)
+            if isinstance(estimate, NumberPredictions)
             else dict(zip(estimate.classes, estimate.probabilities.T, strict=True))
         )
         curves = {name: output.reshape(len(points), -1).mean(axis=1) for name, output in outputs.items()}
@@ -85,12 +85,12 @@ class Explainer:
         names.sort(key=lambda name: places.get(self.table.match(name) or "", len(places)))
         return {name: text(name) for name in names}
 
-    def what_if(self, row: int, changes: Changes) -> Estimates:
+    def what_if(self, row: int, changes: Changes) -> Predictions:
         """The row's estimates with some cells typed anew; "" is a blank."""
         return self.model.estimate(self._changed(row, changes))
 
     def nearest(
-        self, row: int, changes: Changes | None = None, count: int = 5, on_progress: OnProgress = unwatched
+        self, row: int, changes: Changes | None = None, count: int = 5, on_progress: OnProgress = no_progress
     ) -> tuple[np.ndarray, np.ndarray]:
         """The other training rows that are nearest in the encoded inputs, and their distances."""
         encode, train = self.model.encoder.encode, self.samples["train"]
@@ -109,7 +109,7 @@ class Explainer:
         closest = np.argsort(distances, kind="stable")[:count]
         return others[closest], distances[closest]
 
-    def rules(self, member: int = 0, on_progress: OnProgress = unwatched) -> list[Rule]:
+    def rules(self, member: int = 0, on_progress: OnProgress = no_progress) -> list[Rule]:
         return rules(self.model, member, self.values.take(self.samples["train"]), on_progress)
 
     def _input(self, name: str) -> Input:

@@ -8,14 +8,14 @@ import pandas as pd
 
 from tui_nn.analysis.explain.permutation import swappers
 from tui_nn.blas import one_blas_thread
-from tui_nn.model import Estimates, Model, Numbers
-from tui_nn.progress import OnProgress, counted, stretch
+from tui_nn.model import Model, NumberPredictions, Predictions
+from tui_nn.progress import OnProgress, counted, subrange
 from tui_nn.reporting.formatting import Section, percent
 from tui_nn.scores.uncertainty import of_mean
 from tui_nn.table import Target, Values
 from tui_nn.table.encoding.features import LagInput
 
-MOST_ROWS, MOST_SHUFFLES = 3000, 12  # Fewer rows are shuffled more often.
+MAX_ROWS, MAX_SHUFFLES = 3000, 12  # Fewer rows are shuffled more often.
 BLOCK_ROWS = 750
 
 
@@ -37,8 +37,8 @@ class Importance:
 def importance(
     model: Model, values: pd.DataFrame, sample: str, rows: np.ndarray, on_progress: OnProgress
 ) -> Importance:
-    rows = np.random.default_rng(model.settings.seed).permutation(rows)[:MOST_ROWS]
-    shuffles = min(MOST_ROWS // len(rows), MOST_SHUFFLES)
+    rows = np.random.default_rng(model.settings.seed).permutation(rows)[:MAX_ROWS]
+    shuffles = min(MAX_ROWS // len(rows), MAX_SHUFFLES)
     own = values.take(np.tile(rows, shuffles))
     donors = values.take(np.concatenate([np.roll(rows, shift) for shift in range(1, shuffles + 1)]))
     with one_blas_thread():
@@ -65,11 +65,13 @@ def _errors(model: Model, own: pd.DataFrame, donors: pd.DataFrame, on_progress: 
     errors = np.zeros((1 + len(model.encoder.inputs), len(own)))
     for start in range(0, len(own), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
-        progress = stretch(on_progress, start / len(own), min(rows.stop / len(own), 1))
+        progress = subrange(on_progress, start / len(own), min(rows.stop / len(own), 1))
         trials = _trials(model, own.iloc[rows], donors.iloc[rows], progress)
-        for error, estimates in zip(errors[:, rows], trials, strict=True):
-            for name, found in estimates.items():
-                given = found.predicted[:, None] if isinstance(found, Numbers) else found.probabilities
+        for error, predictions in zip(errors[:, rows], trials, strict=True):
+            for name, found in predictions.items():
+                given = (
+                    found.predicted[:, None] if isinstance(found, NumberPredictions) else found.probabilities
+                )
                 error += np.square(wanted[name][rows] - given).sum(axis=1) / variances[name]
     return errors
 
@@ -82,12 +84,12 @@ def _wanted(target: Target, values: pd.DataFrame) -> np.ndarray:
 
 def _trials(
     model: Model, own: pd.DataFrame, donors: pd.DataFrame, on_progress: OnProgress
-) -> Iterator[Estimates]:
+) -> Iterator[Predictions]:
     encoder, combiner = model.encoder, replace(model.combiner, intervals={})
     x, donated = encoder.encode(own), encoder.encode(donors)
     members = [each for stack in model.stacks for each in swappers(stack, x, donated)]
 
-    def swapping(features: np.ndarray, values: Values) -> Estimates:
+    def swapping(features: np.ndarray, values: Values) -> Predictions:
         outputs = np.concatenate([each.outputs(features) for each in members])
         return combiner.combined(encoder, values, x, outputs)
 

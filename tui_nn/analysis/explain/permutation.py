@@ -8,10 +8,10 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from tui_nn.engine.mlp.activations import UNITS
+from tui_nn.engine.mlp.activations import ACTIVATIONS
 from tui_nn.engine.mlp.embedding import EMBEDDINGS
-from tui_nn.engine.mlp.ensemble import Networks
-from tui_nn.engine.sfam.group import Panel
+from tui_nn.engine.mlp.ensemble import MlpEnsemble
+from tui_nn.engine.sfam.group import SfamEnsemble
 from tui_nn.engine.sfam.overlap import complement_code, overlaps
 from tui_nn.engine.sfam.voters import chosen
 
@@ -34,15 +34,15 @@ class Swapper(ABC):
     def _finish(self, total: np.ndarray) -> np.ndarray: ...
 
 
-def swappers(stack: Networks | Panel, own: np.ndarray, donated: np.ndarray) -> list[Swapper]:
+def swappers(stack: MlpEnsemble | SfamEnsemble, own: np.ndarray, donated: np.ndarray) -> list[Swapper]:
     """`own` and `donated` are [rows, features]."""
-    if isinstance(stack, Networks):
+    if isinstance(stack, MlpEnsemble):
         return [_Networks(stack, own, donated)]
     return [_Voter(stack, index, own, donated) for index in range(len(stack))]
 
 
 class _Networks(Swapper):
-    def __init__(self, stack: Networks, own: np.ndarray, donated: np.ndarray) -> None:
+    def __init__(self, stack: MlpEnsemble, own: np.ndarray, donated: np.ndarray) -> None:
         self.shape, self.embedded = stack.shape, np.array(stack.shape.embedded, int)
         self.first, *self.others = self.shape.layers(stack.weights)
         self.scale, self.shift = self.shape.scale_and_shift(stack.weights)
@@ -64,16 +64,16 @@ class _Networks(Swapper):
     def _finish(self, total: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):  # A saturated sigmoid overflows to the right answer.
             for layer in self.others:
-                UNITS[self.shape.activation].apply(total)
+                ACTIVATIONS[self.shape.activation].apply(total)
                 total = layer[..., :-1] @ total
                 total += layer[..., -1:]
             for head, unit in zip(self.shape.heads, self.shape.output_units, strict=True):
-                UNITS[unit].apply(total[:, head.columns])
+                ACTIVATIONS[unit].apply(total[:, head.columns])
         return total.mT
 
 
 class _Voter(Swapper):
-    def __init__(self, panel: Panel, index: int, own: np.ndarray, donated: np.ndarray) -> None:
+    def __init__(self, panel: SfamEnsemble, index: int, own: np.ndarray, donated: np.ndarray) -> None:
         self.w, self.divisor = panel.voters.weights[index], panel.voters.divisor(index)
         self.outcomes = panel.outcomes[panel.voters.labels[index]]
         super().__init__(complement_code(own), complement_code(donated), own.shape[1])

@@ -8,16 +8,16 @@ from math import floor, log10
 import numpy as np
 import pandas as pd
 
-from tui_nn.engine.sfam.group import Panel
+from tui_nn.engine.sfam.group import SfamEnsemble
 from tui_nn.engine.sfam.overlap import complement_code, overlaps
 from tui_nn.engine.sfam.voters import BLOCK_ROWS
 from tui_nn.model import Model
 from tui_nn.model.combiner import heads
-from tui_nn.progress import OnProgress, counted, stretch
+from tui_nn.progress import OnProgress, counted, subrange
 from tui_nn.settings import InputError
 from tui_nn.table import CategoryInput, ClassTarget, DateInput, Input, NumberInput
 
-MOST_LEVELS = 3
+MAX_LEVELS = 3
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,10 @@ class Rule:
 def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgress) -> list[Rule]:
     """One voter's rules, those with most of these rows first. An MLP has none."""
     voters = [
-        (stack, index) for stack in model.stacks if isinstance(stack, Panel) for index in range(len(stack))
+        (stack, index)
+        for stack in model.stacks
+        if isinstance(stack, SfamEnsemble)
+        for index in range(len(stack))
     ]
     if not voters:
         return []
@@ -39,7 +42,7 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
     panel, index = voters[member]
     low, high, labels = panel.voters.boxes(index)
     inside = _rows_inside(
-        model.encoder.encode(values), panel.voters.weights[index], stretch(on_progress, 0, 0.5)
+        model.encoder.encode(values), panel.voters.weights[index], subrange(on_progress, 0, 0.5)
     )
     ends = model.encoder.edges[1:-1]
     parts = zip(model.encoder.inputs, np.split(low, ends, 1), np.split(high, ends, 1), strict=True)
@@ -48,7 +51,7 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
         Rule(label, rows, [*filter(None, texts)])
         for label, rows, *texts in zip(
             node_classes(model, panel, labels),
-            counted(inside.tolist(), stretch(on_progress, 0.5, 1)),
+            counted(inside.tolist(), subrange(on_progress, 0.5, 1)),
             *columns,
             strict=True,
         )
@@ -56,7 +59,7 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
     return sorted(found, key=lambda rule: -rule.rows)
 
 
-def node_classes(model: Model, panel: Panel, labels: np.ndarray) -> Iterator[str]:
+def node_classes(model: Model, panel: SfamEnsemble, labels: np.ndarray) -> Iterator[str]:
     """Each node's class; with several targets, a class for each."""
     columns = [
         np.take(target.classes, panel.outcomes[labels, head.columns].argmax(axis=1))
@@ -116,6 +119,6 @@ def _levels(part: CategoryInput, low: np.ndarray, high: np.ndarray) -> str:
         names[-1] = "a rare level"
     if inside.all():
         return ""
-    if inside.sum() > max(MOST_LEVELS, len(inside) / 2):
+    if inside.sum() > max(MAX_LEVELS, len(inside) / 2):
         return f"{part.name} is anything but {' or '.join(np.compress(~inside, names))}"
     return f"{part.name} is {' or '.join(np.compress(inside, names))}"

@@ -8,15 +8,15 @@ import pandas as pd
 
 from tui_nn.analysis.forecast.simulation import simulate
 from tui_nn.model import Model, prediction_columns
-from tui_nn.progress import OnProgress, unwatched
+from tui_nn.progress import OnProgress, no_progress
 from tui_nn.settings import InputError
 from tui_nn.table import Series, Table, read_columns, write_dates
 
-MOST_STEPS = 10_000
+MAX_STEPS = 10_000
 
 
 def forecast(
-    model: Model, steps: int, future: Table | None = None, on_progress: OnProgress = unwatched
+    model: Model, steps: int, future: Table | None = None, on_progress: OnProgress = no_progress
 ) -> pd.DataFrame:
     """The next periods, with each target's forecast and interval. `future` has their other inputs."""
     model = model.predictors[-1]
@@ -45,8 +45,8 @@ def forecastable(series: Series | None, kinds: Iterable[str], steps: int) -> Ser
         raise InputError(
             "Only numbers are forecast. List the target in data.numbers, or use predict for classes."
         )
-    if not 1 <= steps <= MOST_STEPS:
-        raise InputError(f"A forecast takes from 1 to {MOST_STEPS:,} steps, not {steps:,}.")
+    if not 1 <= steps <= MAX_STEPS:
+        raise InputError(f"A forecast takes from 1 to {MAX_STEPS:,} steps, not {steps:,}.")
     return series
 
 

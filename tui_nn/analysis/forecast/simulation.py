@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tui_nn.model import Model, Numbers
+from tui_nn.model import Model, NumberPredictions
 from tui_nn.progress import OnProgress, counted
 from tui_nn.table import NumberTarget, Series
 
@@ -15,7 +15,7 @@ PATHS = 400
 
 def simulate(
     model: Model, series: Series, steps: int, inputs: dict[str, Any], on_progress: OnProgress
-) -> dict[str, Numbers]:
+) -> dict[str, NumberPredictions]:
     """Each target's forecast. `inputs` has the other inputs at each step."""
     coming, lags = _start(model, series, steps)
     blanks, level = len(coming) - steps, model.settings.decision.interval
@@ -25,10 +25,10 @@ def simulate(
         values = {name: column[max(0, step - blanks)] for name, column in inputs.items()}
         for name, columns in lags.items():
             values.update(zip(series.lag_names(name), columns.T, strict=True))
-        estimates = model.estimate(pd.DataFrame(values | {series.name: time}))
+        predictions = model.estimate(pd.DataFrame(values | {series.name: time}))
         for target, summary in zip(model.encoder.targets, found, strict=True):
-            estimate = estimates[target.name]
-            assert isinstance(target, NumberTarget) and isinstance(estimate, Numbers)
+            estimate = predictions[target.name]
+            assert isinstance(target, NumberTarget) and isinstance(estimate, NumberPredictions)
             errors, floor = random.permutation(jolts) * (estimate.high - estimate.low) / 2, _floor(target)
             # A model with no intervals has no errors to draw, and gives no ends.
             ends = np.quantile(estimate.predicted + errors, [0.5 - level / 2, 0.5 + level / 2])
@@ -68,10 +68,10 @@ def _floor(target: NumberTarget) -> float:
     return 0 if target.low >= 0 and not drifts else -np.inf
 
 
-def _widening(predicted: np.ndarray, low: np.ndarray, high: np.ndarray) -> Numbers:
+def _widening(predicted: np.ndarray, low: np.ndarray, high: np.ndarray) -> NumberPredictions:
     """No interval is narrower than an earlier one. One that has reached 0 from above grows upwards."""
     low, high = np.minimum(low, predicted), np.maximum(high, predicted)
     width = np.maximum.accumulate(high - low)
     lower = low - (width - (high - low)) / 2
     lower = np.where(low >= 0, np.maximum(lower, 0), lower)
-    return Numbers(predicted, lower, lower + width)
+    return NumberPredictions(predicted, lower, lower + width)

@@ -8,12 +8,12 @@ import pandas as pd
 
 from tui_nn.analysis.forecast.forecast import forecastable, future_inputs
 from tui_nn.analysis.forecast.simulation import simulate
-from tui_nn.analysis.validation.fold_trainer import Refit
+from tui_nn.analysis.validation.fold_trainer import FoldTrainer
 from tui_nn.settings import InputError, with_values
 from tui_nn.table import Dataset
 
 
-def backtest(dataset: Dataset, refit: Refit, steps: int) -> dict[str, Any]:
+def backtest(dataset: Dataset, refit: FoldTrainer, steps: int) -> dict[str, Any]:
     series = forecastable(dataset.series, dataset.targets.values(), steps)
     rows, table = dataset.timeline, dataset.table
     periods = series.calendar.periods(rows + 1.0 if dataset.time is None else dataset.time.to_numpy()[rows])
@@ -21,21 +21,21 @@ def backtest(dataset: Dataset, refit: Refit, steps: int) -> dict[str, Any]:
     origins = _origins(values.dropna().index.to_numpy(), steps, refit.count, series.season)
     whole = {"split.method": "ordered", "split.test": 0.0, "data.exclude_rows": []}
     settings = with_values(refit.settings, whole | ({} if series.name else {"data.lags": series.lags}))
-    estimates = []
+    predictions = []
     for origin in origins:
         # The model gets a table that ends at the origin, so nothing later can reach it.
         model = refit.fit(table.take(rows[periods <= origin]), settings)
         own = model.encoder.series
         assert own
         inputs, _ = future_inputs(model, own, steps, table.take(rows[periods > origin][:steps]))
-        estimates.append(simulate(model, own, steps, inputs, refit.wait))
+        predictions.append(simulate(model, own, steps, inputs, refit.wait))
     ahead = np.arange(1, steps + 1)
     seasons_back = -(-ahead // series.season) * series.season
     targets = {}
     for name in series.targets:
         actual = _at(values[name], origins[:, None] + ahead)
         parts = {
-            part: np.array([getattr(each[name], part) for each in estimates])
+            part: np.array([getattr(each[name], part) for each in predictions])
             for part in ("predicted", "low", "high")
         }
         forecasts = {

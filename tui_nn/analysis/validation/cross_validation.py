@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from tui_nn.analysis.validation.backtest import backtest
-from tui_nn.analysis.validation.fold_trainer import Refit
-from tui_nn.progress import OnProgress, unwatched
+from tui_nn.analysis.validation.fold_trainer import FoldTrainer
+from tui_nn.progress import OnProgress, no_progress
 from tui_nn.settings import InputError, Settings
 from tui_nn.table import Dataset
 from tui_nn.training import Workers
@@ -21,14 +21,14 @@ def validate(
     folds: int | None = None,
     steps: int | None = None,
     workers: Workers | None = None,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
     """Score the settings on `folds` parts of the labelled rows or, with `steps`, from so many origins."""
     if folds is None:
         folds = FOLDS if steps is None else ORIGINS
     if folds < 2:
         raise InputError(f"Validation needs at least 2 folds, not {folds}.")
-    refit = Refit(dataset, settings, workers, folds, on_progress)
+    refit = FoldTrainer(dataset, settings, workers, folds, on_progress)
     if steps is not None:
         return backtest(dataset, refit, steps)
     reports = [
@@ -36,7 +36,7 @@ def validate(
         for samples in _folds(dataset, settings, folds)
     ]
     return {
-        "method": "forward" if dataset.dealer.in_order else "cross-validation",
+        "method": "forward" if dataset.splitter.in_order else "cross-validation",
         "folds": folds,
         "rows": [report["rows"]["test"] for report in reports],
         "ignored": dataset.ignored,
@@ -49,16 +49,16 @@ def validate(
 
 def _folds(dataset: Dataset, settings: Settings, count: int) -> Iterator[dict[str, np.ndarray]]:
     """Of rows in order, the later half is cut into blocks, each scored after training on all before it."""
-    dealer, split = dataset.dealer, settings.split
+    splitter, split = dataset.splitter, settings.split
     rows = np.sort(np.concatenate([dataset.samples[name] for name in ("train", "validation", "test")]))
-    tests = dealer.held_back(rows, count, 1 / (2 * count if dealer.in_order else count), settings.seed)
+    tests = splitter.held_back(rows, count, 1 / (2 * count if splitter.in_order else count), settings.seed)
     if (tests.sum(axis=0) > 1).any():
         raise InputError(
             f"The rows or groups are too few, or too uneven, for {count} folds. Use fewer (--folds)."
         )
-    left_out = tests.cumsum(axis=0) > 0 if dealer.in_order else tests
+    left_out = tests.cumsum(axis=0) > 0 if splitter.in_order else tests
     for test, out in zip(tests[::-1], left_out[::-1], strict=True):
-        yield dealer.by_shares(rows[~out], 0, split.validation, settings.seed) | {"test": rows[test]}
+        yield splitter.by_shares(rows[~out], 0, split.validation, settings.seed) | {"test": rows[test]}
 
 
 def _summary(targets: list[dict[str, Any]]) -> dict[str, Any]:

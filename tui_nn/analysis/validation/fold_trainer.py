@@ -6,10 +6,10 @@ from tui_nn.model import Model
 from tui_nn.progress import OnProgress
 from tui_nn.settings import Settings, with_values
 from tui_nn.table import Dataset, Table, prepare
-from tui_nn.training import Progress, Training, Workers, fit
+from tui_nn.training import Training, TrainingEvent, Workers, fit
 
 
-class Refit:
+class FoldTrainer:
     def __init__(
         self,
         dataset: Dataset,
@@ -41,7 +41,7 @@ class Refit:
         """For the work between trainings: it counts for nothing, but can be cancelled."""
         self.on_progress(self.done)
 
-    def _tell(self, event: Progress) -> None:
+    def _tell(self, event: TrainingEvent) -> None:
         if event.stage != "search":  # Each stage counts from 0.
             self.done = max(self.done, (self.fitted + (event.done or 0)) / self.count)
         self.on_progress(self.done)

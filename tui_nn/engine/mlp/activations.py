@@ -8,7 +8,7 @@ import numpy as np
 
 # Arrays, because numpy converts a Python number anew on every call.
 ZERO, HALF, ONE = (np.array(value, np.float32) for value in (0, 0.5, 1))
-LEAST_LOGIT = -30  # keeps probabilities above the slow subnormal numbers
+MIN_LOGIT = -30  # keeps probabilities above the slow subnormal numbers
 
 
 @lru_cache(maxsize=32)
@@ -45,26 +45,26 @@ def sigmoid(z: np.ndarray) -> None:
 
 def softmax(z: np.ndarray) -> None:
     z -= z.max(axis=-2, keepdims=True)
-    np.maximum(z, _filled(z.shape[-2:], LEAST_LOGIT), out=z)
+    np.maximum(z, _filled(z.shape[-2:], MIN_LOGIT), out=z)
     np.exp(z, out=z)
     z /= z.sum(axis=-2, keepdims=True)
 
 
 @dataclass(frozen=True)
-class Unit:
+class Activation:
     apply: Callable[[np.ndarray], None]
     # The derivative, from the unit's output. None where the error's gradient is just output − target.
     slope: Callable[[np.ndarray], np.ndarray] | None = None
     linear: bool = False  # for positive inputs, so it keeps a 1, and scaling leaves its slope alone
 
 
-UNITS = {
-    "identity": Unit(identity),
-    "softmax": Unit(softmax),
-    "relu": Unit(relu, lambda a: a > ZERO, linear=True),
-    "elu": Unit(elu, lambda a: np.minimum(a + ONE, _filled(a.shape, 1))),
-    "tanh": Unit(tanh, lambda a: ONE - a * a),
-    "sigmoid": Unit(sigmoid, lambda a: a - a * a),
+ACTIVATIONS = {
+    "identity": Activation(identity),
+    "softmax": Activation(softmax),
+    "relu": Activation(relu, lambda a: a > ZERO, linear=True),
+    "elu": Activation(elu, lambda a: np.minimum(a + ONE, _filled(a.shape, 1))),
+    "tanh": Activation(tanh, lambda a: ONE - a * a),
+    "sigmoid": Activation(sigmoid, lambda a: a - a * a),
 }
 
 

@@ -13,7 +13,7 @@ from tui_nn.records import stored
 
 @stored("Shape")
 @dataclass(frozen=True)
-class Shape:
+class Architecture:
     features: int
     hidden: tuple[int, ...]
     activation: str

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.architecture import Architecture
 
 FREQUENCY = 0.7  # the spread of the cosines' first frequencies
 
@@ -56,7 +56,7 @@ class Embedder:
     """An embedding's buffers for batches of one size. Phases are [members, width, embedded, batch]."""
 
     def __init__(
-        self, embedding: Embedding, shape: Shape, weights: np.ndarray, gradient: np.ndarray, batch: int
+        self, embedding: Embedding, shape: Architecture, weights: np.ndarray, gradient: np.ndarray, batch: int
     ) -> None:
         self.embedding, self.embedded = embedding, np.array(shape.embedded)
         self.scale, self.shift = shape.scale_and_shift(weights)

@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.propagation import Propagation
 from tui_nn.records import stored
 
@@ -19,15 +19,15 @@ SIGNALS = 2**19  # enough work for one call, and still near the cache
 
 @stored("Networks")
 @dataclass(frozen=True)
-class Networks:
-    shape: Shape
+class MlpEnsemble:
+    shape: Architecture
     weights: np.ndarray  # [members, count]
 
     def __len__(self) -> int:
         return len(self.weights)
 
     def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
-        return Networks(self.shape, self.weights[index : index + 1]).outputs(x)[0]
+        return MlpEnsemble(self.shape, self.weights[index : index + 1]).outputs(x)[0]
 
     def outputs(self, x: np.ndarray) -> np.ndarray:
         """[rows, features] to [members, rows, outputs], with the rows side by side in memory."""

@@ -8,7 +8,7 @@ import numpy as np
 from tui_nn.engine.mlp.objective import Objective
 from tui_nn.engine.mlp.optimizers import Optimizer
 
-MOST_TRIALS = 30
+MAX_TRIALS = 30
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Trying(Optimizer):
         """Move each active member, and `here` with it, one accepted step. Returns those that found none."""
         self.survey(objective, here, t)
         pending = active.copy()
-        for _ in range(MOST_TRIALS):
+        for _ in range(MAX_TRIALS):
             step = self.propose(here, rate).astype(np.float32)
             there = Point(*objective.error_and_gradient(self.weights + step))
             kept = pending & (there.error < here.error)
@@ -115,7 +115,7 @@ class LevenbergMarquardt(Trying):
     USES = ("rate",)
     MEMORY: ClassVar = {}
     SCALARS: ClassVar = {"gain": 1}
-    MOST_WEIGHTS = 1500
+    MAX_WEIGHTS = 1500
 
     def survey(self, objective: Objective, here: Point, t: int) -> None:
         self.curvature = np.nan_to_num(objective.curvature(self.weights))

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tui_nn.engine.data import Rows
-from tui_nn.engine.mlp.ensemble import Networks
+from tui_nn.engine.data import EncodedData
+from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.engine.mlp.learners import FullBatch, MiniBatches, first_memory
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.rounds import Group, Learner, stream
-from tui_nn.engine.stopping import TRAINING, Rules, Watch
+from tui_nn.engine.stopping import TRAINING, EarlyStopping, Rules
 from tui_nn.records import stored
 
 JOG = 0.1  # the noise, as a share of the weights' spread
@@ -18,13 +18,13 @@ NEARLY_BEST = 1.15
 EDGE_SAMPLE = 4096  # rows that place an embedding's bins
 
 
-@stored("NetworkGroup")
+@stored("NetworkGroup", early_stopping="watch", rate_scale="caution")
 @dataclass(kw_only=True)
 class NetworkGroup(Group):
     recipe: Recipe
     weights: np.ndarray  # [members, count]
     memory: dict[str, np.ndarray]  # the optimizer's
-    caution: np.ndarray  # [members, 1]: the share of the rate that a member uses, cut when it diverges
+    rate_scale: np.ndarray  # [members, 1]: the share of the rate that a member uses, cut when it diverges
     running: np.ndarray  # [members]: the summed error of this pass's batches
     # The weights when last judged, and at the lowest watched error (ASNN's S1). Where both errors are
     # exact, also those at the lowest sum of the two (S2) and at the lowest training error (S3).
@@ -33,57 +33,59 @@ class NetworkGroup(Group):
     order: tuple[int, np.ndarray] | None = field(default=None, init=False)
 
     @classmethod
-    def start(cls, recipe: Recipe, members: list[int], seed: int, rules: Rules, rows: Rows) -> "NetworkGroup":
+    def start(
+        cls, recipe: Recipe, members: list[int], seed: int, rules: Rules, rows: EncodedData
+    ) -> "NetworkGroup":
         weights = np.stack([_drawn(recipe, member, seed, rows) for member in members])
-        both_exact = rows.most_checked and (recipe.batch is None or TRAINING in rules.watched)
+        both_exact = rows.max_validation_rows and (recipe.batch is None or TRAINING in rules.watched)
         return cls(
             members=members,
             seed=seed,
-            watch=Watch.start(rules, len(members), _null_error(recipe, rows)),
-            steps_per_pass=-(-rows.most_learned // recipe.batch) if recipe.batch else 1,
+            early_stopping=EarlyStopping.start(rules, len(members), _null_error(recipe, rows)),
+            steps_per_pass=-(-rows.max_train_rows // recipe.batch) if recipe.batch else 1,
             settled=np.zeros(len(members), bool),
             recipe=recipe,
             weights=weights,
             memory=first_memory(recipe, len(members)),
-            caution=np.ones((len(members), 1), np.float32),
+            rate_scale=np.ones((len(members), 1), np.float32),
             running=np.zeros(len(members)),
             saved={name: weights.copy() for name in ["last", "best", *(["S2", "S3"] if both_exact else [])]},
             lowest_sum=np.full(len(members), np.inf),
         )
 
-    def learner(self, rows: Rows) -> Learner:
+    def learner(self, rows: EncodedData) -> Learner:
         return MiniBatches(self, rows) if self.recipe.batch else FullBatch(self, rows)
 
-    def kept(self, name: str | None = None) -> Networks:
+    def kept(self, name: str | None = None) -> MlpEnsemble:
         saved = self.saved
         weights = saved[name] if name else np.where(self._keeps_last()[:, None], saved["last"], saved["best"])
-        return Networks(self.recipe.shape, weights)
+        return MlpEnsemble(self.recipe.shape, weights)
 
     def kept_errors(self) -> np.ndarray:
-        return np.where(self._keeps_last(), self.watch.errors, self.watch.lowest)
+        return np.where(self._keeps_last(), self.early_stopping.errors, self.early_stopping.lowest)
 
     def kept_epochs(self) -> np.ndarray:
-        watch = self.watch
+        watch = self.early_stopping
         return np.where(self._keeps_last(), watch.epochs, watch.lowest_at[watch.rules.watched[-1]])
 
     def _keeps_last(self) -> np.ndarray:
-        recipe, watch, watched = self.recipe, self.watch, self.watch.rules.watched[-1]
+        recipe, watch, watched = self.recipe, self.early_stopping, self.early_stopping.rules.watched[-1]
         if (recipe.keep, recipe.schedule) != ("auto", "decay"):
             return np.full(len(self.members), recipe.keep == "last")
         nearly_best = watch.errors[watched] < NEARLY_BEST * watch.lowest[watched]
         return nearly_best & (watch.epochs >= recipe.schedule_epochs)
 
-    def inherit(self, stack: Networks) -> None:
+    def inherit(self, stack: MlpEnsemble) -> None:
         for weights in (self.weights, *self.saved.values()):
             weights[: len(stack)] = stack.weights
 
     def note(self, errors: np.ndarray) -> None:
-        active = self.watch.active
-        improved = self.watch.record(errors, self.epoch)
-        total = self.watch.errors.sum(axis=0)
+        active = self.early_stopping.active
+        improved = self.early_stopping.record(errors, self.epoch)
+        total = self.early_stopping.errors.sum(axis=0)
         reached = {
             "last": active,
-            "best": improved[self.watch.rules.watched[-1]],
+            "best": improved[self.early_stopping.rules.watched[-1]],
             "S2": total < self.lowest_sum,
             "S3": improved[TRAINING],
         }
@@ -99,7 +101,7 @@ class NetworkGroup(Group):
 
     def recover(self, diverged: np.ndarray) -> None:
         self.revert(diverged)
-        self.caution[diverged] /= 4
+        self.rate_scale[diverged] /= 4
         self.log += [
             f"Member {member + 1} diverged in epoch {self.epoch}, and restarts from its best at a lower rate."
             for member in np.array(self.members)[diverged]
@@ -107,15 +109,18 @@ class NetworkGroup(Group):
 
     def steer(self, changes: dict[str, float]) -> None:
         if "rate" in changes:
-            self.recipe, self.caution = replace(self.recipe, rate=changes["rate"]), np.ones_like(self.caution)
+            self.recipe, self.rate_scale = (
+                replace(self.recipe, rate=changes["rate"]),
+                np.ones_like(self.rate_scale),
+            )
         if "momentum" in changes:
             self.recipe = replace(self.recipe, momentum=changes["momentum"])
         if "verify_rate" in changes:
-            self.watch.rules = replace(self.watch.rules, every=int(changes["verify_rate"]))
+            self.early_stopping.rules = replace(self.early_stopping.rules, every=int(changes["verify_rate"]))
 
     def limit_epochs(self, epochs: int) -> None:
         """Stop at this epoch. A decaying rate then reaches zero there."""
-        self.watch.set_limit("max_epochs", epochs)
+        self.early_stopping.set_limit("max_epochs", epochs)
         if self.recipe.schedule == "decay":
             self.recipe = replace(self.recipe, schedule_epochs=epochs)
 
@@ -126,13 +131,13 @@ class NetworkGroup(Group):
                 layer += random.normal(0, JOG * layer.std(), layer.shape)
 
 
-def _drawn(recipe: Recipe, member: int, seed: int, rows: Rows) -> np.ndarray:
+def _drawn(recipe: Recipe, member: int, seed: int, rows: EncodedData) -> np.ndarray:
     random = stream(seed, "weights", member)
-    own = np.flatnonzero(rows.learned[member]) if recipe.shape.embedded else np.arange(0)
+    own = np.flatnonzero(rows.train_mask[member]) if recipe.shape.embedded else np.arange(0)
     return recipe.first_weights(rows.x[random.permutation(own)[:EDGE_SAMPLE]], random)
 
 
-def _null_error(recipe: Recipe, rows: Rows) -> float:
+def _null_error(recipe: Recipe, rows: EncodedData) -> float:
     """The error of predicting each target's mean, or its class shares."""
     targets, weights = rows.targets[:, rows.trained], rows.weights[rows.trained]
     mean = np.average(targets, axis=1, weights=weights, keepdims=True)

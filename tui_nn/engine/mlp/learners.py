@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tui_nn.engine.data import Rows
+from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp import full_batch, optimizers
 from tui_nn.engine.mlp.full_batch import Point, Trying
 from tui_nn.engine.mlp.objective import Objective, gather, in_batches
-from tui_nn.engine.mlp.optimizers import Memory, Optimizer
+from tui_nn.engine.mlp.optimizers import Optimizer, OptimizerState
 from tui_nn.engine.mlp.propagation import Propagation
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.mlp.relevance import Relevance, first_gains
@@ -38,7 +38,7 @@ def optimizer_for(name: str, batch: int | None) -> type[Optimizer]:
     return full_batch.BatchMomentum if (name, batch) == ("momentum", None) else OPTIMIZERS[name]
 
 
-def first_memory(recipe: Recipe, members: int) -> Memory:
+def first_memory(recipe: Recipe, members: int) -> OptimizerState:
     kind = optimizer_for(recipe.optimizer, recipe.batch)
     memory = {
         name: np.full((members, recipe.shape.count), value, np.float32) for name, value in kind.MEMORY.items()
@@ -49,7 +49,7 @@ def first_memory(recipe: Recipe, members: int) -> Memory:
 
 
 class NetworkLearner:
-    def __init__(self, group: "NetworkGroup", rows: Rows) -> None:
+    def __init__(self, group: "NetworkGroup", rows: EncodedData) -> None:
         self.group, self.rows, self.recipe = group, rows, group.recipe
         kind = optimizer_for(self.recipe.optimizer, self.recipe.batch)
         self.optimizer = kind(self.recipe, group.weights, group.memory)
@@ -60,15 +60,17 @@ class NetworkLearner:
 
     @cached_property
     def validation(self) -> Objective:
-        samples = [np.flatnonzero(self.rows.checked[member]) for member in self.group.members]
-        return Objective(self.recipe.shape, self.rows, self.rows.padded(samples, self.rows.most_checked))
+        samples = [np.flatnonzero(self.rows.validation_mask[member]) for member in self.group.members]
+        return Objective(
+            self.recipe.shape, self.rows, self.rows.padded(samples, self.rows.max_validation_rows)
+        )
 
     def training_error(self) -> np.ndarray:
         raise NotImplementedError
 
     def measure(self) -> np.ndarray:
         group, errors = self.group, self._errors()
-        sane = (errors[TRAINING] < DIVERGED * max(group.watch.null_error, 1)) & (
+        sane = (errors[TRAINING] < DIVERGED * max(group.early_stopping.null_error, 1)) & (
             np.abs(group.weights).max(axis=1) < LARGEST_WEIGHT
         )
         if not sane.all():
@@ -85,21 +87,21 @@ class NetworkLearner:
     def _errors(self) -> np.ndarray:
         errors = np.full((2, len(self.group.members)), np.nan)
         errors[TRAINING] = self.training_error()
-        if self.rows.most_checked:
+        if self.rows.max_validation_rows:
             errors[VALIDATION] = self.validation.error(self.group.weights)
         return errors
 
 
 class FullBatch(NetworkLearner):
-    def __init__(self, group: "NetworkGroup", rows: Rows) -> None:
+    def __init__(self, group: "NetworkGroup", rows: EncodedData) -> None:
         super().__init__(group, rows)
         self.here = self._evaluated()
 
     def learn(self, steps: int) -> None:
         group, t = self.group, self.group.epoch + 1
-        rate = group.caution * self.recipe.rate
+        rate = group.rate_scale * self.recipe.rate
         if isinstance(self.optimizer, Trying):
-            stuck = self.optimizer.descend(self.training, self.here, rate, t, group.watch.active)
+            stuck = self.optimizer.descend(self.training, self.here, rate, t, group.early_stopping.active)
             group.settled |= stuck
         else:
             self.optimizer.update(self.here.gradient, rate, t)
@@ -118,7 +120,7 @@ class FullBatch(NetworkLearner):
 
 
 class MiniBatches(NetworkLearner):
-    def __init__(self, group: "NetworkGroup", rows: Rows) -> None:
+    def __init__(self, group: "NetworkGroup", rows: EncodedData) -> None:
         super().__init__(group, rows)
         self.batch = self.recipe.batch or 1
         self.propagation = Propagation(self.recipe.shape, group.weights, self.batch)
@@ -139,7 +141,7 @@ class MiniBatches(NetworkLearner):
 
     def training_error(self) -> np.ndarray:
         """The running mean of the batches, unless something acts on the error: that takes another pass."""
-        group, rules = self.group, self.group.watch.rules
+        group, rules = self.group, self.group.early_stopping.rules
         acted_on = self.recipe.keep != "last" or rules.limits.keys() - {"max_epochs", "max_minutes"}
         if (TRAINING in rules.watched and acted_on) or not group.epoch + group.step:
             return self.training.error(group.weights)
@@ -150,9 +152,9 @@ class MiniBatches(NetworkLearner):
         places = self._order()[steps[0] * self.batch : (steps[-1] + 1) * self.batch]
         picked = in_batches(self.rows, group.own_rows(self.rows).take(places, axis=1), self.batch)
         inputs, targets, shares = gather(self.rows, picked)
-        shares /= np.minimum(self.rows.most_learned - steps * self.batch, self.batch)[:, None, None, None]
+        shares /= np.minimum(self.rows.max_train_rows - steps * self.batch, self.batch)[:, None, None, None]
         rates = self.recipe.rates(group.epoch + (steps + 0.5) / group.steps_per_pass)
-        rates = (rates[:, None, None] * group.caution).astype(np.float32)
+        rates = (rates[:, None, None] * group.rate_scale).astype(np.float32)
         outputs = np.empty(targets.shape, np.float32)
         t = group.epoch * group.steps_per_pass + int(steps[0])
         for x, y, share, output, rate in zip(inputs, targets, shares, outputs, rates, strict=True):
@@ -168,7 +170,7 @@ class MiniBatches(NetworkLearner):
         if not group.order or group.order[0] != group.epoch:
             group.order = (
                 group.epoch,
-                stream(group.seed, "pass", group.epoch).permutation(self.rows.most_learned),
+                stream(group.seed, "pass", group.epoch).permutation(self.rows.max_train_rows),
             )
         return group.order[1]
 

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_nn.engine.data import Rows
-from tui_nn.engine.mlp.activations import UNITS
-from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.data import EncodedData
+from tui_nn.engine.mlp.activations import ACTIVATIONS
+from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.propagation import Propagation
 
 UNITS_PER_BLOCK = 2**15  # a block's rows times its widest layer, to stay in the cache; inputs just stream
 
 
-def gather(rows: Rows, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def gather(rows: EncodedData, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Inputs, targets and weights, each [batches, members, ..., batch], of [batches, members, batch]."""
     return (
         rows.inputs.take(picked, axis=0).mT,
@@ -22,18 +22,18 @@ def gather(rows: Rows, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
     )
 
 
-def in_batches(rows: Rows, samples: np.ndarray, batch: int) -> np.ndarray:
+def in_batches(rows: EncodedData, samples: np.ndarray, batch: int) -> np.ndarray:
     """[members, rows] to [batches, members, batch], padded with the blank row."""
     members, length = samples.shape
     if length % batch:
         samples = np.concatenate(
-            [samples, np.full((members, -length % batch), rows.blank, samples.dtype)], axis=1
+            [samples, np.full((members, -length % batch), rows.row_count, samples.dtype)], axis=1
         )
     return samples.reshape(members, -1, batch).swapaxes(0, 1)
 
 
 class Objective:
-    def __init__(self, shape: Shape, rows: Rows, samples: np.ndarray) -> None:
+    def __init__(self, shape: Architecture, rows: EncodedData, samples: np.ndarray) -> None:
         members, length = samples.shape
         widest = max(*shape.sizes[1:], shape.sizes[0] - shape.features, shape.features // 16)
         blocks = -(-length // max(128, UNITS_PER_BLOCK // widest))
@@ -82,7 +82,7 @@ class Objective:
         for head, unit in zip(self.shape.heads, self.shape.output_units, strict=True):
             for column in range(head.start, head.stop):
                 delta, output = np.zeros_like(self.outputs), self.outputs[:, column : column + 1]
-                slope = UNITS[unit].slope
+                slope = ACTIVATIONS[unit].slope
                 delta[:, column : column + 1] = slope(output) if slope else 1
                 if unit == "softmax":
                     delta[:, head.columns] -= self.outputs[:, head.columns]

@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_nn.engine.mlp.recipe import Recipe
 
-Memory = dict[str, np.ndarray]
+OptimizerState = dict[str, np.ndarray]
 
 
 class Optimizer:
@@ -17,7 +17,7 @@ class Optimizer:
     MINI_BATCHES: ClassVar[bool] = False
     USES: ClassVar[tuple[str, ...]] = ("rate", "momentum")  # of the recipe's values that a user can steer
 
-    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: Memory) -> None:
+    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: OptimizerState) -> None:
         self.recipe, self.weights, self.memory = recipe, weights, memory
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
@@ -46,7 +46,7 @@ class Adam(Optimizer):
     MINI_BATCHES = True
     BETA2, EPSILON = 0.999, 1e-8
 
-    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: Memory) -> None:
+    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: OptimizerState) -> None:
         super().__init__(recipe, weights, memory)
         constants = recipe.momentum, self.BETA2, self.EPSILON / (1 - self.BETA2) ** 0.5
         self.beta1, self.beta2, self.epsilon = (np.array(value, np.float32) for value in constants)
@@ -90,7 +90,7 @@ class Muon(Adam):
     # A Newton-Schulz step is x ← (A + B G + C G²) x, with G = xxᵀ.
     A, B, C = 3.4445, -4.7750, 2.0315
 
-    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: Memory) -> None:
+    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: OptimizerState) -> None:
         super().__init__(recipe, weights, memory)
         split = [0, *recipe.shape.ends][-2]
         self.hidden, self.rest = np.s_[:, :split], np.s_[:, split:]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tui_nn.engine.mlp.activations import UNITS
-from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.activations import ACTIVATIONS
+from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.embedding import EMBEDDINGS, Embedder
 
 
@@ -28,15 +28,15 @@ class Hidden:
 class Propagation:
     """Buffers for batches of one size, on weights that others change in place."""
 
-    def __init__(self, shape: Shape, weights: np.ndarray, batch: int) -> None:
+    def __init__(self, shape: Architecture, weights: np.ndarray, batch: int) -> None:
         self.gradient = np.zeros_like(weights)
         layers, gradients = shape.layers(weights), shape.layers(self.gradient)
         self.hidden = [Hidden(*parts, batch) for parts in zip(layers, layers[1:], gradients, strict=False)]
         self.first, self.last, self.last_gradient = layers[0], layers[-1], gradients[-1]
         self.delta = np.empty((len(weights), shape.sizes[-1], batch), weights.dtype)
-        self.unit = UNITS[shape.activation]
+        self.unit = ACTIVATIONS[shape.activation]
         self.heads = [
-            (np.s_[:, head.columns], UNITS[unit])
+            (np.s_[:, head.columns], ACTIVATIONS[unit])
             for head, unit in zip(shape.heads, shape.output_units, strict=True)
             if unit != "identity"
         ]

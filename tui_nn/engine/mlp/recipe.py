@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.embedding import EMBEDDINGS
 from tui_nn.records import stored
 
@@ -14,7 +14,7 @@ WARM_UP = 0.05  # share of the decay schedule
 @stored("Recipe")
 @dataclass(frozen=True)
 class Recipe:
-    shape: Shape
+    shape: Architecture
     optimizer: str
     batch: int | None  # None is the full batch
     rate: float

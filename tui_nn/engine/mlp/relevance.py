@@ -7,14 +7,14 @@ network has no trace of this, and no pass over the rows is added.
 
 import numpy as np
 
-from tui_nn.engine.mlp.optimizers import Memory, Optimizer
+from tui_nn.engine.mlp.optimizers import Optimizer, OptimizerState
 from tui_nn.engine.mlp.recipe import Recipe
 
 BETA1, BETA2 = 0.9, 0.99
-LEAST_GAIN = 0.02  # so that a faded input can come back
+MIN_GAIN = 0.02  # so that a faded input can come back
 
 
-def first_gains(recipe: Recipe, members: int) -> Memory:
+def first_gains(recipe: Recipe, members: int) -> OptimizerState:
     zeros = np.zeros((members, 1, recipe.shape.sizes[0]), np.float32)
     return {"relevance": zeros + 1, "pull": zeros, "pull_size": zeros[:, :, :1].copy()}
 
@@ -39,7 +39,7 @@ class Relevance:
         size += (1 - BETA2) * (np.square(g).mean(axis=2, keepdims=True) - size)
         step = pull / (1 - BETA1**t) / (np.sqrt(size / (1 - BETA2**t)) + 1e-10)
         gains -= rate[:, :, None] * self.recipe.relevance * (step + self.recipe.fading * gains)
-        np.maximum(gains, LEAST_GAIN, out=gains)
+        np.maximum(gains, MIN_GAIN, out=gains)
         layer *= gains
 
     def _first_layer(self, values: np.ndarray) -> np.ndarray:

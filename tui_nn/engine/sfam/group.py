@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tui_nn.engine.data import Rows
+from tui_nn.engine.data import EncodedData
 from tui_nn.engine.rounds import Group
 from tui_nn.engine.sfam.voters import Voters
-from tui_nn.engine.stopping import TRAINING, VALIDATION, Rules, Watch
+from tui_nn.engine.stopping import TRAINING, VALIDATION, EarlyStopping, Rules
 from tui_nn.records import stored
 from tui_nn.settings import Sfam
 
 
 @stored("Panel")
 @dataclass(frozen=True)
-class Panel:
+class SfamEnsemble:
     """Trained voters. A node's label is a line of `outcomes`, which holds a class for every target."""
 
     voters: Voters
@@ -31,10 +31,10 @@ class Panel:
         return self.outcomes[self.voters.classify_rows(index, x)]
 
 
-@stored("VoterGroup")
+@stored("VoterGroup", early_stopping="watch")
 @dataclass(kw_only=True)
 class VoterGroup(Group):
-    panel: Panel
+    panel: SfamEnsemble
     best: Voters  # each voter at its lowest watched error
     shuffle: bool
     missed: np.ndarray  # [members]: rows of this cycle that were wrong when shown
@@ -45,18 +45,18 @@ class VoterGroup(Group):
 
     @classmethod
     def start(
-        cls, voters: Voters, sfam: Sfam, members: list[int], seed: int, rules: Rules, rows: Rows
+        cls, voters: Voters, sfam: Sfam, members: list[int], seed: int, rules: Rules, rows: EncodedData
     ) -> "VoterGroup":
         commonest = np.bincount(rows.labels[rows.trained]).max() / len(rows.trained)
         return cls(
             members=members,
             seed=seed,
-            watch=Watch.start(rules, len(members), 1 - commonest),
-            steps_per_pass=rows.most_learned
+            early_stopping=EarlyStopping.start(rules, len(members), 1 - commonest),
+            steps_per_pass=rows.max_train_rows
             if sfam.max_rows == "off"
-            else min(rows.most_learned, sfam.max_rows),
+            else min(rows.max_train_rows, sfam.max_rows),
             settled=np.zeros(len(members), bool),
-            panel=Panel(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
+            panel=SfamEnsemble(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
             best=deepcopy(voters),
             shuffle=sfam.shuffle,
             missed=np.zeros(len(members), int),
@@ -64,23 +64,23 @@ class VoterGroup(Group):
             most_nodes=np.inf if sfam.max_nodes == "off" else sfam.max_nodes,
         )
 
-    def learner(self, rows: Rows) -> "Cycles":
+    def learner(self, rows: EncodedData) -> "Cycles":
         return Cycles(self, rows)
 
-    def kept(self) -> Panel:
+    def kept(self) -> SfamEnsemble:
         return self.panel
 
-    def inherit(self, stack: Panel) -> None:
+    def inherit(self, stack: SfamEnsemble) -> None:
         self.panel = deepcopy(stack)
 
     def note(self, errors: np.ndarray) -> None:
-        improved = self.watch.record(errors, self.epoch)[self.watch.rules.watched[-1]]
+        improved = self.early_stopping.record(errors, self.epoch)[self.early_stopping.rules.watched[-1]]
         _copy(self.panel.voters, self.best, improved)
 
     def judge(self, errors: np.ndarray, settled: np.ndarray, seconds: float) -> None:
         full = self.nodes() >= self.most_nodes
         super().judge(errors, settled & ~full, seconds)
-        self.watch.stop(full, "max_nodes")
+        self.early_stopping.stop(full, "max_nodes")
 
     def revert(self, members: np.ndarray) -> None:
         _copy(self.best, self.panel.voters, members)
@@ -99,7 +99,7 @@ def _copy(source: Voters, to: Voters, members: np.ndarray) -> None:
 
 
 class Cycles:
-    def __init__(self, group: VoterGroup, rows: Rows) -> None:
+    def __init__(self, group: VoterGroup, rows: EncodedData) -> None:
         self.group, self.rows, self.voters = group, rows, group.panel.voters
 
     def learn(self, steps: int) -> None:
@@ -108,8 +108,8 @@ class Cycles:
             group.missed[:] = group.changed[:] = group.unshown[:] = 0
         parts = group.own_rows(rows)[:, group.step : group.step + steps]
         order = [
-            part[(part != rows.blank) & active]
-            for part, active in zip(parts, group.watch.active, strict=True)
+            part[(part != rows.row_count) & active]
+            for part, active in zip(parts, group.early_stopping.active, strict=True)
         ]
         # A row adds at most one node, so a voter is shown no more rows at once than it has room for.
         while (shown := np.clip(group.most_nodes - group.nodes(), 0, [*map(len, order)]).astype(int)).any():
@@ -125,10 +125,10 @@ class Cycles:
         """Shares of rows missed."""
         group, rows = self.group, self.rows
         errors = np.full((2, len(group.members)), np.nan)
-        due = np.minimum(group.step or group.steps_per_pass, rows.learned[group.members].sum(axis=1))
+        due = np.minimum(group.step or group.steps_per_pass, rows.train_mask[group.members].sum(axis=1))
         errors[TRAINING] = group.missed / (due - group.unshown)
-        for index in np.flatnonzero(group.watch.active).tolist() if rows.most_checked else ():
-            checked = rows.checked[group.members[index]]
+        for index in np.flatnonzero(group.early_stopping.active).tolist() if rows.max_validation_rows else ():
+            checked = rows.validation_mask[group.members[index]]
             errors[VALIDATION, index] = np.mean(
                 self.voters.classify_rows(index, rows.x[checked]) != rows.labels[checked]
             )

@@ -7,12 +7,12 @@ from tui_nn.exporting.onnx.encoding import Columns, encode
 from tui_nn.exporting.onnx.graph import Graph
 from tui_nn.exporting.onnx.members import outputs
 from tui_nn.model import Model
-from tui_nn.progress import OnProgress, counted, in_turn, stretch
+from tui_nn.progress import OnProgress, counted, in_turn, subrange
 from tui_nn.settings import InputError
 
 OPSETS = {"": 18, "ai.onnx.ml": 3}
 IR_VERSION = 8
-MOST_BYTES = 2**31 - 2**20  # Protocol buffers end at 2 GB.
+MAX_BYTES = 2**31 - 2**20  # Protocol buffers end at 2 GB.
 INSTEAD = "or export a .tuinn file"
 
 
@@ -28,7 +28,7 @@ def to_onnx(model: Model, on_progress: OnProgress) -> ModelProto:
     predictions = _by_subject(columns, model, *found) if len(found) > 1 else found[0]
     for name, (tensor, kind) in predictions.items():
         graph.output(name, tensor, kind)
-    if graph.size > MOST_BYTES:
+    if graph.size > MAX_BYTES:
         raise InputError(
             f"An ONNX file holds 2 GB, and this model is larger. Lower ensemble.members, {INSTEAD}."
         )
@@ -40,8 +40,8 @@ def to_onnx(model: Model, on_progress: OnProgress) -> ModelProto:
 
 def _predictions(columns: Columns, model: Model, on_progress: OnProgress) -> Outputs:
     graph = columns.graph
-    x = encode(columns, model.encoder, stretch(on_progress, 0, 0.5))
-    stacks = [outputs(graph, stack, x) for stack in counted(model.stacks, stretch(on_progress, 0.5, 1))]
+    x = encode(columns, model.encoder, subrange(on_progress, 0, 0.5))
+    stacks = [outputs(graph, stack, x) for stack in counted(model.stacks, subrange(on_progress, 0.5, 1))]
     return combine(columns, model, x, graph.op("Concat", *stacks, axis=0))
 
 

@@ -6,7 +6,7 @@ from tui_nn.engine.voting import SIGNIFICANCE, sign_test
 from tui_nn.exporting.onnx.encoding import Columns
 from tui_nn.exporting.onnx.graph import DOUBLE, STRING, WHOLE, Graph, Tensor
 from tui_nn.model import Model
-from tui_nn.model.combiner import LEAST_PROBABILITY, heads
+from tui_nn.model.combiner import MIN_PROBABILITY, heads
 from tui_nn.model.extrapolation import Overshoot, UnseenLevel
 from tui_nn.model.intervals import Intervals
 from tui_nn.model.predictions import UNDETERMINED
@@ -77,14 +77,22 @@ def _margin(columns: Columns, margin: Overshoot | UnseenLevel) -> Tensor:
 
 
 def _reach(graph: Graph, intervals: Intervals, x: Tensor, predicted: Tensor) -> Tensor:
-    op, clues = graph.op, intervals.clues
+    op, scale_features = graph.op, intervals.scale_features
     ramps = graph.clip(
-        op("Div", op("Sub", graph.column(predicted), clues.knots[:-1]), np.diff(clues.knots)), 0.0, 1.0
+        op(
+            "Div",
+            op("Sub", graph.column(predicted), scale_features.knots[:-1]),
+            np.diff(scale_features.knots),
+        ),
+        0.0,
+        1.0,
     )
     chosen = graph.clip(
-        graph.cast(op("Gather", x, clues.inputs, axis=1), DOUBLE), clues.least, clues.greatest
+        graph.cast(op("Gather", x, scale_features.inputs, axis=1), DOUBLE),
+        scale_features.least,
+        scale_features.greatest,
     )
-    chosen = op("Div", op("Sub", chosen, clues.middle), clues.spans)
+    chosen = op("Div", op("Sub", chosen, scale_features.middle), scale_features.spans)
     terms = op("Mul", op("Concat", ramps, chosen, op("Abs", chosen), axis=1), intervals.slopes)
     root = op("Max", op("Add", graph.total(terms, 1), intervals.intercept), intervals.floor)
     return op("Mul", op("Mul", root, root), intervals.quantile)
@@ -92,7 +100,7 @@ def _reach(graph: Graph, intervals: Intervals, x: Tensor, predicted: Tensor) -> 
 
 def _classes(graph: Graph, model: Model, target: ClassTarget, outputs: Tensor, mean: Tensor) -> Outputs:
     op, combiner = graph.op, model.combiner
-    shares = op("Pow", op("Max", mean, LEAST_PROBABILITY), combiner.calibration.get(target.name, 1.0))
+    shares = op("Pow", op("Max", mean, MIN_PROBABILITY), combiner.calibration.get(target.name, 1.0))
     chances = op("Div", shares, graph.column(graph.total(shares, 1)))
     votes, mv, mv95 = _vote(graph, outputs, model.members, target.width)
     support = chances if combiner.decision == "mean" else op("Add", votes, op("Mul", chances, 1e-6))

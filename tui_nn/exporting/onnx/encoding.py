@@ -11,7 +11,7 @@ from tui_nn.progress import OnProgress, counted
 from tui_nn.settings import InputError
 from tui_nn.table import BLANKS, CategoryInput, Encoder, NumberInput, Reading
 
-MOST_CODES = 10_000
+MAX_CODES = 10_000
 
 
 class Columns:
@@ -122,7 +122,7 @@ def _spellings(part: CategoryInput, reading: Reading) -> list[str]:
     }
     # A missing code is a blank, which differs from an unseen level only where training had blanks.
     for low, high in reading.spans if "" in part.levels and not reading.codes_are_levels else ():
-        if high - low > MOST_CODES:
+        if high - low > MAX_CODES:
             raise InputError(
                 f"ONNX cannot carry the missing codes {low:g}..{high:g} of the category {part.name!r}. "
                 "List the codes in data.missing_codes, or export a .tuinn file."

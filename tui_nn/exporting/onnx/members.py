@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from onnx import GraphProto, helper
 
-from tui_nn.engine.mlp.ensemble import Networks
-from tui_nn.engine.sfam.group import Panel
+from tui_nn.engine.mlp.ensemble import MlpEnsemble
+from tui_nn.engine.sfam.group import SfamEnsemble
 from tui_nn.engine.sfam.overlap import grid
 from tui_nn.exporting.onnx.graph import DOUBLE, Graph, Tensor
 
@@ -24,11 +24,11 @@ WAVES: dict[str, Callable[[Graph, Tensor], Tensor]] = {
 }
 
 
-def outputs(graph: Graph, stack: Networks | Panel, x: Tensor) -> Tensor:
-    return _networks(graph, stack, x) if isinstance(stack, Networks) else _voters(graph, stack, x)
+def outputs(graph: Graph, stack: MlpEnsemble | SfamEnsemble, x: Tensor) -> Tensor:
+    return _networks(graph, stack, x) if isinstance(stack, MlpEnsemble) else _voters(graph, stack, x)
 
 
-def _networks(graph: Graph, stack: Networks, x: Tensor) -> Tensor:
+def _networks(graph: Graph, stack: MlpEnsemble, x: Tensor) -> Tensor:
     op, shape = graph.op, stack.shape
     first, *others = (layer.mT for layer in shape.layers(stack.weights))  # [members, inputs + 1, units]
     z = op("Add", op("MatMul", x, first[:, -shape.features - 1 : -1]), first[:, -1:])
@@ -45,7 +45,7 @@ def _networks(graph: Graph, stack: Networks, x: Tensor) -> Tensor:
     )
 
 
-def _voters(graph: Graph, panel: Panel, x: Tensor) -> Tensor:
+def _voters(graph: Graph, panel: SfamEnsemble, x: Tensor) -> Tensor:
     op, voters = graph.op, panel.voters
     kind = helper.np_dtype_to_tensor_dtype(voters.weights[0].dtype)
     steps = np.float32(grid(len(voters.weights[0]) // 2))

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tui_nn.atomic import whole_file
-from tui_nn.progress import OnProgress, counted, unwatched
+from tui_nn.atomic import atomic_write
+from tui_nn.progress import OnProgress, counted, no_progress
 from tui_nn.records import RECORDS, record_of
 from tui_nn.settings import InputError, Settings, from_values, values_of
 from tui_nn.settings.choices import resolve_old
@@ -41,10 +41,10 @@ DAMAGE = (
 T = TypeVar("T")
 
 
-def save(root: object, path: Path, on_progress: OnProgress = unwatched) -> None:
+def save(root: object, path: Path, on_progress: OnProgress = no_progress) -> None:
     arrays: list[np.ndarray] = []
     document = json.dumps({"format": FORMAT, "root": _packed(root, arrays)}, allow_nan=False)
-    with whole_file(path) as partial, zipfile.ZipFile(partial, "w") as archive:
+    with atomic_write(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         # A bare ZipInfo has a fixed date, so that equal contents give equal bytes.
         archive.writestr(zipfile.ZipInfo(DOCUMENT), document)
         for index, array in enumerate(counted(arrays, on_progress)):

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from tui_nn.engine.mlp.ensemble import Networks
-from tui_nn.engine.sfam.group import Panel
+from tui_nn.engine.mlp.ensemble import MlpEnsemble
+from tui_nn.engine.sfam.group import SfamEnsemble
 from tui_nn.model.model import Model
-from tui_nn.model.predictions import Numbers
-from tui_nn.progress import unwatched
+from tui_nn.model.predictions import NumberPredictions
+from tui_nn.progress import no_progress
 from tui_nn.table import Series, Table
 
 REPORT_SECTIONS = ("rows", "inputs", "ignored", "training", "targets")
@@ -51,10 +51,10 @@ def _check_part(part: Any) -> None:
     match part:
         case np.ndarray():
             _require(part.dtype.kind in "biuf" and not np.isnan(part).any(), "An array must hold numbers.")
-        case Networks():
+        case MlpEnsemble():
             _require(part.weights.shape[1:] == (part.shape.count,), "The weights must fit the layers.")
             _require(np.isfinite(part.weights).all(), "The weights must be finite.")
-        case Panel():
+        case SfamEnsemble():
             for weights, labels in zip(part.voters.weights, part.voters.labels, strict=True):
                 _require(weights.shape[1:] == labels.shape, "Each node must have a label.")
                 _require(np.isin(labels, range(len(part.outcomes))).all(), "A label must name an outcome.")
@@ -71,7 +71,7 @@ def _check_whole(model: Model) -> None:
     _require(all(isinstance(model.report[key], dict) for key in REPORT_SECTIONS), "The report must be whole.")
     _require(len(model.lineage.recipes) == len(model.stacks), "Each stack must have a recipe.")
     for stack in model.stacks:
-        if isinstance(stack, Networks):
+        if isinstance(stack, MlpEnsemble):
             _require(stack.shape.features == encoder.edges[-1], "The networks must fit the inputs.")
             _require(stack.shape.sizes[-1] == encoder.target_edges[-1], "The networks must fit the targets.")
     if memory := model.combiner.memory:
@@ -83,14 +83,14 @@ def _try_predicting(model: Model) -> None:
     blanks = {reading.name: pa.chunked_array([[""]], pa.string()) for reading in model.encoder.readings}
     values = model.read(Table(blanks))
     for name, estimate in model.estimate(values).items():
-        if not isinstance(estimate, Numbers):
+        if not isinstance(estimate, NumberPredictions):
             figures = [estimate.probabilities]
         elif model.combiner.intervals.get(name):
             figures = [estimate.predicted, estimate.low, estimate.high]
         else:
             figures = [estimate.predicted]
         _require(np.isfinite(figures).all(), "A prediction must be a number.")
-    model.linear(values, unwatched)
+    model.linear(values, no_progress)
 
 
 def _require(condition: bool | np.bool_, rule: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from tui_nn.model import Model, Results
 from tui_nn.model.storage import archive
-from tui_nn.progress import OnProgress, stretch, unwatched
+from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.project.files import (
     PROJECT_FILE,
     damaged,
@@ -97,13 +97,13 @@ class RunFolder:
     def results(self) -> Results:
         return Results.load(self._sealed(RESULTS))
 
-    def table(self, on_progress: OnProgress = unwatched) -> Table:
+    def table(self, on_progress: OnProgress = no_progress) -> Table:
         return read_table(self._data(), self.settings.data, on_progress=on_progress)
 
-    def dataset(self, on_progress: OnProgress = unwatched) -> Dataset:
+    def dataset(self, on_progress: OnProgress = no_progress) -> Dataset:
         """The rows, columns and samples that the run began with."""
-        table = self.table(stretch(on_progress, 0, 0.4))
-        return self.preparation(lambda: table).repeat(table, self.settings, stretch(on_progress, 0.4, 1))
+        table = self.table(subrange(on_progress, 0, 0.4))
+        return self.preparation(lambda: table).repeat(table, self.settings, subrange(on_progress, 0.4, 1))
 
     def preparation(self, table: Callable[[], Table]) -> Preparation:
         """`table` reads the run's table, which only the migration of an older format needs."""

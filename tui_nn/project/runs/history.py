@@ -10,8 +10,8 @@ from threading import Event
 
 from pydantic import TypeAdapter
 
-from tui_nn.atomic import whole_file
-from tui_nn.training import Progress
+from tui_nn.atomic import atomic_write
+from tui_nn.training import TrainingEvent
 
 POLL_SECONDS = 0.1
 POINT_LENGTH = 6
@@ -21,7 +21,7 @@ POINT_LENGTH = 6
 class History:
     path: Path
 
-    def append(self, event: Progress) -> None:
+    def append(self, event: TrainingEvent) -> None:
         self._write_line(json.dumps(asdict(event)))
 
     def mark_checkpoint(self) -> None:
@@ -32,13 +32,13 @@ class History:
         text = self._bytes()
         kept, mark, lost = text.rpartition(b"\n\n") if to_checkpoint else (b"", b"", text)
         if lost:
-            with whole_file(self.path) as partial:
+            with atomic_write(self.path) as partial:
                 partial.write_bytes(kept + mark)
 
-    def read(self) -> list[Progress]:
+    def read(self) -> list[TrainingEvent]:
         return list(_events(self._bytes()))
 
-    def follow(self, is_live: Callable[[], bool], cancel: Event) -> Iterator[Progress]:
+    def follow(self, is_live: Callable[[], bool], cancel: Event) -> Iterator[TrainingEvent]:
         """Every event so far, then each new one. A rewind replaces the file, and the events start over."""
         while self.path.exists():
             with self.path.open("rb") as file:
@@ -58,7 +58,7 @@ class History:
             file.write(f"{line}\n")
 
 
-def _events(text: bytes) -> Iterator[Progress]:
+def _events(text: bytes) -> Iterator[TrainingEvent]:
     for line in text.splitlines():
         try:
             event = _event_type().validate_json(line)
@@ -69,5 +69,5 @@ def _events(text: bytes) -> Iterator[Progress]:
 
 
 @cache
-def _event_type() -> TypeAdapter[Progress]:
-    return TypeAdapter(Progress)
+def _event_type() -> TypeAdapter[TrainingEvent]:
+    return TypeAdapter(TrainingEvent)

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event, Lock
 from typing import BinaryIO
 
-from tui_nn.progress import OnProgress, unwatched
+from tui_nn.progress import OnProgress, no_progress
 from tui_nn.project.consent import allowed_cluster
 from tui_nn.project.runs import lock
 from tui_nn.project.runs.folder import CHECKPOINT, DETACHED_LOG, HISTORY, LOCK, RunFolder, seal
@@ -16,7 +16,7 @@ from tui_nn.project.runs.inbox import Inbox
 from tui_nn.project.runs.scoring import Scoring, Stopped
 from tui_nn.settings import InputError, Settings
 from tui_nn.table import Dataset
-from tui_nn.training import Control, Progress, Training, coordinate, open_workers
+from tui_nn.training import Control, Training, TrainingEvent, coordinate, open_workers
 
 PACKAGE_HOME = Path(__file__).parents[3]  # Where `-m` finds this package, and none of the user's modules.
 
@@ -30,10 +30,10 @@ class Run(RunFolder):
         self._busy = Lock()
         self.cluster: str | None = None  # The user's word, in place of the settings' address.
 
-    def history(self) -> list[Progress]:
+    def history(self) -> list[TrainingEvent]:
         return self._history.read()
 
-    def follow(self, cancel: Event) -> Iterator[Progress]:
+    def follow(self, cancel: Event) -> Iterator[TrainingEvent]:
         """The whole history, then each new event, for as long as some process trains the run."""
         return self._history.follow(lambda: self.status == "running", cancel)
 
@@ -50,10 +50,10 @@ class Run(RunFolder):
 
     def train(
         self,
-        on_progress: Callable[[Progress], None],
+        on_progress: Callable[[TrainingEvent], None],
         *,
         jobs: int | None = None,
-        on_reading: OnProgress = unwatched,
+        on_reading: OnProgress = no_progress,
     ) -> bool:
         """Train from the last checkpoint, if there is one. True once sealed, False when paused.
 
@@ -105,8 +105,10 @@ class Run(RunFolder):
                 start_new_session=True,
             )
 
-    def _train(self, training: Training, on_progress: Callable[[Progress], None], jobs: int | None) -> bool:
-        def record(event: Progress) -> None:
+    def _train(
+        self, training: Training, on_progress: Callable[[TrainingEvent], None], jobs: int | None
+    ) -> bool:
+        def record(event: TrainingEvent) -> None:
             self._history.append(event)
             on_progress(event)
 
@@ -119,11 +121,11 @@ class Run(RunFolder):
         self._inbox.take("*" if ended else "stop")
         return ended
 
-    def _seal(self, training: Training, record: Callable[[Progress], None]) -> bool:
+    def _seal(self, training: Training, record: Callable[[TrainingEvent], None]) -> bool:
         """Score the model, unless the user stops that: then it is the first thing that a resume does."""
         scoring = Scoring(self._history, record, lambda: bool(self._inbox.take("stop")))
         try:
-            seal(self.folder, *training.conclude(scoring.advance))
+            seal(self.folder, *training.finalize(scoring.advance))
         except Stopped:
             self._checkpoint(training)
             return False

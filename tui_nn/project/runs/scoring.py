@@ -6,7 +6,7 @@ from functools import cached_property
 from time import monotonic
 
 from tui_nn.project.runs.history import History
-from tui_nn.training import Progress
+from tui_nn.training import TrainingEvent
 
 SCORING = "scoring"
 """The stage of these events. Only their `done` is news."""
@@ -20,12 +20,12 @@ class Stopped(Exception):
 @dataclass
 class Scoring:
     history: History
-    record: Callable[[Progress], None]
+    record: Callable[[TrainingEvent], None]
     is_stopped: Callable[[], bool]
     told: float = field(default_factory=monotonic)
 
     @cached_property
-    def event(self) -> Progress | None:
+    def event(self) -> TrainingEvent | None:
         last = next(reversed(self.history.read()), None)
         return last and replace(last, stage=SCORING, seconds_left=None, points=[], log=[])
 

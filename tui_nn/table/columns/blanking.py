@@ -6,14 +6,14 @@ import numpy as np
 
 from tui_nn.settings import Settings
 from tui_nn.table.cells import Rows, Table, spelt
-from tui_nn.table.columns.kinds import Guess, guess, told_kind
+from tui_nn.table.columns.kinds import InferredColumn, infer_column, told_kind
 from tui_nn.table.columns.sentinels import find_sentinels
 
 MAX_CLASS_CODE = 99
 """Up to this, a code among classes may be the class "other"."""
 
 
-def with_missing(table: Table, column: Guess, values: list[float]) -> Guess:
+def with_missing(table: Table, column: InferredColumn, values: list[float]) -> InferredColumn:
     """A number column in which these values are missing."""
     if not values:
         return column
@@ -24,7 +24,9 @@ def with_missing(table: Table, column: Guess, values: list[float]) -> Guess:
     return replace(column, reading=reading, parsed=reading.parse(table.columns[name]))
 
 
-def without_target_codes(table: Table, column: Guess, settings: Settings, train: Rows) -> Guess:
+def without_target_codes(
+    table: Table, column: InferredColumn, settings: Settings, train: Rows
+) -> InferredColumn:
     name, data = column.reading.name, settings.data
     if column.reading.kind == "number":
         return with_missing(table, column, find_sentinels(column.parsed.values[train], is_target=True))
@@ -35,6 +37,8 @@ def without_target_codes(table: Table, column: Guess, settings: Settings, train:
     if not (codes := find_sentinels(numbers[train], is_target=True)):
         return column
     data = data.model_copy(update={"missing_codes": {name: codes}, "user_missing": "exclude"})
-    again = guess(table, name, data, np.flatnonzero(~np.isnan(numbers)), classes=settings.model == "sfam")
+    again = infer_column(
+        table, name, data, np.flatnonzero(~np.isnan(numbers)), classes=settings.model == "sfam"
+    )
     may_be_class = again.reading.kind == "category" and any(0 < code <= MAX_CLASS_CODE for code in codes)
     return column if may_be_class else again

@@ -21,30 +21,34 @@ FEW_VALUES = 10
 
 
 @dataclass(frozen=True)
-class Guess:
+class InferredColumn:
     reading: Reading
     parsed: Parsed
     reason: str
     merged: dict[str, str]  # Spellings, and the level that each is read as.
 
 
-def guess_all(
+def infer_columns(
     table: Table, names: list[str], data: Data, rows: Rows, classes: bool | None = None
-) -> Iterator[Guess]:
+) -> Iterator[InferredColumn]:
     """Read columns as the user or the file says, or else as their cells in `rows` suggest.
 
     `classes` is given for targets, and tells whether the model can only classify.
     """
-    sample = table.only(names).take(spread(rows, SAMPLE)).columns
+    sample = table.only(names).take(subsample(rows, SAMPLE)).columns
     return by_column(lambda name: _guess(table, name, sample[name], data, rows, classes), names, len(table))
 
 
-def guess(table: Table, name: str, data: Data, rows: Rows, *, classes: bool | None = None) -> Guess:
-    (column,) = guess_all(table, [name], data, rows, classes)
+def infer_column(
+    table: Table, name: str, data: Data, rows: Rows, *, classes: bool | None = None
+) -> InferredColumn:
+    (column,) = infer_columns(table, [name], data, rows, classes)
     return column
 
 
-def _guess(table: Table, name: str, sample: Cells, data: Data, rows: Rows, classes: bool | None) -> Guess:
+def _guess(
+    table: Table, name: str, sample: Cells, data: Data, rows: Rows, classes: bool | None
+) -> InferredColumn:
     cells = table.columns[name]
     codes = data.missing_codes.get(name, table.missing_codes.get(name, []))
     reading = Reading(
@@ -81,10 +85,10 @@ def _guess(table: Table, name: str, sample: Cells, data: Data, rows: Rows, class
         reading = replace(reading, levels=settle_levels(parsed.values, rows))
         merged = respellings(parsed.values, reading.levels)
         parsed = replace(parsed, values=respell(parsed.values, merged))
-    return Guess(reading, parsed, reason, merged)
+    return InferredColumn(reading, parsed, reason, merged)
 
 
-def spread(rows: Rows, most: int) -> Rows:
+def subsample(rows: Rows, most: int) -> Rows:
     """At most so many of the rows, drawn alike every time."""
     return (
         rows if len(rows) <= most else rows[np.sort(np.random.default_rng(0).choice(len(rows), most, False))]

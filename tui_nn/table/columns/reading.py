@@ -93,7 +93,7 @@ class Reading:
         return coded
 
 
-def doubt(name: str) -> str:
+def unparsed_mask_name(name: str) -> str:
     """The column of values that marks where an input is not what the table gave. No table has such a name."""
     return f" {name}"
 
@@ -101,7 +101,7 @@ def doubt(name: str) -> str:
 def read_columns(
     table: Table, readings: Sequence[Reading], optional: Collection[str], as_stored: bool = False
 ) -> dict[str, Any]:
-    """A model's values from a new table, with a `doubt` column for each that has unreadable cells.
+    """A model's values from a new table, with a `unparsed_mask_name` column for each that has unreadable cells.
 
     `as_stored` spares a copy of cells that are numbers already: they keep their type, and any infinities.
     """
@@ -116,7 +116,7 @@ def read_columns(
     for reading, parsed in zip(to_parse, columns, strict=True):
         values[reading.name] = parsed.values
         if parsed.unread.any():
-            values[doubt(reading.name)] = parsed.unread
+            values[unparsed_mask_name(reading.name)] = parsed.unread
     return values
 
 

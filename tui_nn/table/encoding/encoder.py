@@ -15,7 +15,7 @@ from tui_nn.records import stored
 from tui_nn.settings import Settings
 from tui_nn.table.cells import Cells, Mask, Table, Values
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
-from tui_nn.table.columns.reading import Reading, doubt, read_columns
+from tui_nn.table.columns.reading import Reading, read_columns, unparsed_mask_name
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.features import CategoryInput, Features, Input, NumberInput, level_means
 from tui_nn.table.encoding.fitting import fit_parts, summarise
@@ -84,9 +84,9 @@ class Encoder:
         return values | self.series.continued(values, self.readings, table) if self.series else values
 
     def encode(self, values: Values) -> Features:
-        return self.examine(values)[0]
+        return self.transform(values)[0]
 
-    def examine(self, values: Values) -> tuple[Features, Mask]:
+    def transform(self, values: Values) -> tuple[Features, Mask]:
         """The features, and which values lie outside what training saw: [inputs, rows]."""
         values = self._with_relative_lags(values)
         count = len(values[self.inputs[0].name])
@@ -97,8 +97,8 @@ class Encoder:
                 unfamiliar[place] = part.encode(values, out[:, self.edges[place] : self.edges[place + 1]])
         self._numbers.encode(values, out.T, unfamiliar)
         for place, part in enumerate(self.inputs):
-            if doubt(part.name) in values:
-                unfamiliar[place] |= np.asarray(values[doubt(part.name)], bool)
+            if unparsed_mask_name(part.name) in values:
+                unfamiliar[place] |= np.asarray(values[unparsed_mask_name(part.name)], bool)
         return out, unfamiliar
 
     def unsquashed(self, features: Features, values: Values) -> Features:

@@ -54,7 +54,7 @@ def _levels(
     """The level of each number target that is learnt relative to one."""
     if not dataset.series:
         return {}
-    times = dataset.dealer.units[dataset.samples["train"]].astype(np.float64)
+    times = dataset.splitter.units[dataset.samples["train"]].astype(np.float64)
     levels = {}
     for name in (name for name, kind in dataset.targets.items() if kind == "number"):
         transform = "log" if name in logged else settings.data.target_transform

@@ -15,7 +15,7 @@ from tui_nn.table.formats.typed import from_frame
 from tui_nn.table.limits import check_columns, check_memory
 
 BYTES_PER_CELL = 50
-PART_CELLS, MOST_PARTS = 1 << 21, 10
+PART_CELLS, MAX_PARTS = 1 << 21, 10
 
 
 def read_spss(path: Path, on_progress: OnProgress) -> Table:
@@ -58,7 +58,7 @@ def _load(path: Path, on_progress: OnProgress) -> tuple[pd.DataFrame, Any]:
     check_columns(meta.number_columns)
     check_memory(BYTES_PER_CELL * meta.number_columns * (meta.number_rows or 0), path.name)
     # A compressed file is scanned from its start for each part, so the parts are few.
-    size = max(PART_CELLS // (meta.number_columns or 1), (meta.number_rows or 0) // MOST_PARTS)
+    size = max(PART_CELLS // (meta.number_columns or 1), (meta.number_rows or 0) // MAX_PARTS)
     parts = []
     for part, _ in pyreadstat.read_file_in_chunks(pyreadstat.read_sav, path, size, user_missing=True):
         parts.append(part)

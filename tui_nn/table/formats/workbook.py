@@ -11,7 +11,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from tui_nn.progress import OnProgress, counted, stretch
+from tui_nn.progress import OnProgress, counted, subrange
 from tui_nn.settings import Data, InputError, nearest
 from tui_nn.table.cells import Table, spelt
 from tui_nn.table.formats.layout import HEAD, count_named, find_layout
@@ -37,7 +37,7 @@ def read_workbook(
 
     try:
         _check_size(path)
-        sheet, notes = cancellable(load, stretch(on_progress, 0, LOADING))
+        sheet, notes = cancellable(load, subrange(on_progress, 0, LOADING))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path.name} is not a readable workbook ({error}). Save it again, or as CSV."
@@ -48,7 +48,7 @@ def read_workbook(
     rows = (record for record in chain(head, records) if record[0] >= layout.first_line)
     for part in in_parts(rows, layout.names):
         assert part.lines is not None
-        stretch(on_progress, LOADING, 1)(part.lines[-1] / (sheet.total_height + 1))
+        subrange(on_progress, LOADING, 1)(part.lines[-1] / (sheet.total_height + 1))
         yield replace(part, notes=notes + layout.notes)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tui_nn.progress import OnProgress, counted
 from tui_nn.table.cells import Floats, Rows
-from tui_nn.table.columns.kinds import spread
+from tui_nn.table.columns.kinds import subsample
 from tui_nn.table.guards.copies import MIN_ROWS, PRECISION, is_copy, is_number, rounding_error
 
 SAMPLE = 5000
@@ -27,7 +27,7 @@ def leaks(
     """The inputs to set aside, with reasons, and warnings about those that are kept or merely suspicious."""
     if len(rows) < MIN_ROWS:
         return {}, []
-    sample = spread(rows, SAMPLE)
+    sample = subsample(rows, SAMPLE)
     y = actual[sample]
     found, warnings, numbers = {}, [], {}
     for name, values in counted(inputs.items(), on_progress):

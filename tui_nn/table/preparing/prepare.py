@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from tui_nn.progress import OnProgress, stretch, unwatched
+from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.settings import Settings
 from tui_nn.table.cells import Rows, Table
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.limits import check_memory
 from tui_nn.table.preparing.remarks import blanked_cells, column_notes, sample_warnings, unread_cells
 from tui_nn.table.preparing.roles import with_table_names
-from tui_nn.table.preparing.schema import Survey
+from tui_nn.table.preparing.schema import SchemaInference
 from tui_nn.table.read import Source, read_table
 from tui_nn.table.splitting.cases import Cases, check_enough, read_weights, totals_rows
-from tui_nn.table.splitting.split import dealer_for, listed_rows, split_rows
+from tui_nn.table.splitting.split import listed_rows, split_rows, splitter_for
 from tui_nn.table.time.timeline import read_times, with_lags
 
 
@@ -24,18 +24,18 @@ def prepare(
     table: Table,
     settings: Settings,
     samples: Mapping[str, Rows] | None = None,
-    on_progress: OnProgress = unwatched,
+    on_progress: OnProgress = no_progress,
 ) -> Dataset:
     """The table made ready for training. `samples` (train, validation, test) replaces the settings' split."""
-    dataset = draft(table, settings, samples, stretch(on_progress, 0, 0.9))
+    dataset = draft(table, settings, samples, subrange(on_progress, 0, 0.9))
     on_progress(0.9)
     check_enough(dataset, settings)
     return replace(dataset, warnings=[*dataset.warnings, *sample_warnings(dataset)])
 
 
 def read_dataset(source: Source, settings: Settings, on_progress: OnProgress) -> Dataset:
-    table = read_table(source, settings.data, on_progress=stretch(on_progress, 0, 0.4))
-    return prepare(table, settings, on_progress=stretch(on_progress, 0.4, 1))
+    table = read_table(source, settings.data, on_progress=subrange(on_progress, 0, 0.4))
+    return prepare(table, settings, on_progress=subrange(on_progress, 0.4, 1))
 
 
 def draft(
@@ -44,7 +44,7 @@ def draft(
     """As `prepare`, even if what is left cannot be trained on."""
     check_memory(table.size + 16 * len(table) * len(table.names), "The table and its values")
     settings = with_table_names(table, settings)
-    data, columns = settings.data, Survey(table, settings)
+    data, columns = settings.data, SchemaInference(table, settings)
     cases = Cases(len(table))
     cases.exclude(
         listed_rows(data.exclude_rows, len(table), "data.exclude_rows"), "listed in data.exclude_rows"
@@ -59,8 +59,8 @@ def draft(
     order = np.arange(len(table)) if time is None else np.argsort(time, kind="stable")
     timeline = order[cases.kept[order]]
     labelled = cases.kept & columns.labelled(targets)
-    dealer = dealer_for(table, settings, columns.values[next(iter(targets))], time)
-    cases.deal(samples or split_rows(table, settings, dealer, np.flatnonzero(labelled)), labelled)
+    splitter = splitter_for(table, settings, columns.values[next(iter(targets))], time)
+    cases.deal(samples or split_rows(table, settings, splitter, np.flatnonzero(labelled)), labelled)
     weights = read_weights(table, data.weight, cases) if data.weight and settings.model == "mlp" else None
 
     test = cases.samples["test"]
@@ -69,13 +69,13 @@ def draft(
     targets = columns.blank_target_codes(targets, np.concatenate([cases.samples["train"], unused]))
     cases.unlabel(labelled & ~columns.labelled(targets))
     columns.read_inputs(
-        targets, cases.samples["train"], times, dealer.subject, stretch(on_progress, 0.25, 0.7)
+        targets, cases.samples["train"], times, splitter.subject, subrange(on_progress, 0.25, 0.7)
     )
     columns.blank_wild_targets(targets, cases.samples | {"unused": unused})
     cases.unlabel(labelled & ~columns.labelled(targets))
     labelled &= columns.labelled(targets)
     removed = {name: int(pd.isna(columns.values[name])[test].sum()) for name in targets}
-    columns.drop_leaks(targets, cases.samples["train"], dealer.subject, stretch(on_progress, 0.7, 1))
+    columns.drop_leaks(targets, cases.samples["train"], splitter.subject, subrange(on_progress, 0.7, 1))
     inputs = columns.inputs(targets)
     if data.missing == "drop":
         for cause, rows in columns.missing(inputs).items():
@@ -109,7 +109,7 @@ def draft(
         reasons={name: column.reason for name, column in columns.guesses.items()},
         one_hot=data.targets if data.one_hot else [],
         series=None,
-        dealer=dealer,
+        splitter=splitter,
         removed_test_rows={name: count for name, count in removed.items() if count},
     )
     return with_lags(dataset, settings, cases, times)

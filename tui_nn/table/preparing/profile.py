@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from tui_nn.progress import OnProgress, counted, stretch, unwatched
+from tui_nn.progress import OnProgress, counted, no_progress, subrange
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Kind, Rows, Table
 from tui_nn.table.columns.dates import write_dates
-from tui_nn.table.columns.kinds import guess, spread
+from tui_nn.table.columns.kinds import infer_column, subsample
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.guards.leaks import SAMPLE, power
 from tui_nn.table.guards.useless import useless
@@ -41,14 +41,14 @@ class Column:
 
 
 def profile(
-    table: Table, settings: Settings, dataset: Dataset | None = None, on_progress: OnProgress = unwatched
+    table: Table, settings: Settings, dataset: Dataset | None = None, on_progress: OnProgress = no_progress
 ) -> list[Column]:
     """Every column, even where `prepare` would refuse. Its `dataset` saves reading them again."""
     start = 0 if dataset else 0.5
     with suppress(InputError):
         settings = with_table_names(table, settings)
-        dataset = dataset or draft(table, settings, None, stretch(on_progress, 0, start))
-    names = counted(table.names, stretch(on_progress, start, 1))
+        dataset = dataset or draft(table, settings, None, subrange(on_progress, 0, start))
+    names = counted(table.names, subrange(on_progress, start, 1))
     return list(by_column(lambda name: _column(table, name, settings, dataset), names, len(table)))
 
 
@@ -63,7 +63,7 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
         reading, values, reason = dataset.readings[name], dataset.values[name].values, dataset.reasons[name]
     else:
         try:
-            found = guess(
+            found = infer_column(
                 table, name, data, rows, classes=settings.model == "sfam" if role == "target" else None
             )
         except InputError as error:
@@ -82,7 +82,7 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
         column, kind=reading.kind, reason=reason, missing=int(pd.isna(values).sum()), codes=codes
     )
     if dataset and role != "target" and len(rows) > 1:
-        column = replace(column, power=_power(values, dataset, spread(rows, SAMPLE)))
+        column = replace(column, power=_power(values, dataset, subsample(rows, SAMPLE)))
     return _described(column, values)
 
 

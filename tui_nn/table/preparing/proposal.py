@@ -10,7 +10,7 @@ import pandas as pd
 
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Table
-from tui_nn.table.columns.kinds import guess, spread
+from tui_nn.table.columns.kinds import infer_column, subsample
 from tui_nn.table.guards.useless import useless
 from tui_nn.table.limits import MAX_CLASSES
 from tui_nn.table.preparing.roles import reserved
@@ -55,14 +55,14 @@ def _sorts(table: Table, settings: Settings) -> dict[str, str]:
     """What sort of values each column holds that could be a target."""
     taken = {*reserved(settings), settings.data.order}
     names = [name for name in table.names if name not in taken]
-    sample = table.take(spread(np.arange(len(table)), 2000))
+    sample = table.take(subsample(np.arange(len(table)), 2000))
     every = np.arange(len(sample))
     sorts: dict[str, str] = {}
     for place, name in enumerate(names):
         if NEAR_AN_END <= place < len(names) - NEAR_AN_END and not _PLAIN_NAME.fullmatch(name):
             continue
         with suppress(InputError):
-            column = guess(sample, name, settings.data, every)
+            column = infer_column(sample, name, settings.data, every)
             kind, values = column.reading.kind, pd.Series(column.parsed.values)
             if (
                 kind == "date"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table.cells import Mask, Table
-from tui_nn.table.columns.kinds import Guess
+from tui_nn.table.columns.kinds import InferredColumn
 from tui_nn.table.columns.levels import level_counts
 from tui_nn.table.columns.numbers import NO_VALUE
 from tui_nn.table.dataset import Dataset
@@ -35,7 +35,7 @@ def _listed(table: Table, name: str, cells: Mask) -> str:
     return ", ".join(f"{text[:40]!r} on {table.place(row)}" for row, text in first) + more
 
 
-def column_notes(column: Guess, is_target: bool, codes_named: bool) -> Iterator[str]:
+def column_notes(column: InferredColumn, is_target: bool, codes_named: bool) -> Iterator[str]:
     name, kind = column.reading.name, column.reading.kind
     if column.reason not in ("numbers", "text", "dates") and not column.reason.startswith(
         ("listed", "declared")
@@ -55,7 +55,7 @@ def column_notes(column: Guess, is_target: bool, codes_named: bool) -> Iterator[
 def sample_warnings(dataset: Dataset) -> Iterator[str]:
     train, test = dataset.samples["train"], dataset.samples["test"]
     # After a split by time or by subject, equal rows are different cases.
-    if len(test) and dataset.dealer.by == "row":
+    if len(test) and dataset.splitter.by == "row":
         hashes = row_hashes(dataset.values, [*dataset.inputs, *dataset.targets])
         if repeats := int(pd.Series(hashes[test]).isin(hashes[train]).sum()):
             yield (
@@ -67,7 +67,7 @@ def sample_warnings(dataset: Dataset) -> Iterator[str]:
     for name, kind in dataset.targets.items():
         if kind == "category":
             yield from _class_warnings(name, pd.Categorical(dataset.values[name]), dataset)
-    if dataset.time is None and not dataset.dealer.in_order:
+    if dataset.time is None and not dataset.splitter.in_order:
         yield from _date_warnings(dataset)
 
 

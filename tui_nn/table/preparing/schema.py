@@ -12,7 +12,7 @@ from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Kind, Mask, Rows, Table
 from tui_nn.table.columns.blanking import with_missing, without_target_codes
 from tui_nn.table.columns.codes import code_reason
-from tui_nn.table.columns.kinds import Guess, guess, guess_all, spread, told_kind
+from tui_nn.table.columns.kinds import InferredColumn, infer_column, infer_columns, subsample, told_kind
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
 from tui_nn.table.columns.sentinels import differ_in_outcome, find_sentinels
 from tui_nn.table.guards.leaks import leaks
@@ -26,12 +26,12 @@ MAX_SAMPLE = 20_000
 
 
 @dataclass
-class Survey:
+class SchemaInference:
     """The columns read so far, and what was found out about them."""
 
     table: Table
     settings: Settings
-    guesses: dict[str, Guess] = field(default_factory=dict)
+    guesses: dict[str, InferredColumn] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)
     ignored: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -57,7 +57,7 @@ class Survey:
                 raise InputError(
                     f"{name!r} cannot be a target and also order, weight or split the rows. Choose one."
                 )
-            self._add(guess(self.table, name, data, rows, classes=self.settings.model == "sfam"))
+            self._add(infer_column(self.table, name, data, rows, classes=self.settings.model == "sfam"))
             if self.guesses[name].reading.kind == "date":
                 raise InputError(
                     f"The target {name!r} holds dates. Predict a number, such as days, or classes."
@@ -69,7 +69,7 @@ class Survey:
         self,
         targets: dict[str, Kind],
         train: Rows,
-        times: Guess | None,
+        times: InferredColumn | None,
         subject: str,
         on_progress: OnProgress,
     ) -> None:
@@ -80,8 +80,8 @@ class Survey:
         if data.one_hot and CLASS in self.table.columns and CLASS not in data.targets:
             self.ignored[CLASS] = "named like the class variable"
         names = sorted(set(self.table.names) - taken - set(self.ignored))
-        guesses = guess_all(self.table, [name for name in names if name != data.order], data, train)
-        sample = spread(train, MAX_SAMPLE)
+        guesses = infer_columns(self.table, [name for name in names if name != data.order], data, train)
+        sample = subsample(train, MAX_SAMPLE)
         outcome = _outcome(self.values[next(iter(targets))][sample])
         for name in counted(names, on_progress):
             self._add(times if times and name == data.order else next(guesses))
@@ -167,21 +167,21 @@ class Survey:
     def _read_as_category(self, name: str, train: Rows, reason: str) -> None:
         if self.guesses[name].reading.kind != "category":
             data = self.settings.data.model_copy(update={"categories": [name]})
-            self._add(replace(guess(self.table, name, data, train), reason=reason))
+            self._add(replace(infer_column(self.table, name, data, train), reason=reason))
 
     def _detects_missing(self, name: str) -> bool:
         data = self.settings.data
         declared = name in data.missing_codes or name in self.table.missing_codes
         return data.detect_missing and name in self.guesses and not declared
 
-    def _replace(self, column: Guess, cause: str) -> None:
+    def _replace(self, column: InferredColumn, cause: str) -> None:
         """Take a reading with more missing cells, and name them."""
         name = column.reading.name
         if (cells := column.parsed.coded & ~self.guesses[name].parsed.coded).any():
             self.blanked.setdefault(name, []).append((cause, cells))
         self._add(column)
 
-    def _add(self, column: Guess) -> None:
+    def _add(self, column: InferredColumn) -> None:
         self.guesses[column.reading.name] = column
         self.values[column.reading.name] = column.parsed.values
 

@@ -10,7 +10,7 @@ from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Mask, Rows, Table
 from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.splitting.split import FEWEST_TO_SHARE, split_method
+from tui_nn.table.splitting.split import MIN_TO_SHARE, split_method
 
 USED = ("train", "validation", "test")
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
@@ -76,7 +76,7 @@ def check_enough(dataset: Dataset, settings: Settings) -> None:
     split, train = settings.split, dataset.samples["train"]
     used = sum(len(dataset.samples[name]) for name in USED)
     by_shares = split_method(dataset.table, settings) in ("random", "ordered", "group")
-    needed = FEWEST_TO_SHARE if by_shares and (split.test or split.validation) else 2
+    needed = MIN_TO_SHARE if by_shares and (split.test or split.validation) else 2
     if used < needed or len(train) < 2:
         wanted = (
             f"{needed} rows" if used < needed else f"2 training rows, and the split gives it {len(train)}"
@@ -85,7 +85,7 @@ def check_enough(dataset: Dataset, settings: Settings) -> None:
             ', or set data.missing to "impute"' if any("input" in cause for cause in dataset.excluded) else ""
         )
         raise InputError(f"Training needs at least {wanted}. {_summary(dataset, used)} Add rows{cure}.")
-    if not np.ptp(dataset.dealer.units[train]):
+    if not np.ptp(dataset.splitter.units[train]):
         raise InputError(
             "The training rows are all of one group or one time. The split needs at least three."
         )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Rows, Table, is_text
-from tui_nn.table.columns.kinds import guess
+from tui_nn.table.columns.kinds import infer_column
 from tui_nn.table.splitting.names import names_birth, names_event, words
 
 MIN_TIMES = 10
@@ -69,7 +69,7 @@ def _may_be_time(table: Table, name: str, data: Data) -> bool:
 def _ranks(table: Table, name: str, data: Data) -> tuple[Rows, bool] | None:
     """The column's ranks, and whether it holds dates. None if it cannot order a split."""
     try:
-        column = guess(table, name, data, np.arange(len(table)))
+        column = infer_column(table, name, data, np.arange(len(table)))
     except InputError:
         return None  # If the column is an input, reading the inputs reports this.
     # Dates also come as numbers: 20240131, a spreadsheet's serial days, or seconds since 1970.

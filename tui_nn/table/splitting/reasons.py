@@ -1,21 +1,21 @@
 """One sentence for the user on how the rows were split, and why."""
 
 from tui_nn.settings import Settings
-from tui_nn.table.splitting.splitter import Dealer
+from tui_nn.table.splitting.splitter import Splitter
 
 
-def plain_reason(dealer: Dealer, method: str, settings: Settings) -> str:
+def plain_reason(splitter: Splitter, method: str, settings: Settings) -> str:
     """For a split that the settings alone decide."""
     split, order = settings.split, settings.data.order
     if given := _given(method, settings):
-        return f"{given}, and folds are stretches of time." if dealer.in_order else f"{given}."
+        return f"{given}, and folds are stretches of time." if splitter.in_order else f"{given}."
     if method == "group":
         return f"Rows with the same {split.column!r} stay together, because split.column names it."
     if method == "ordered":
         chosen = "The latest rows are tested" if split.test else "Folds are stretches of time"
         if order:
             return f"{chosen}, because data.order puts the rows in the order of {order!r}."
-        cause = "data.lags makes the rows a series" if dealer.by == "time" else 'split.method is "ordered"'
+        cause = "data.lags makes the rows a series" if splitter.by == "time" else 'split.method is "ordered"'
         return f"{chosen}, in the file's order, because {cause}."
     if split.method == "random":
         return 'Rows are split at random, because split.method is "random".'
@@ -24,20 +24,22 @@ def plain_reason(dealer: Dealer, method: str, settings: Settings) -> str:
     return "Rows are split at random, because no setting gives an order, groups or ranges."
 
 
-def detected_reason(dealer: Dealer, method: str, settings: Settings) -> str:
-    """For a split that follows the table. The dealer's own reason is the clause that says what was found."""
-    whole = dealer.by == "subject" or bool(settings.data.order)
+def detected_reason(splitter: Splitter, method: str, settings: Settings) -> str:
+    """For a split that follows the table. The splitter's own reason is the clause that says what was found."""
+    whole = splitter.by == "subject" or bool(settings.data.order)
     given = _given(method, settings)
     if given or not settings.split.test:
         folds = "keep each subject whole" if whole else "are stretches of time"
         chosen = f"{given}, and folds {folds}" if given else f"Folds {folds}"
     elif whole:
         chosen = (
-            "The latest subjects are tested whole" if dealer.in_order else "Each subject's rows stay together"
+            "The latest subjects are tested whole"
+            if splitter.in_order
+            else "Each subject's rows stay together"
         )
     else:
         chosen = "The latest rows are tested"
-    return f"{chosen}, because {dealer.reason} (split.detect turns this off)."
+    return f"{chosen}, because {splitter.reason} (split.detect turns this off)."
 
 
 def _given(method: str, settings: Settings) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.table.cells import Rows
-from tui_nn.table.columns.kinds import spread
+from tui_nn.table.columns.kinds import subsample
 
 MIN_GROUPS = 15
 """Fewer sets of repeated values are no evidence of subjects."""
@@ -126,7 +126,7 @@ def _most_promising(columns: list[Column]) -> list[Column]:
     for place, column in enumerate(columns):
         if column.fine:
             order = np.argsort(column.codes + random.random(len(codes)))
-            starts = spread(np.flatnonzero(np.diff(column.codes[order]) == 0), MAX_PAIRS)
+            starts = subsample(np.flatnonzero(np.diff(column.codes[order]) == 0), MAX_PAIRS)
             matches = (codes[order[starts]] == codes[order[starts + 1]]).sum(axis=0)
             lift = matches / (rates * len(starts) + MIN_GROUPS)
             lift[place] = 0

@@ -12,11 +12,11 @@ from tui_nn.table.columns.levels import level_key, read_levels
 from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.splitting.names import names_id, names_subject, words
 from tui_nn.table.splitting.reasons import detected_reason, plain_reason
-from tui_nn.table.splitting.splitter import Dealer
+from tui_nn.table.splitting.splitter import Splitter
 from tui_nn.table.splitting.structure import with_structure
 from tui_nn.table.splitting.subjects import group_units
 
-FEWEST_TO_SHARE = 8
+MIN_TO_SHARE = 8
 """Fewer rows than this are not split by shares."""
 _PARTS = {"train": 1, "training": 1, "validation": 0, "valid": 0, "val": 0}
 _PARTS |= {"test": -1, "testing": -1, "holdout": -1}
@@ -50,38 +50,36 @@ def _is_partition(table: Table, name: str) -> bool:
     return bool((numbers < 0).any() or ((numbers == 0).any() and _PARTITION_WORDS.issuperset(words(name))))
 
 
-def dealer_for(table: Table, settings: Settings, first_target: Any, times: Any) -> Dealer:
+def splitter_for(table: Table, settings: Settings, first_target: Any, times: Any) -> Splitter:
     method, units = split_method(table, settings), np.arange(len(table))
     classes: Any = (
         first_target.codes if isinstance(first_target, pd.Categorical) else np.zeros(len(table), np.int8)
     )
     lagged = settings.data.lags not in ("auto", 0)
     if method == "group":
-        dealer = Dealer(classes, group_units(table.columns[settings.split.column]), False, by="subject")
+        splitter = Splitter(classes, group_units(table.columns[settings.split.column]), False, by="subject")
     elif method != "random" and (times is not None or lagged):
         units = units if times is None else np.unique(times, return_inverse=True)[1]
-        dealer = Dealer(classes, units, in_order=True, by="time")
+        splitter = Splitter(classes, units, in_order=True, by="time")
     else:
-        dealer = Dealer(classes, units, in_order=method == "ordered")
+        splitter = Splitter(classes, units, in_order=method == "ordered")
     detects = settings.split.detect and settings.split.method in ("auto", "column", "ranges")
-    if detects and method != "group" and not lagged and (found := with_structure(dealer, table, settings)):
+    if detects and method != "group" and not lagged and (found := with_structure(splitter, table, settings)):
         return replace(found, reason=detected_reason(found, method, settings))
-    return replace(dealer, reason=plain_reason(dealer, method, settings))
+    return replace(splitter, reason=plain_reason(splitter, method, settings))
 
 
-def split_rows(table: Table, settings: Settings, dealer: Dealer, rows: Rows) -> dict[str, Rows]:
+def split_rows(table: Table, settings: Settings, splitter: Splitter, rows: Rows) -> dict[str, Rows]:
     """The labelled `rows` by sample. Some may be in none."""
     split, method = settings.split, split_method(table, settings)
     if method in ("random", "ordered", "group"):
-        test_share, validation_share = (
-            (split.test, split.validation) if len(rows) >= FEWEST_TO_SHARE else (0, 0)
-        )
-        return dealer.by_shares(rows, test_share, validation_share, settings.seed) | {"overlap": rows[:0]}
+        test_share, validation_share = (split.test, split.validation) if len(rows) >= MIN_TO_SHARE else (0, 0)
+        return splitter.by_shares(rows, test_share, validation_share, settings.seed) | {"overlap": rows[:0]}
     by = {"ranges": _by_ranges, "column": _by_column, "counts": _by_counts}[method]
     train, validation, test = (mask[rows] for mask in by(table, split))
     samples = {"train": rows[train], "validation": rows[validation]}
     if method != "column" and not validation.any():
-        samples = dealer.by_shares(rows[train & ~test], 0, split.validation, settings.seed)
+        samples = splitter.by_shares(rows[train & ~test], 0, split.validation, settings.seed)
         samples["train"] = np.setdiff1d(rows[train], samples["validation"], assume_unique=True)
     return samples | {"test": rows[test & ~train], "overlap": rows[test & train]}
 

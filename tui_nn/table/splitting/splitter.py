@@ -13,7 +13,7 @@ from tui_nn.table.cells import Floats, Mask, Rows
 
 @stored("Dealer")
 @dataclass(frozen=True)
-class Dealer:
+class Splitter:
     """Lays rows out along 0..1, so that any stretch of that line is a fair sample."""
 
     classes: Rows  # Per table row. Each class is spread over the whole line.

@@ -14,7 +14,7 @@ from tui_nn.table.preparing.proposal import propose_target
 from tui_nn.table.preparing.roles import reserved
 from tui_nn.table.splitting.chronology import Chronology, find_chronology
 from tui_nn.table.splitting.names import names_event, names_id, names_subject
-from tui_nn.table.splitting.splitter import Dealer
+from tui_nn.table.splitting.splitter import Splitter
 from tui_nn.table.splitting.subjects import Subjects, find_subjects
 
 MIN_ROWS = 30
@@ -26,31 +26,33 @@ MAX_TEST_SUBJECT = 0.15
 """A subject with a greater share of the rows would be most of the test sample, so it trains."""
 
 
-def with_structure(dealer: Dealer, table: Table, settings: Settings) -> Dealer | None:
-    """The dealer that the table calls for, with a clause that says why, or None if nothing is found."""
+def with_structure(splitter: Splitter, table: Table, settings: Settings) -> Splitter | None:
+    """The splitter that the table calls for, with a clause that says why, or None if nothing is found."""
     if len(table) < MIN_ROWS:
         return None
     names, aside = _candidates(table, settings), reserved(settings)
     inputs = [name for name in names if name not in aside]
-    if dealer.in_order and len(inputs) < 2:
+    if splitter.in_order and len(inputs) < 2:
         return None  # It may become a lagged series, which needs a strict order.
     subjects = find_subjects(table, names, inputs)
-    if dealer.in_order:
-        if not subjects or _persist(subjects.units, dealer.units):
+    if splitter.in_order:
+        if not subjects or _persist(subjects.units, splitter.units):
             return None
-        return replace(dealer, units=_by_arrival(subjects.units, dealer.units), reason=_described(subjects))
+        return replace(
+            splitter, units=_by_arrival(subjects.units, splitter.units), reason=_described(subjects)
+        )
     time = find_chronology(table, names, settings.data, subjects.units if subjects else None)
     if time and (not subjects or _are_times(subjects, time) or _persist(subjects.units, time.ranks)):
         reason = _dated(time) + (", from which data.order would forecast" if inputs == [time.column] else "")
-        return replace(dealer, units=_dated_units(time.ranks), in_order=True, by="time", reason=reason)
+        return replace(splitter, units=_dated_units(time.ranks), in_order=True, by="time", reason=reason)
     if not subjects:
         return None
-    dealer = replace(dealer, by="subject", subject="" if subjects.column in aside else subjects.column)
+    splitter = replace(splitter, by="subject", subject="" if subjects.column in aside else subjects.column)
     if time:
         reason = f"{_described(subjects)} and {_dated(time)}"
-        return replace(dealer, units=_by_arrival(subjects.units, time.ranks), in_order=True, reason=reason)
-    strata = _strata(subjects.units, dealer.classes)
-    return replace(dealer, classes=strata, units=subjects.units, reason=_described(subjects))
+        return replace(splitter, units=_by_arrival(subjects.units, time.ranks), in_order=True, reason=reason)
+    strata = _strata(subjects.units, splitter.classes)
+    return replace(splitter, classes=strata, units=subjects.units, reason=_described(subjects))
 
 
 def _candidates(table: Table, settings: Settings) -> list[str]:
@@ -94,7 +96,7 @@ def _strata(subjects: Rows, classes: Rows) -> Rows:
     counts[0] = len(classes) + 1
     rarity = np.argsort(np.argsort(counts, kind="stable"))
     strata = pd.Series(rarity[classes]).groupby(subjects).transform("min").to_numpy()
-    # The dealer keeps one unit of each stratum for training, so a large subject gets a stratum of its own.
+    # The splitter keeps one unit of each stratum for training, so a large subject gets a stratum of its own.
     large = np.bincount(subjects)[subjects] > MAX_TEST_SUBJECT * len(subjects)
     return np.where(large, len(counts) + subjects, strata)
 

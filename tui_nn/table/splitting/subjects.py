@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from tui_nn.table.cells import Cells, Rows, Table, as_text, is_text
-from tui_nn.table.columns.kinds import spread
+from tui_nn.table.columns.kinds import subsample
 from tui_nn.table.columns.levels import level_key, read_levels, renamed
 from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.splitting.names import names_category, names_id, names_subject
@@ -100,7 +100,7 @@ def _betrayed(table: Table, names: list[str]) -> Iterator[Subjects]:
     if len(names) < 2:
         return
     table = table.only(names)
-    sample = _columns(table.take(spread(np.arange(len(table)), SAMPLE_ROWS)))
+    sample = _columns(table.take(subsample(np.arange(len(table)), SAMPLE_ROWS)))
     head = sample if len(table) <= SAMPLE_ROWS else _columns(table.take(np.arange(SAMPLE_ROWS)))
     found = {frozenset(columns): sample for columns in repeating_sets(sample)}
     for columns, among in (found | {frozenset(run_columns(head)): head}).items():

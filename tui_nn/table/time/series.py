@@ -12,7 +12,7 @@ from pandas.api.extensions import take
 from tui_nn.records import stored
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Floats, Rows, Table
-from tui_nn.table.columns.reading import Reading, doubt
+from tui_nn.table.columns.reading import Reading, unparsed_mask_name
 from tui_nn.table.time.calendar import Calendar
 
 LONGEST_SEASON = 400
@@ -45,8 +45,8 @@ class Series:
                 rows[order] = sources[latest]
                 columns[name] = take(values[target], rows, allow_fill=True)
                 if lag == 1:
-                    columns[doubt(name)] = np.ones(len(times), bool)
-                    columns[doubt(name)][order] = source_periods[latest] != periods - 1
+                    columns[unparsed_mask_name(name)] = np.ones(len(times), bool)
+                    columns[unparsed_mask_name(name)][order] = source_periods[latest] != periods - 1
         return columns
 
     def past(self, readings: Sequence[Reading]) -> tuple[Any, dict[str, Any]]:

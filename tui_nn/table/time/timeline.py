@@ -9,25 +9,25 @@ import pandas as pd
 from tui_nn.settings import Data, InputError, Settings
 from tui_nn.table.cells import Kind, Rows, Table
 from tui_nn.table.columns.dates import read_dates
-from tui_nn.table.columns.kinds import Guess, guess
+from tui_nn.table.columns.kinds import InferredColumn, infer_column
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.limits import check_columns, check_memory
 from tui_nn.table.splitting.cases import USED, Cases
 from tui_nn.table.time.calendar import Calendar
 from tui_nn.table.time.series import Series, check_distinct, find_season
 
-USUAL_LAGS, MOST_LAGS = 12, 60
+USUAL_LAGS, MAX_LAGS = 12, 60
 
 
-def read_times(table: Table, data: Data) -> Guess | None:
+def read_times(table: Table, data: Data) -> InferredColumn | None:
     if not data.order:
         return None
     every = np.arange(len(table))
-    times = guess(table, data.order, data, every)
+    times = infer_column(table, data.order, data, every)
     if times.reading.kind == "number" and data.order not in data.numbers:
         dates, unread = read_dates(table.columns[data.order], "auto")
         if not unread.any() and not np.isnat(dates).all():  # Such as 20240131 or 202401.
-            return guess(table, data.order, data.model_copy(update={"dates": [data.order]}), every)
+            return infer_column(table, data.order, data.model_copy(update={"dates": [data.order]}), every)
     if times.reading.kind == "category":
         raise InputError(
             f"The time column {data.order!r} must hold dates or numbers, not text such as "
@@ -36,13 +36,13 @@ def read_times(table: Table, data: Data) -> Guess | None:
     return times
 
 
-def with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: Guess | None) -> Dataset:
+def with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: InferredColumn | None) -> Dataset:
     """The dataset as a series, if the settings make it one."""
     data, targets, order = settings.data, list(dataset.targets), dataset.timeline
     times = time.parsed.values if time else np.arange(1.0, len(dataset.table) + 1)
     train = order[cases.among("train")[order]]
     alone = bool(time) and set(dataset.inputs) <= {data.order} and pd.Index(times[order]).is_unique
-    if len(train) < 2 or not data.lags or (data.lags == "auto" and not (alone and dataset.dealer.in_order)):
+    if len(train) < 2 or not data.lags or (data.lags == "auto" and not (alone and dataset.splitter.in_order)):
         return dataset
     if dataset.one_hot:
         raise InputError(
@@ -91,7 +91,7 @@ def _series(dataset: Dataset, data: Data, values: dict[str, Any], times: Any, tr
     calendar = Calendar.fit(times[train])
     numbers = dataset.targets[targets[0]] == "number"
     season = calendar.season or (find_season(values[targets[0]][train]) if numbers else 1)
-    automatic = max(1, min(max(season + 1, USUAL_LAGS), MOST_LAGS, len(train) // 3))
+    automatic = max(1, min(max(season + 1, USUAL_LAGS), MAX_LAGS, len(train) // 3))
     lags = automatic if data.lags == "auto" else data.lags
     if lags + 2 > len(train):
         raise InputError(
@@ -106,7 +106,7 @@ def _series(dataset: Dataset, data: Data, values: dict[str, Any], times: Any, tr
 
 def _check_ordered(dataset: Dataset, times: np.ndarray, train: Rows) -> None:
     test = dataset.samples["test"]
-    if not dataset.dealer.in_order or (len(test) and times[test].min() < times[train[-1]]):
+    if not dataset.splitter.in_order or (len(test) and times[test].min() < times[train[-1]]):
         raise InputError(
             "With data.lags, test rows must come after the training rows, or their values would be "
             'trained on as lags. Set split.method to "ordered".'

@@ -5,12 +5,12 @@ import numpy as np
 from tui_nn.model.combiner import probabilities
 
 PICKS = 50
-LEAST_SHARE = 0.05
+MIN_SHARE = 0.05
 POWERS = 2 ** np.linspace(-1, 1, 21)
-MOST_VALUES = 2**19
+MAX_VALUES = 2**19
 
 
-def recipe_shares(
+def recipe_weights(
     outputs: list[np.ndarray], y: np.ndarray, weights: np.ndarray, may_drop: bool
 ) -> np.ndarray:
     """Greedy selection with replacement (Caruana et al. 2004), on the squared error of [rows, outputs]."""
@@ -21,13 +21,13 @@ def recipe_shares(
     counts = np.ones(len(outputs))
     for _ in range(PICKS):
         counts[np.argmin(2 * products @ counts + products.diagonal())] += 1
-    counts[may_drop & (counts < LEAST_SHARE * counts.sum())] = 0
+    counts[may_drop & (counts < MIN_SHARE * counts.sum())] = 0
     return counts / counts.sum()
 
 
-def calibrating_power(mean: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
+def inverse_temperature(mean: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
     """The power of the probabilities with the lowest Brier score."""
-    some = np.s_[:: y.size // MOST_VALUES + 1]
+    some = np.s_[:: y.size // MAX_VALUES + 1]
     briers = [
         weights[some] @ np.square(probabilities(mean[some], power) - y[some]).sum(axis=1) for power in POWERS
     ]

@@ -4,27 +4,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_nn.engine.data import Rows
+from tui_nn.engine.data import EncodedData
 from tui_nn.progress import OnProgress, counted
 from tui_nn.training.planning.teams import AnyGroup
 
 
 @dataclass(frozen=True)
-class HeldBack:
+class OutOfFold:
     covered: np.ndarray  # [rows]: held back by some member
     mean: np.ndarray  # [rows, outputs]
     voters: np.ndarray  # [voters, rows, outputs]: the outputs of as many members as every covered row has
 
     @classmethod
-    def of(cls, team: list[AnyGroup], rows: Rows, on_progress: OnProgress) -> "HeldBack":
+    def of(cls, team: list[AnyGroup], rows: EncodedData, on_progress: OnProgress) -> "OutOfFold":
         stacks = [(group.kept(), group.members) for group in team]
         members = {member: (stack, index) for stack, own in stacks for index, member in enumerate(own)}
-        holders = rows.checked[list(members)].sum(axis=0)
+        holders = rows.validation_mask[list(members)].sum(axis=0)
         depth = holders[holders > 0].min(initial=holders.max())
         total = np.zeros(rows.y.shape, np.float32)
         voters, seen = np.zeros((depth, *total.shape), np.float32), np.zeros(len(total), int)
         for member, (stack, index) in counted(members.items(), on_progress):
-            held = np.flatnonzero(rows.checked[member])
+            held = np.flatnonzero(rows.validation_mask[member])
             outputs = stack.member_outputs(index, rows.x[held])
             total[held] += outputs
             room = seen[held] < depth
@@ -33,7 +33,7 @@ class HeldBack:
         return cls(holders > 0, total / np.maximum(holders, 1).astype(np.float32)[:, None], voters)
 
     @classmethod
-    def blend(cls, teams: list["HeldBack"], shares: np.ndarray) -> "HeldBack":
+    def blend(cls, teams: list["OutOfFold"], shares: np.ndarray) -> "OutOfFold":
         covered = np.all([team.covered for team in teams], axis=0)
         mean = sum(np.float32(share) * team.mean for team, share in zip(teams, shares, strict=True))
         return cls(covered, np.asarray(mean), np.concatenate([team.voters for team in teams]))

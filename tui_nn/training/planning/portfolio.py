@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 TINY, MIDDLING, LARGE = 1_000, 4_000, 7_500  # training rows
-MOST_STEPS, DECAY_STEPS = 2000, 800
-FEWEST_EPOCHS, MOST_EPOCHS = 3, 200
+MAX_STEPS, DECAY_STEPS = 2000, 800
+MIN_EPOCHS, MAX_EPOCHS = 3, 200
 
 
 @dataclass(frozen=True)
-class Style:
+class Configuration:
     """Values for the settings left at "auto", and a few that have no setting."""
 
     hidden: tuple[int, ...]
@@ -28,21 +28,23 @@ class Style:
 # No one style wins everywhere, so several train side by side and are weighted on out-of-fold predictions.
 SMALL_TABLE = (
     # Thresholds on a few inputs, as trees find them.
-    Style((32, 32), "relu", "bins", 0.15, relevance=3.5, width=24, most_embedded=192, fading=0.3),
+    Configuration((32, 32), "relu", "bins", 0.15, relevance=3.5, width=24, most_embedded=192, fading=0.3),
     # Nearly linear, for few or noisy rows.
-    Style((32, 32), "tanh", "none", 0.05, dropout=0.1, relevance=1.0),
+    Configuration((32, 32), "tanh", "none", 0.05, dropout=0.1, relevance=1.0),
     # Fine detail in all the inputs.
-    Style((64, 64), "tanh", "bins", 0.05, most_embedded=128, newton_steps=3),
+    Configuration((64, 64), "tanh", "bins", 0.05, most_embedded=128, newton_steps=3),
     # Smooth interactions, where there is little noise.
-    Style((32, 32, 32), "elu", "none", 0.1, relevance=1.5, learning_rate=0.06),
+    Configuration((32, 32, 32), "elu", "none", 0.1, relevance=1.5, learning_rate=0.06),
 )
 LARGE_TABLE = (
-    Style((80, 80), "relu", "bins", 0.1, relevance=1.2, learning_rate=0.07, width=48, fading=0.1),
-    Style((112, 112), "relu", "cosine", 0.05, relevance=1.0, learning_rate=0.08, width=4, newton_steps=3),
+    Configuration((80, 80), "relu", "bins", 0.1, relevance=1.2, learning_rate=0.07, width=48, fading=0.1),
+    Configuration(
+        (112, 112), "relu", "cosine", 0.05, relevance=1.0, learning_rate=0.08, width=4, newton_steps=3
+    ),
 )
 
 
-def styles(rows: int) -> list[Style]:
+def configurations(rows: int) -> list[Configuration]:
     # A longer training decays more gently, so that it forgets no more in all.
     gentler = min(1, DECAY_STEPS / _steps(rows))
     table = SMALL_TABLE if rows < LARGE else LARGE_TABLE
@@ -55,10 +57,10 @@ def batch(rows: int) -> int:
 
 def epochs(rows: int, learnt: int) -> int:
     """The budget of work, for a member that learns from `learnt` of the rows."""
-    return min(max(round(_steps(rows) / ceil(learnt / batch(rows))), FEWEST_EPOCHS), MOST_EPOCHS)
+    return min(max(round(_steps(rows) / ceil(learnt / batch(rows))), MIN_EPOCHS), MAX_EPOCHS)
 
 
 def _steps(rows: int) -> float:
     if rows < MIDDLING:
         return 240 if rows < TINY else 300
-    return min(600 * max(1, rows / 16_000) ** 0.5, MOST_STEPS)
+    return min(600 * max(1, rows / 16_000) ** 0.5, MAX_STEPS)

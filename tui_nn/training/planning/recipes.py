@@ -5,8 +5,8 @@ from math import ceil
 
 import numpy as np
 
-from tui_nn.engine.data import Rows
-from tui_nn.engine.mlp.architecture import Shape
+from tui_nn.engine.data import EncodedData
+from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.full_batch import LevenbergMarquardt
 from tui_nn.engine.mlp.learners import OPTIMIZERS, optimizer_for
 from tui_nn.engine.mlp.recipe import Recipe
@@ -15,26 +15,26 @@ from tui_nn.settings import InputError, Mlp, Settings
 from tui_nn.training.planning import portfolio
 from tui_nn.training.planning.rules import rules_for
 
-STYLED = ("hidden", "activation", "embedding", "weight_decay", "dropout", "relevance")
+CONFIGURED = ("hidden", "activation", "embedding", "weight_decay", "dropout", "relevance")
 CHECKS, SPARSEST = 20, 8  # when mlp.verify_rate is "auto": most checks in all, and most epochs between two
 FULL_BATCH_EPOCHS = 300  # when stopping.max_epochs is "auto"
 
 
-def styles(mlp: Mlp, size: int) -> list[portfolio.Style]:
+def configurations(mlp: Mlp, size: int) -> list[portfolio.Configuration]:
     """The styles for so many training rows that still differ once the user's values have replaced theirs."""
-    given = {key: value for key in STYLED if (value := getattr(mlp, key)) not in ("auto", "search")}
-    distinct: dict[str, portfolio.Style] = {}
-    for style in (replace(style, **given) for style in portfolio.styles(size)):
-        distinct.setdefault(repr([getattr(style, key) for key in STYLED]), style)
+    given = {key: value for key in CONFIGURED if (value := getattr(mlp, key)) not in ("auto", "search")}
+    distinct: dict[str, portfolio.Configuration] = {}
+    for style in (replace(style, **given) for style in portfolio.configurations(size)):
+        distinct.setdefault(repr([getattr(style, key) for key in CONFIGURED]), style)
     return list(distinct.values())
 
 
-def recipe_and_rules(settings: Settings, index: int, size: int, rows: Rows) -> tuple[Recipe, Rules]:
+def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedData) -> tuple[Recipe, Rules]:
     mlp = settings.mlp
-    style = styles(mlp, size)[index]
-    shape, batch = _shape(mlp, style, rows), _batch(settings, size, rows.most_learned)
+    style = configurations(mlp, size)[index]
+    shape, batch = _shape(mlp, style, rows), _batch(settings, size, rows.max_train_rows)
     named = {
-        "auto": portfolio.epochs(size, rows.most_learned) if batch else FULL_BATCH_EPOCHS,
+        "auto": portfolio.epochs(size, rows.max_train_rows) if batch else FULL_BATCH_EPOCHS,
         "by_weights": max(2 * shape.count + 1, 100),
         "off": None,
     }
@@ -61,20 +61,22 @@ def recipe_and_rules(settings: Settings, index: int, size: int, rows: Rows) -> t
     every = mlp.verify_rate
     if every == "auto":  # patience counts epochs, so it needs to see each
         every = min(ceil((epochs or 1) / CHECKS), SPARSEST) if settings.stopping.patience == "off" else 1
-    return recipe, rules_for(settings.stopping, epochs, every, bool(rows.most_checked), full_batch=not batch)
+    return recipe, rules_for(
+        settings.stopping, epochs, every, bool(rows.max_validation_rows), full_batch=not batch
+    )
 
 
-def _shape(mlp: Mlp, style: portfolio.Style, rows: Rows) -> Shape:
+def _shape(mlp: Mlp, style: portfolio.Configuration, rows: EncodedData) -> Architecture:
     if mlp.output == "softmax" and not all(head.classes for head in rows.heads):
         raise InputError('mlp.output = "softmax" is for classes, and a target is a number. Use "auto".')
     natural = ("softmax" if head.classes else "identity" for head in rows.heads)
     units = tuple(unit if mlp.output == "auto" else mlp.output for unit in natural)
-    shape = Shape(len(rows.continuous), tuple(style.hidden), style.activation, rows.heads, units)
+    shape = Architecture(len(rows.continuous), tuple(style.hidden), style.activation, rows.heads, units)
     numbers = tuple(np.flatnonzero(rows.continuous).tolist())
     if style.embedding != "none" and 0 < len(numbers) <= style.most_embedded // 2:
         width = min(style.width, style.most_embedded // len(numbers))
         shape = replace(shape, embedding=style.embedding, embedded=numbers, width=width)
-    if mlp.optimizer == "lm" and shape.count > (most := LevenbergMarquardt.MOST_WEIGHTS):
+    if mlp.optimizer == "lm" and shape.count > (most := LevenbergMarquardt.MAX_WEIGHTS):
         raise InputError(
             f'mlp.optimizer = "lm" suits networks of up to {most:,} weights, and this one has '
             f'{shape.count:,}. Make mlp.hidden smaller, set mlp.embedding to "none", or use "scg".'

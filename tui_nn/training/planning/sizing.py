@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from tui_nn.engine.data import Rows
+from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.group import NetworkGroup
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.sfam.group import VoterGroup
@@ -15,13 +15,13 @@ WORTH_TWO_THREADS = 1e-3
 FULL_GROUP = 6e-3
 
 
-def group_count(recipe: Recipe, members: int, rows: Rows) -> int:
+def group_count(recipe: Recipe, members: int, rows: EncodedData) -> int:
     """An even number, to share out well; or one, if the members are few or other recipes give work enough."""
-    cost, recipes = members * _step_seconds(recipe, rows), len(rows.learned) / members
+    cost, recipes = members * _step_seconds(recipe, rows), len(rows.train_mask) / members
     return 1 if cost < WORTH_TWO_THREADS * recipes else min(members, 2 * ceil(cost / FULL_GROUP / 2))
 
 
-def pass_seconds(group: NetworkGroup | VoterGroup, rows: Rows) -> float:
+def pass_seconds(group: NetworkGroup | VoterGroup, rows: EncodedData) -> float:
     if isinstance(group, VoterGroup):
         return group.steps_per_pass * VOTER_ROW * float((1 + group.nodes() / 2000).sum())
     return group.steps_per_pass * (CALLS + len(group.members) * _step_seconds(group.recipe, rows))
@@ -32,9 +32,9 @@ def network_bytes(recipe: Recipe) -> int:
     return 4 * (8 * recipe.shape.count + 3 * sum(recipe.shape.sizes) * (recipe.batch or 256))
 
 
-def _step_seconds(recipe: Recipe, rows: Rows) -> float:
+def _step_seconds(recipe: Recipe, rows: EncodedData) -> float:
     shape = recipe.shape
     per_row = shape.count * 1e-10 + sum(shape.sizes) * 1.5e-9
     if recipe.optimizer == "lm":
         per_row *= shape.count * shape.sizes[-1] / 4
-    return (recipe.batch or rows.most_learned) * per_row + shape.count * 4e-9
+    return (recipe.batch or rows.max_train_rows) * per_row + shape.count * 4e-9

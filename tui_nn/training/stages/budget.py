@@ -26,11 +26,11 @@ def share_minutes(
         minutes *= 1 - REFIT_SHARE
     if stage.name == "search":
         minutes *= SEARCH_SHARE
-    elif prunes and list(stage.groups[0].watch.rules.limits) == ["max_minutes"]:
+    elif prunes and list(stage.groups[0].early_stopping.rules.limits) == ["max_minutes"]:
         # Only the clock ends such a round, so the first would otherwise leave nothing for the rest.
         minutes /= pruning.rounds_left(len(stage.inputs))
     for group in stage.groups:
-        group.watch.set_limit("max_minutes", max(minutes, MIN_MINUTES))
+        group.early_stopping.set_limit("max_minutes", max(minutes, MIN_MINUTES))
 
 
 def share_epochs_with_training(search: Stage, settings: Settings) -> None:
@@ -53,4 +53,4 @@ def _epoch_limits(stage: Stage, settings: Settings) -> list[tuple[NetworkGroup, 
     if settings.stopping.max_epochs in ("auto", "off"):
         return []
     networks = [group for group in stage.groups if isinstance(group, NetworkGroup)]
-    return [(group, int(group.watch.rules.limits["max_epochs"])) for group in networks]
+    return [(group, int(group.early_stopping.rules.limits["max_epochs"])) for group in networks]

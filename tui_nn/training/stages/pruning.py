@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from tui_nn.training.data import Material
+from tui_nn.training.data import TrainingData
 from tui_nn.training.stages.stage import Stage
 
-MOST_ROWS = 2000
+MAX_ROWS = 2000
 ONE_BY_ONE = 20  # with more inputs than this, a tenth go at a time
 HOPELESS = 1.25  # times the lowest validation error: dropping more will not bring it back
 
 
-def survivors(stage: Stage, material: Material) -> list[str]:
+def survivors(stage: Stage, training_data: TrainingData) -> list[str]:
     """Sensitivity is how far the outputs move when an input is held at its mean."""
-    x = material.rows.x[:: material.rows.blank // MOST_ROWS + 1]
+    x = training_data.rows.x[:: training_data.rows.row_count // MAX_ROWS + 1]
 
     def outputs(inputs: np.ndarray) -> np.ndarray:
         return np.concatenate([group.kept().outputs(inputs) for group in stage.groups]).mean(axis=0)
 
     usual, sensitivity, end = outputs(x), {}, 0
-    for column in material.encoder.inputs:
+    for column in training_data.encoder.inputs:
         own, end = np.s_[:, end : end + column.width], end + column.width
         held = x.copy()
         held[own] = x[own].mean(axis=0)

@@ -15,22 +15,24 @@ from tui_nn.table import Dataset, fold_count
 
 def subject_input(dataset: Dataset) -> str:
     """The input that names the subjects, if the first model can do without it."""
-    subject = dataset.dealer.subject
+    subject = dataset.splitter.subject
     return subject if subject in dataset.inputs and len(dataset.inputs) > 1 else ""
 
 
 def is_needed(dataset: Dataset, settings: Settings) -> bool:
     unlearnt = len(_rows(dataset, settings)) > len(dataset.samples["train"])
-    return settings.split.refit and bool(subject_input(dataset) or (dataset.dealer.by == "time" and unlearnt))
+    return settings.split.refit and bool(
+        subject_input(dataset) or (dataset.splitter.by == "time" and unlearnt)
+    )
 
 
 def refit_data(dataset: Dataset, settings: Settings) -> Dataset:
     """Every row trains. Folds are random for known subjects, and if too few members would cover them."""
-    rows, dealer, members = _rows(dataset, settings), dataset.dealer, settings.ensemble.members
+    rows, splitter, members = _rows(dataset, settings), dataset.splitter, settings.ensemble.members
     few_members = members != "auto" and members < fold_count(settings.ensemble.holdback)
-    if dealer.by == "subject" or few_members:
-        dealer = replace(dealer, units=np.arange(len(dealer.units)), in_order=False, by="row")
-    return replace(dataset.with_samples(rows, rows[:0], rows[:0]), dealer=dealer)
+    if splitter.by == "subject" or few_members:
+        splitter = replace(splitter, units=np.arange(len(splitter.units)), in_order=False, by="row")
+    return replace(dataset.with_samples(rows, rows[:0], rows[:0]), splitter=splitter)
 
 
 def refit_settings(settings: Settings) -> Settings:

@@ -7,7 +7,7 @@ from tui_nn.settings import Chosen, Settings
 HIDDEN_SIZES = (1, 2, 3, 4, 6, 8, 12, 17, 25, 35, 50)
 VIGILANCES = (0.0, 0.75, 0.9)
 CHOICES = (0.1, 1.0)
-MOST_NETWORK_ROWS, MOST_VOTER_ROWS = 1000, 6000
+MAX_NETWORK_ROWS, MAX_VOTER_ROWS = 1000, 6000
 HOLDBACK = 0.3  # for a search in a training that has no validation rows of its own
 
 
@@ -25,4 +25,4 @@ def candidates(settings: Settings) -> list[Chosen]:
 
 
 def most_rows(settings: Settings) -> int:
-    return min(MOST_NETWORK_ROWS, settings.max_cases) if settings.model == "mlp" else MOST_VOTER_ROWS
+    return min(MAX_NETWORK_ROWS, settings.max_cases) if settings.model == "mlp" else MAX_VOTER_ROWS

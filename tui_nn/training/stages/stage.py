@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from tui_nn.engine.data import Rows
+from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.group import NetworkGroup
 from tui_nn.engine.rounds import Group, Measurement, Stack, advance, measure
 from tui_nn.engine.stopping import VALIDATION
@@ -38,11 +38,11 @@ class Stage:
     @property
     def running(self) -> list[AnyGroup]:
         """The groups that have an active member. They are all at the same step."""
-        return [group for group in self.groups if group.watch.running]
+        return [group for group in self.groups if group.early_stopping.running]
 
     @property
     def max_epochs(self) -> int | None:
-        limits = [group.watch.rules.limits.get("max_epochs") for group in self.groups]
+        limits = [group.early_stopping.rules.limits.get("max_epochs") for group in self.groups]
         return None if None in limits else int(max(filter(None, limits)))
 
     @property
@@ -56,7 +56,7 @@ class Stage:
             for team in self.teams
         ]
 
-    def run_round(self, workers: Workers, rows: Rows, shared: object) -> list[list[Measurement]]:
+    def run_round(self, workers: Workers, rows: EncodedData, shared: object) -> list[list[Measurement]]:
         """Advance the running groups, and return the measurements of every group."""
         started = time.perf_counter()
         # The costliest go first, so that the workers finish together.
@@ -72,13 +72,13 @@ class Stage:
                     team[index], own[index] = future.result()
         self.seconds += time.perf_counter() - started
         for team, own in zip(self.teams, measured, strict=True):
-            if team[0].watch.rules.together and all(own):
+            if team[0].early_stopping.rules.together and all(own):
                 errors, settled = _pooled([last for *_, last in own]), all(g.settled.all() for g in team)
                 for group in team:
                     group.judge(errors, np.full(len(group.members), settled), self.seconds)
         return [measurements for own in measured for measurements in own]
 
-    def inherit(self, stacks: Sequence[Stack], rows: Rows) -> None:
+    def inherit(self, stacks: Sequence[Stack], rows: EncodedData) -> None:
         """Start the first groups from trained members. Their best weights can then be no worse than those."""
         groups: Sequence[Group] = self.groups
         for group, stack in zip(groups, stacks, strict=False):
@@ -97,13 +97,13 @@ class Stage:
             group.log.clear()
         return lines
 
-    def note_now(self, rows: Rows) -> None:
+    def note_now(self, rows: EncodedData) -> None:
         """Take the present weights into account, between two checks."""
         for team in self.teams:
-            running = [group for group in team if group.watch.running]
+            running = [group for group in team if group.early_stopping.running]
             measured = [measure(group, group.learner(rows)) for group in running]
             for group, own in zip(running, measured, strict=True):
-                group.note(_pooled(measured) if group.watch.rules.together else own.errors)
+                group.note(_pooled(measured) if group.early_stopping.rules.together else own.errors)
 
     def _steps(self, cost: float) -> int:
         first = self.running[0]

@@ -36,9 +36,9 @@ class SampleBar(Lines):
             return []
         count = len(self.dataset.order)
         cells = width - NAME_WIDTH
-        dealer = self.dataset.dealer
-        detected = self.dataset.time is None and dealer.in_order and dealer.by != "row"
-        place = np.argsort(np.argsort(dealer.units, kind="stable") if detected else self.dataset.order)
+        splitter = self.dataset.splitter
+        detected = self.dataset.time is None and splitter.in_order and splitter.by != "row"
+        place = np.argsort(np.argsort(splitter.units, kind="stable") if detected else self.dataset.order)
         starts = np.arange(cells) * count // cells
         sizes = np.maximum(np.diff(starts, append=count), 1)
         lines: list[Line] = []
@@ -87,7 +87,7 @@ class Split(GridPage):
             return [problem(preview.problem)]
         causes = "; ".join(f"{cause} ({counted(count)})" for cause, count in preview.dataset.excluded.items())
         left_out = f"Left out: {causes}." if causes else "No row is left out."
-        return [Fact(f"{left_out} {preview.dataset.dealer.reason}")]
+        return [Fact(f"{left_out} {preview.dataset.splitter.reason}")]
 
     async def action_cases(self) -> None:
         facts = self._summary()
@@ -95,7 +95,7 @@ class Split(GridPage):
             counts = {name: len(rows) for name, rows in dataset.samples.items()}
             counts |= {f"left out: {cause}": count for cause, count in dataset.excluded.items()}
             facts = [Fact(name, f"{count:,}") for name, count in counts.items() if count]
-            facts += [heading("all rows", f"{len(dataset.table):,}"), Fact(dataset.dealer.reason)]
+            facts += [heading("all rows", f"{len(dataset.table):,}"), Fact(dataset.splitter.reason)]
             facts += map(warning, dataset.warnings)
         await self.ask(Reader("Case summary", facts))
 

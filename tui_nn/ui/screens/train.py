@@ -14,7 +14,7 @@ from tui_nn.charts.figures import learning_curve_chart, line_chart
 from tui_nn.charts.viewport import Array
 from tui_nn.reporting.formatting import figure
 from tui_nn.settings import CATALOGUE
-from tui_nn.training import Progress
+from tui_nn.training import TrainingEvent
 from tui_nn.training.controls import SETTINGS, Action
 from tui_nn.ui.actions.cluster import with_cluster_consent
 from tui_nn.ui.actions.training import resume
@@ -133,7 +133,7 @@ class Train(Page):
             log.append(Fact("Paused. g goes on, and f finishes with the best model so far."))
         return log[-max(self.latest.size.height, 2) :]
 
-    def _figures(self, last: Progress, points: Array, epoch_word: str) -> Iterator[Fact]:
+    def _figures(self, last: TrainingEvent, points: Array, epoch_word: str) -> Iterator[Fact]:
         progress = "" if last.done is None else f"{bar(last.done, 10)} {last.done:4.0%}"
         yield heading(last.stage.capitalize(), progress)
         of_epochs = f" of {last.epochs:,}" if last.epochs else ""

@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_nn.charts.viewport import Array
 from tui_nn.project import SCORING
-from tui_nn.training import Progress
+from tui_nn.training import TrainingEvent
 
 # The columns of a curve's points. Columns 3 and 4 are the lowest and the highest error of any member.
 EPOCH = 0
@@ -19,16 +19,16 @@ COLUMNS = 6
 class LearningCurve:
     """The errors measured in a training's present stage, with its latest event and its log."""
 
-    def __init__(self, events: Iterable[Progress] = ()) -> None:
-        self.last: Progress | None = None
+    def __init__(self, events: Iterable[TrainingEvent] = ()) -> None:
+        self.last: TrainingEvent | None = None
         self.log: list[str] = []
         self.scored: float | None = None  # The fraction of the scoring that is done, once that has begun.
         self._parts: list[Array] = [np.empty((0, COLUMNS))]
-        self._previous_stage: tuple[Progress, Array] | None = None
+        self._previous_stage: tuple[TrainingEvent, Array] | None = None
         for event in events:
             self.add(event)
 
-    def add(self, event: Progress) -> None:
+    def add(self, event: TrainingEvent) -> None:
         """Take in the next event. A new stage starts a new curve."""
         if event.stage == SCORING:
             self.scored = event.done
@@ -48,7 +48,7 @@ class LearningCurve:
         self.last = event
 
     @property
-    def shown(self) -> tuple[Progress | None, Array]:
+    def shown(self) -> tuple[TrainingEvent | None, Array]:
         """The last event and the points to draw: the previous stage's, until this stage has two points."""
         if self._previous_stage and len(self.points) < 2:
             return self._previous_stage

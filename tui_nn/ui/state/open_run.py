@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tui_nn.charts.viewport import Array
-from tui_nn.model import Classes, Model, Numbers, Results, taken
+from tui_nn.model import ClassPredictions, Model, NumberPredictions, Results, taken
 from tui_nn.project import Run
 from tui_nn.table import Table
 
@@ -31,25 +31,25 @@ class Sample:
     target: str
     rows: Array
     actual: Array
-    estimate: Numbers | Classes
+    estimate: NumberPredictions | ClassPredictions
     scores: dict[str, Any] | None
 
     @property
-    def numbers(self) -> Numbers:
+    def numbers(self) -> NumberPredictions:
         """The predictions of a numeric target."""
-        assert isinstance(self.estimate, Numbers)
+        assert isinstance(self.estimate, NumberPredictions)
         return self.estimate
 
     @property
-    def classes(self) -> Classes:
+    def classes(self) -> ClassPredictions:
         """The predictions of a target with classes."""
-        assert isinstance(self.estimate, Classes)
+        assert isinstance(self.estimate, ClassPredictions)
         return self.estimate
 
     @property
     def is_number(self) -> bool:
         """Whether the target is numeric."""
-        return isinstance(self.estimate, Numbers)
+        return isinstance(self.estimate, NumberPredictions)
 
     def class_name(self, code: int, otherwise: str = "") -> str:
         """The name of a class. `otherwise` stands for the code -1: a blank, or an undetermined vote."""
@@ -81,7 +81,7 @@ class OpenRun:
         self.run, self.results, self.table, self.file = run, results, table, file
         self.settings = run.settings
         self.table_problem = ""
-        self.sample = self.select(next(iter(self.samples)), next(iter(results.estimates)))
+        self.sample = self.select(next(iter(self.samples)), next(iter(results.predictions)))
 
     @cached_property
     def model(self) -> Model:
@@ -93,15 +93,15 @@ class OpenRun:
         """The rows of each sample that has any, in the order of SAMPLES: unseen rows come first."""
         results = self.results
         rows = results.samples | {"conflicting": results.conflicts, "all": np.arange(len(results.order))}
-        if results.held_back:
-            rows["validation"] = results.held_back_rows
+        if results.out_of_fold:
+            rows["validation"] = results.out_of_fold_rows
         return {name: rows[name] for name in SAMPLES if len(rows.get(name, ()))}
 
     def select(self, name: str, target: str) -> Sample:
         """Gather a sample. Validation rows get out-of-fold predictions, where the run has them."""
         results, rows = self.results, self.samples[name]
-        held_back = name == "validation" and results.held_back
-        estimate = held_back[target] if held_back else taken(results.estimates[target], rows)
+        held_back = name == "validation" and results.out_of_fold
+        estimate = held_back[target] if held_back else taken(results.predictions[target], rows)
         scores = results.report["targets"][target].get(name)
         scores = scores if scores and scores["rows"] else None
         return Sample(name, target, rows, results.actual[target][rows], estimate, scores)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tui_nn.progress import stretch
+from tui_nn.progress import subrange
 from tui_nn.settings import InputError, Settings
 from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table
 from tui_nn.ui.state.jobs import Job
@@ -48,9 +48,9 @@ def make_preview(path: Path, settings: Settings, earlier: Preview | None, job: J
     dataset = None
     problem = ""
     try:
-        table = table or read_table(path, settings.data, on_progress=stretch(job.advance, 0, 0.3))
-        dataset = prepare(table, settings, on_progress=stretch(job.advance, 0.3, 0.7))
+        table = table or read_table(path, settings.data, on_progress=subrange(job.advance, 0, 0.3))
+        dataset = prepare(table, settings, on_progress=subrange(job.advance, 0.3, 0.7))
     except InputError as error:
         problem = str(error)
-    columns = profile(table, settings, dataset, stretch(job.advance, 0.7, 1)) if table else []
+    columns = profile(table, settings, dataset, subrange(job.advance, 0.7, 1)) if table else []
     return Preview(settings, table, columns, dataset, problem)

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from tui_nn.progress import OnProgress
 from tui_nn.project import Run
 from tui_nn.settings import InputError
-from tui_nn.training import Control, Progress
+from tui_nn.training import Control, TrainingEvent
 from tui_nn.training.controls import Action
 from tui_nn.ui.errors import report_errors
 from tui_nn.ui.formatting import duration
@@ -21,7 +21,7 @@ from tui_nn.ui.state.messages import Post, QuitRequested, RunFinished, StateChan
 
 REDRAW_SECONDS = 0.4  # Drawing more often takes time from the training, and bytes from a slow link.
 
-AddEvents = Callable[[list[Progress]], None]
+AddEvents = Callable[[list[TrainingEvent]], None]
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Progressed(Message, bubble=False):
     """Posted by the worker thread with new events for a curve."""
 
     learning_curve: LearningCurve
-    events: list[Progress]
+    events: list[TrainingEvent]
 
 
 @dataclass
@@ -143,7 +143,7 @@ class Trainer(Widget):
         learning_curve = self.learning_curve = LearningCurve()
         self.problem = ""
 
-        def add_events(events: list[Progress]) -> None:
+        def add_events(events: list[TrainingEvent]) -> None:
             self.post_message(Progressed(learning_curve, events))
 
         def run() -> None:

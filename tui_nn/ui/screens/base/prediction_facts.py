@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_nn.engine.voting import FEWEST_MEMBERS, Vote
-from tui_nn.model import Classes, Numbers
+from tui_nn.engine.voting import MIN_MEMBERS, Vote
+from tui_nn.model import ClassPredictions, NumberPredictions
 from tui_nn.reporting.formatting import figure, percent
 from tui_nn.reporting.scores import MV95_NOTE, MV95_TOO_FEW
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
 
 
-def prediction_facts(estimate: Numbers | Classes, position: int, max_classes: int = 8) -> Iterator[Fact]:
+def prediction_facts(
+    estimate: NumberPredictions | ClassPredictions, position: int, max_classes: int = 8
+) -> Iterator[Fact]:
     """A row's predicted number with its interval, or its predicted class with the likeliest classes."""
-    if isinstance(estimate, Numbers):
+    if isinstance(estimate, NumberPredictions):
         yield Fact("Predicted", figure(estimate.predicted[position]))
         low, high = estimate.low[position], estimate.high[position]
         if np.isfinite(low):
@@ -27,7 +29,7 @@ def prediction_facts(estimate: Numbers | Classes, position: int, max_classes: in
             yield Fact(f"  {estimate.classes[code]}", f"{percent(probabilities[code])}, {votes[code]} votes")
 
 
-def vote_facts(estimate: Classes, position: int) -> Iterator[Fact]:
+def vote_facts(estimate: ClassPredictions, position: int) -> Iterator[Fact]:
     """A row's majority vote (MV), its vote at 95% confidence (MV95), and the sign test's p-value."""
 
     def verdicts(vote: Vote, kind: str = "") -> Iterator[Fact]:
@@ -38,4 +40,4 @@ def vote_facts(estimate: Classes, position: int) -> Iterator[Fact]:
     yield from (GAP, heading("Votes"), *verdicts(estimate.vote))
     if estimate.uncorrected:
         yield from verdicts(estimate.uncorrected, ", uncorrected")
-    yield aside(MV95_NOTE if estimate.vote.votes[position].sum() >= FEWEST_MEMBERS else MV95_TOO_FEW)
+    yield aside(MV95_NOTE if estimate.vote.votes[position].sum() >= MIN_MEMBERS else MV95_TOO_FEW)

@@ -51,14 +51,14 @@ class ScoredPage(Page):
         return "There are no results yet. t trains a model."
 
     def offers(self, action: str) -> bool:
-        return action != "target" or len(self.open_run.results.estimates) > 1
+        return action != "target" or len(self.open_run.results.predictions) > 1
 
     def scores(self) -> Iterator[Fact]:
         """The side panel's scores and warnings, the most important first: a small terminal cuts it."""
         sample, report = self.sample, self.open_run.results.report
         yield heading(sample.target, f"{sample.name} · {counted(len(sample.rows))}")
         if sample.name != "test":
-            held_back = sample.name == "validation" and self.open_run.results.held_back
+            held_back = sample.name == "validation" and self.open_run.results.out_of_fold
             yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])
         if self.session.settings.decision.costs != self.open_run.settings.decision.costs:
             yield Fact("The costs have changed. t trains with them.", style="cyan")
@@ -98,7 +98,7 @@ class ScoredPage(Page):
 
     def action_target(self) -> None:
         self.session.select_sample(
-            self.sample.name, next_after(list(self.open_run.results.estimates), self.sample.target)
+            self.sample.name, next_after(list(self.open_run.results.predictions), self.sample.target)
         )
 
     async def action_report(self) -> None:

@@ -10,7 +10,7 @@ from tui_nn.analysis.explain.explainer import Explainer, Importance, Response, R
 from tui_nn.charts import bar
 from tui_nn.charts.figures import line_chart
 from tui_nn.charts.viewport import Array
-from tui_nn.model import Estimates
+from tui_nn.model import Predictions
 from tui_nn.progress import OnProgress
 from tui_nn.reporting.formatting import figure, percent
 from tui_nn.ui.formatting import counted
@@ -30,8 +30,8 @@ class WhatIf:
     row: int
     cells: dict[str, str]
     changes: dict[str, str]
-    before: Estimates
-    after: Estimates
+    before: Predictions
+    after: Predictions
     nearest: Array
 
 
