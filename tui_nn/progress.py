@@ -1,6 +1,7 @@
 """How long work tells the share of it that is done, from 0 to 1. The callback may raise to cancel it."""
 
 from collections.abc import Callable, Collection, Iterator
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 OnProgress = Callable[[float], None]
@@ -9,6 +10,12 @@ T = TypeVar("T")
 
 def no_progress(share: float) -> None:
     pass
+
+
+def split_progress(on_progress: OnProgress, *weights: float) -> list[OnProgress]:
+    """A callback for each of some consecutive steps, which share the work in proportion to `weights`."""
+    edges = [end / (sum(weights) or 1) for end in accumulate(weights, initial=0)]
+    return [subrange(on_progress, start, end) for start, end in pairwise(edges)]
 
 
 def subrange(on_progress: OnProgress, start: float, end: float) -> OnProgress:

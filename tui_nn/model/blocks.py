@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from tui_nn.blas import one_blas_thread
+from tui_nn.blas import limit_this_thread, one_blas_thread
 from tui_nn.engine.mlp.ensemble import BLOCK
 from tui_nn.progress import OnProgress, counted
 from tui_nn.table import Values
-from tui_nn.training.parallel.workers import Threads
+from tui_nn.threads import Pool, thread_count
 
 MAX_VALUES, MAX_PRODUCTS = 2**22, 2**32  # bound the memory and the time that a block takes
 FEW_ROWS, FEW_PRODUCTS = 4096, 2**29  # not worth a second block, and a third
@@ -29,7 +29,7 @@ def block_rows(count: int, values: int, products: int) -> int:
 
 def in_blocks(function: Callable[[slice], T], count: int, size: int, on_progress: OnProgress) -> list[T]:
     blocks = [slice(start, start + size) for start in range(0, count or 1, size)]
-    with one_blas_thread(), Threads() as threads:
+    with one_blas_thread(), Pool(thread_count(), limit_this_thread) as threads:
         done = (threads.map if len(blocks) > 1 else map)(function, blocks)
         return [next(done) for _ in counted(blocks, on_progress)]
 

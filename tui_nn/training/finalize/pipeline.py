@@ -7,13 +7,13 @@ import numpy as np
 
 from tui_nn.engine.data import EncodedData
 from tui_nn.engine.sfam.voters import conflicts
-from tui_nn.model.baselines import fit_baselines
 from tui_nn.model.combiner import Combiner
 from tui_nn.model.model import Lineage, Model, checksum_of
 from tui_nn.model.results import Results
 from tui_nn.progress import OnProgress, in_turn, subrange
 from tui_nn.settings import Chosen, Settings, with_values
 from tui_nn.training.data import TrainingData
+from tui_nn.training.finalize.baselines import fit_baselines
 from tui_nn.training.finalize.blending import recipe_weights
 from tui_nn.training.finalize.calibration import Calibration
 from tui_nn.training.finalize.out_of_fold import OutOfFold

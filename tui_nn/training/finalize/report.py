@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from tui_nn.engine.mlp.group import NetworkGroup
-from tui_nn.model.baselines import linear_out_of_fold
 from tui_nn.model.model import Model
 from tui_nn.model.results import Results
 from tui_nn.model.scoring import scores, target_reports
 from tui_nn.progress import OnProgress, counted, subrange
 from tui_nn.table import Dataset
 from tui_nn.training.data import TrainingData
+from tui_nn.training.finalize.baselines import linear_out_of_fold
 from tui_nn.training.stages.stage import Stage
 
 WEIGHT_SETS = {"S1": "best", "S2": "S2", "S3": "S3"}
