@@ -101,7 +101,7 @@ def unparsed_mask_name(name: str) -> str:
 def read_columns(
     table: Table, readings: Sequence[Reading], optional: Collection[str], as_stored: bool = False
 ) -> dict[str, Any]:
-    """A model's values from a new table, with a `unparsed_mask_name` column for each that has unreadable cells.
+    """A model's values from a new table, with a mask for each column that has unparsed cells.
 
     `as_stored` spares a copy of cells that are numbers already: they keep their type, and any infinities.
     """

@@ -25,7 +25,7 @@ def plain_reason(splitter: Splitter, method: str, settings: Settings) -> str:
 
 
 def detected_reason(splitter: Splitter, method: str, settings: Settings) -> str:
-    """For a split that follows the table. The splitter's own reason is the clause that says what was found."""
+    """For a split that follows the table. The splitter's own reason says what was found."""
     whole = splitter.by == "subject" or bool(settings.data.order)
     given = _given(method, settings)
     if given or not settings.split.test:
