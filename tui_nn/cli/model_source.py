@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Stored:
+class ModelSource:
     path: Path
     run: Run | None
 
