@@ -10,8 +10,20 @@ from typing import Any
 
 import typer
 
-from tui_nn.cli import learning, runs, using
-from tui_nn.cli.commands import app, cluster_keys
+from tui_nn.cli.commands import (
+    app,
+    cluster_keys,
+    explain,
+    export,
+    forecast,
+    predict,
+    remember,
+    report,
+    runs,
+    stop,
+    train,
+    validate,
+)
 from tui_nn.cli.console import discard, say
 
 HELP = """A neural-network workbench for tables.
@@ -20,16 +32,16 @@ Without a command it opens the app, on a data file, a project or a sample if you
 --ascii draws the app with ASCII alone.
 """
 COMMANDS: dict[str, Callable[..., None]] = {
-    "train": learning.train,
-    "validate": learning.validate,
-    "remember": learning.remember,
-    "predict": using.predict,
-    "report": using.report,
-    "explain": using.explain,
-    "forecast": using.forecast,
-    "export": using.export,
+    "train": train.train,
+    "validate": validate.validate,
+    "remember": remember.remember,
+    "predict": predict.predict,
+    "report": report.report,
+    "explain": explain.explain,
+    "forecast": forecast.forecast,
+    "export": export.export,
     "runs": runs.runs,
-    "stop": runs.stop,
+    "stop": stop.stop,
     "cluster-keys": cluster_keys.cluster_keys,
 }
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 if TYPE_CHECKING:
+    from tui_nn.project import Project
     from tui_nn.settings import Chosen
 
 Source = Annotated[
@@ -14,6 +15,7 @@ Source = Annotated[
 ProjectFolder = Annotated[Path, Argument(metavar="PROJECT", help="A project's folder.")]
 Trained = Annotated[Path, Argument(metavar="PROJECT", help="A project's folder, or a .tuinn model file.")]
 NewRows = Annotated[Path, Argument(metavar="DATA", help="A table; - is standard input.")]
+Labelled = Annotated[Path | None, Option("--data", metavar="FILE", help="Use this labelled file's rows.")]
 
 Targets = Annotated[
     list[str] | None, Option("--target", metavar="COL", help="A column to predict. Repeat it for several.")
@@ -71,3 +73,13 @@ def reading_by(assignments: list[str] | None) -> "Chosen":
     if refused := chosen.keys() - allowed:
         raise InputError(f"{min(refused)} is fixed by training. Here --set takes {', '.join(allowed)}.")
     return chosen
+
+
+def open_project(source: Path, folder: Path | None, flags: "Chosen") -> "Project":
+    """Open or create the project to train in. A cluster's address in a flag counts as consent to use it."""
+    from tui_nn.project import Project, allow_cluster
+
+    project = Project.open(source, folder)
+    if address := flags.get("cluster"):
+        allow_cluster(project.folder, address)
+    return project

@@ -1,33 +1,15 @@
-"""The commands that look after a project's runs."""
+"""`tui-nn stop`."""
 
 from typing import Annotated
 
 from typer import Option
 
-from tui_nn.cli import options as o
-from tui_nn.cli.console import Status, say, show
-
-
-def runs(
-    folder: o.ProjectFolder,
-    pin: Annotated[int | None, Option(metavar="N", help="Use this run by default from now on.")] = None,
-    unpin: Annotated[bool, Option("--unpin", help="Use the newest finished run by default again.")] = False,
-) -> None:
-    """List a project's runs, or pin one."""
-    from tui_nn.cli.listing import run_line
-    from tui_nn.project import Project
-    from tui_nn.reporting.formatting import Section, section_text
-
-    project = Project.open(folder)
-    if unpin or pin is not None:
-        project.pin(pin)
-    lines = [run_line(run, project.pinned) for run in project.runs()]
-    grid = [["Run", "State", "Score", "Settings"], *lines]
-    show(section_text(Section(str(project.folder), grid)) if lines else f"{project.folder} has no run yet.")
+from tui_nn.cli import options
+from tui_nn.cli.console import Status, say
 
 
 def stop(
-    folder: o.ProjectFolder,
+    folder: options.ProjectFolder,
     number: Annotated[
         int | None, Option("--run", metavar="N", help="The run. By default the newest unfinished one.")
     ] = None,
