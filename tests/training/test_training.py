@@ -98,7 +98,7 @@ def test_the_search_keeps_to_max_cases_and_its_winner_trains_on(begin, run):
     rows = training.training_data.rows
     assert (rows.train_mask | rows.validation_mask).sum(axis=1).tolist() == [100] * len(training.stage.teams)
     model, _ = run(training)
-    assert list(model.stacks[0].shape.hidden) == model.report["training"]["found"]["mlp.hidden"] != [1]
+    assert list(model.stacks[0].architecture.hidden) == model.report["training"]["found"]["mlp.hidden"] != [1]
 
 
 @pytest.mark.parametrize(("max_cases", "batches"), [(1000, 24), (8, 8)])

@@ -21,7 +21,7 @@ BLOCK_CELLS = 1 << 22  # Rows are compared in blocks, so no rows × rows array i
 
 @stored("Memory")
 @dataclass(frozen=True)
-class Memory:
+class AssociativeMemory:
     ranks: np.ndarray  # [rows, members × outs]
     residuals: np.ndarray  # [rows, outs]
     k: int

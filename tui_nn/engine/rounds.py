@@ -48,7 +48,7 @@ class Group(ABC):
     seed: int
     early_stopping: EarlyStopping
     steps_per_pass: int
-    settled: np.ndarray  # [members]: it can learn no more
+    converged: np.ndarray  # [members]: it can learn no more
     epoch: int = 0
     step: int = 0
     log: list[str] = field(default_factory=list)
@@ -72,16 +72,16 @@ class Group(ABC):
         return self.early_stopping.epochs
 
     @abstractmethod
-    def note(self, errors: np.ndarray) -> None:
+    def record(self, errors: np.ndarray) -> None:
         """Record the errors, and save the members for which they are new lows."""
 
     @abstractmethod
     def revert(self, members: np.ndarray) -> None:
         """Take these members back to their lowest watched error."""
 
-    def judge(self, errors: np.ndarray, settled: np.ndarray, seconds: float) -> None:
-        self.note(errors)
-        self.early_stopping.stop(settled, "converged")
+    def check_stopping(self, errors: np.ndarray, converged: np.ndarray, seconds: float) -> None:
+        self.record(errors)
+        self.early_stopping.stop(converged, "converged")
         self.early_stopping.apply_rules(seconds)
 
     def nodes(self) -> np.ndarray | None:
@@ -125,7 +125,7 @@ def advance(group: Group, rows: EncodedData, steps: int, seconds: float) -> tupl
                 measurements.append(measure(group, learner))
                 if group.early_stopping.rules.together:
                     break
-                group.judge(measurements[-1].errors, group.settled, time.perf_counter() - started)
+                group.check_stopping(measurements[-1].errors, group.converged, time.perf_counter() - started)
     return group, measurements
 
 

@@ -100,24 +100,24 @@ class Rule:
     falls: bool = False  # it fires when the measure falls below the limit, not when it reaches it
 
 
-def steps_without_a_new_low(watch: EarlyStopping) -> np.ndarray:
-    return watch.epochs - watch.lowest_at[list(watch.rules.watched)].min(axis=0)
+def steps_without_a_new_low(stopping: EarlyStopping) -> np.ndarray:
+    return stopping.epochs - stopping.lowest_at[list(stopping.rules.watched)].min(axis=0)
 
 
-def relative_change(watch: EarlyStopping) -> np.ndarray:
-    now, before = watch.errors[TRAINING], watch.previous[TRAINING]
+def relative_change(stopping: EarlyStopping) -> np.ndarray:
+    now, before = stopping.errors[TRAINING], stopping.previous[TRAINING]
     return np.abs(now - before) / ((now + before) / 2 + 1e-10)
 
 
-def share_of_null_error(watch: EarlyStopping) -> np.ndarray:
-    return watch.errors[TRAINING] / (watch.null_error + 1e-30)
+def share_of_null_error(stopping: EarlyStopping) -> np.ndarray:
+    return stopping.errors[TRAINING] / (stopping.null_error + 1e-30)
 
 
 # In the order in which they are checked.
 RULES = {
     "patience": Rule(steps_without_a_new_low),
-    "max_minutes": Rule(lambda watch: np.full(len(watch.epochs), watch.minutes)),
-    "max_epochs": Rule(lambda watch: watch.epochs),
+    "max_minutes": Rule(lambda stopping: np.full(len(stopping.epochs), stopping.minutes)),
+    "max_epochs": Rule(lambda stopping: stopping.epochs),
     "min_change": Rule(relative_change, falls=True),
     "min_error_ratio": Rule(share_of_null_error, falls=True),
 }

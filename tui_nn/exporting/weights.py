@@ -76,26 +76,26 @@ def _skip(target: str, skip: Skip) -> Layer:
     return Layer("skip", [target], [*weights, "(bias)"], np.array([[*weights.values(), skip.intercept]]))
 
 
-def _voter(model: Model, panel: SfamEnsemble, index: int, features: list[str]) -> Iterator[Layer]:
-    low, high, labels = panel.voters.boxes(index)
-    nodes = [f"node {node}: {name}" for node, name in enumerate(node_classes(model, panel, labels), 1)]
+def _voter(model: Model, ensemble: SfamEnsemble, index: int, features: list[str]) -> Iterator[Layer]:
+    low, high, labels = ensemble.voters.boxes(index)
+    nodes = [f"node {node}: {name}" for node, name in enumerate(node_classes(model, ensemble, labels), 1)]
     yield Layer("low", nodes, features, low)
     yield Layer("high", nodes, features, high)
 
 
 def _network(stack: MlpEnsemble, index: int, features: list[str], outputs: list[str]) -> Iterator[Layer]:
-    shape, weights = stack.shape, stack.weights[index : index + 1]
+    architecture, weights = stack.architecture, stack.weights[index : index + 1]
     waves = [
         f"{features[place]} ({shape.embedding} {wave + 1})"
-        for wave in range(shape.width)
-        for place in shape.embedded
+        for wave in range(architecture.width)
+        for place in architecture.embedded
     ]
     if waves:
-        both = np.column_stack([part.ravel() for part in shape.scale_and_shift(weights)])
+        both = np.column_stack([part.ravel() for part in architecture.scale_and_shift(weights)])
         yield Layer("embedding", waves, ["(scale)", "(shift)"], both)
     below = [*waves, *features]
-    for depth, layer in enumerate(shape.layers(weights), 1):
-        hidden = depth <= len(shape.hidden)
+    for depth, layer in enumerate(architecture.layers(weights), 1):
+        hidden = depth <= len(architecture.hidden)
         units = [f"unit {depth}.{unit + 1}" for unit in range(layer.shape[1])] if hidden else outputs
         yield Layer(f"hidden {depth}" if hidden else "output", units, [*below, "(bias)"], layer[0])
         below = units

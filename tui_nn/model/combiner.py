@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tui_nn.engine.associative import Memory
+from tui_nn.engine.associative import AssociativeMemory
 from tui_nn.engine.data import Head
 from tui_nn.engine.voting import vote
 from tui_nn.model.intervals import Intervals
@@ -23,7 +23,7 @@ class Combiner:
     weights: np.ndarray  # [members], summing to 1
     decision: str = "mean"
     costs: dict[str, float] = field(default_factory=dict)
-    memory: Memory | None = None
+    memory: AssociativeMemory | None = None
     # For classes, the power that calibrates probabilities. For a number learnt as a logarithm, the
     # factor that turns the median, which is what comes back from it, into the mean.
     calibration: dict[str, float] = field(default_factory=dict)

@@ -6,7 +6,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 
-from tui_nn.engine.associative import Memory
+from tui_nn.engine.associative import AssociativeMemory
 from tui_nn.model.model import Model
 from tui_nn.model.scoring import labelled
 from tui_nn.progress import OnProgress, in_turn, no_progress
@@ -16,16 +16,18 @@ from tui_nn.table import Source, Table
 MAX_ROWS = 50_000  # each prediction is compared with every remembered row
 
 
-def memory_of(model: Model, x: np.ndarray, y: np.ndarray, on_progress: OnProgress) -> Memory:
+def memory_of(model: Model, x: np.ndarray, y: np.ndarray, on_progress: OnProgress) -> AssociativeMemory:
     ensemble = model.settings.ensemble
     k, sigma = ensemble.neighbours, ensemble.sigma
     outputs = _outputs(model, x, on_progress)
     residuals = y - model.combiner.mean(outputs)
-    return Memory.fit(outputs, residuals, None if k == "auto" else k, None if sigma == "auto" else sigma)
+    return AssociativeMemory.fit(
+        outputs, residuals, None if k == "auto" else k, None if sigma == "auto" else sigma
+    )
 
 
 def corrections(
-    model: Model, memory: Memory, x: np.ndarray, leave_out: np.ndarray, on_progress: OnProgress
+    model: Model, memory: AssociativeMemory, x: np.ndarray, leave_out: np.ndarray, on_progress: OnProgress
 ) -> np.ndarray:
     def block(rows: slice) -> np.ndarray:
         return memory.correction(model.outputs(x[rows]), leave_out[rows])

@@ -15,10 +15,12 @@ def shape(model: Model) -> list[str]:
     nodes: list[int] = []
     for stack in model.stacks:
         if isinstance(stack, MlpEnsemble):
-            networks[stack.shape] += len(stack)
+            networks[stack.architecture] += len(stack)
         else:
             nodes += stack.voters.nodes.tolist()
-    lines = [f"{count} × ({_layers(kind)}), {kind.count:,} weights each" for kind, count in networks.items()]
+    lines = [
+        f"{count} × ({_layers(kind)}), {kind.weight_count:,} weights each" for kind, count in networks.items()
+    ]
     if nodes:
         features = model.encoder.edges[-1]
         lines.append(f"{len(nodes)} × ({features:,} features → {np.mean(nodes):,.0f} nodes on average)")

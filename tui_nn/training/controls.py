@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.settings import CATALOGUE
 from tui_nn.training.training import Training
 
@@ -33,7 +33,7 @@ class Control:
             for group in training.stage.running:
                 if self.action == "revert":
                     group.revert(group.early_stopping.active)
-                elif isinstance(group, NetworkGroup):
+                elif isinstance(group, MlpGroup):
                     group.jog()
         words = self.action.replace("_", " ").capitalize()
         training.state.log.append(f"{words}." if self.value is None else f"{words} set to {self.value:g}.")

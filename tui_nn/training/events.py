@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.engine.mlp.learners import OPTIMIZERS
 from tui_nn.engine.rounds import Group, Measurement
 from tui_nn.table import NumberTarget
@@ -125,9 +125,9 @@ class Observer:
 
     def _unit(self) -> str:
         first = self.training.stage.groups[0]
-        if not isinstance(first, NetworkGroup):
+        if not isinstance(first, MlpGroup):
             return "share missed"
-        if set(first.recipe.shape.output_units) == {"softmax"}:
+        if set(first.recipe.architecture.output_units) == {"softmax"}:
             return "cross-entropy"
         return "RMS" if self._scale() else "error"
 
@@ -137,9 +137,9 @@ def _standing(group: Group) -> Measurement:
 
 
 def _steered(group: Group) -> dict[str, float]:
-    if not isinstance(group, NetworkGroup):
+    if not isinstance(group, MlpGroup):
         return {}
-    return {name: getattr(group.recipe, name) for name in OPTIMIZERS[group.recipe.optimizer].USES}
+    return {name: getattr(group.recipe, name) for name in OPTIMIZERS[group.recipe.optimizer].STEERABLE}
 
 
 def _plain(value: float) -> float | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tui_nn.engine.mlp.architecture import Architecture
-from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.engine.mlp.learners import OPTIMIZERS, optimizer_for
 from tui_nn.engine.mlp.objective import Objective
 from tui_nn.engine.mlp.recipe import Recipe
@@ -18,9 +18,11 @@ WAYS += [("momentum", 1), ("momentum", None), ("adam", None)]
 def started(
     rows, members, epochs, optimizer="adam", batch=16, embedding=(), watched=(VALIDATION,), **options
 ):
-    shape = Architecture(2, (12,), "tanh", rows.heads, ("identity", "softmax"), *embedding)
-    recipe = Recipe(shape, optimizer, batch, **{"rate": optimizer_for(optimizer, batch).RATE} | options)
-    return NetworkGroup.start(recipe, members, 0, Rules({"max_epochs": epochs}, watched), rows)
+    architecture = Architecture(2, (12,), "tanh", rows.heads, ("identity", "softmax"), *embedding)
+    recipe = Recipe(
+        architecture, optimizer, batch, **{"rate": optimizer_for(optimizer, batch).RATE} | options
+    )
+    return MlpGroup.start(recipe, members, 0, Rules({"max_epochs": epochs}, watched), rows)
 
 
 def trained(rows, *arguments, **options):
@@ -57,7 +59,7 @@ def test_the_stack_follows_plain_backpropagation(curved_rows):
     """The oracle: one network, one row at a time, as the textbook has it."""
     rows = curved_rows()
     group = started(rows, [0, 1], 1, "momentum", 1, rate=0.05, momentum=0)
-    first, second = (layer[1].astype(float) for layer in group.recipe.shape.layers(group.weights))
+    first, second = (layer[1].astype(float) for layer in group.recipe.architecture.layers(group.weights))
     advance(group, rows, 10**9, 0)
     for row in group.own_rows(rows)[1, group.order[1]]:
         if row != rows.row_count:
@@ -93,7 +95,7 @@ def test_the_three_sets_of_weights_are_those_at_each_lowest_error(curved_rows):
     group, history = advance(started(rows, [0], 400, "rprop", None), rows, 10**9, 0)
     errors = np.array([measured.errors[:, 0] for measured in history])
     samples = [
-        Objective(group.recipe.shape, rows, np.flatnonzero(side[0])[None])
+        Objective(group.recipe.architecture, rows, np.flatnonzero(side[0])[None])
         for side in (rows.train_mask, rows.validation_mask)
     ]
     assert errors[:, VALIDATION].argmin() < errors[:, TRAINING].argmin()
@@ -135,9 +137,9 @@ def test_schedules():
 )
 def test_auto_keeps_the_end_of_a_decay_if_it_is_nearly_the_best(curved_rows, schedule, epoch, error, kept):
     group = started(curved_rows(), [0], 5, keep="auto", schedule=schedule, schedule_epochs=5)
-    group.note(np.ones((2, 1)))
+    group.record(np.ones((2, 1)))
     group.epoch, group.weights = epoch, group.weights + 1
-    group.note(np.full((2, 1), error))
+    group.record(np.full((2, 1), error))
     assert np.array_equal(group.kept().weights, group.saved[kept])
     assert group.kept_epochs() == [epoch if kept == "last" else 0]
     assert group.kept_errors()[VALIDATION] == [error if kept == "last" else 1]

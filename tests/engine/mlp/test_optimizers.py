@@ -6,18 +6,18 @@ import pytest
 from tui_nn.engine.data import Head
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.full_batch import Point
-from tui_nn.engine.mlp.learners import first_memory, optimizer_for
+from tui_nn.engine.mlp.learners import initial_state, optimizer_for
 from tui_nn.engine.mlp.recipe import Recipe
 
 ONE_OUTPUT = (Head(0, 1, False),), ("identity",)
 TWO_WEIGHTS = Architecture(1, (), "relu", *ONE_OUTPUT)
 
 
-def made(name, start, batch, shape=TWO_WEIGHTS, **options):
+def made(name, start, batch, architecture=TWO_WEIGHTS, **options):
     kind = optimizer_for(name, batch)
-    recipe = Recipe(shape, name, batch, **{"rate": kind.RATE} | options)
+    recipe = Recipe(architecture, name, batch, **{"rate": kind.RATE} | options)
     weights = np.array([start], np.float32)
-    return kind(recipe, weights, first_memory(recipe, 1)), np.full((1, 1), recipe.rate, np.float32)
+    return kind(recipe, weights, initial_state(recipe, 1)), np.full((1, 1), recipe.rate, np.float32)
 
 
 def after(name, gradients, start=(0, 0), batch=1, **options):
@@ -43,16 +43,16 @@ def test_weight_decay_is_decoupled():
 
 
 def test_muon_evens_out_the_singular_values_and_leaves_the_rest_to_adam():
-    shape = Architecture(1, (2,), "relu", *ONE_OUTPUT)
-    optimizer, _ = made("muon", [0] * 7, 1, shape)
+    architecture = Architecture(1, (2,), "relu", *ONE_OUTPUT)
+    optimizer, _ = made("muon", [0] * 7, 1, architecture)
     singular = np.array([0.6, 0.8])  # of the gradient diag(3, 4), at unit length
     for _ in range(3):
         singular = 3.4445 * singular - 4.7750 * singular**3 + 2.0315 * singular**5
-    head = 0.02 * optimizer.ADAM_SHARE
+    head = 0.02 * optimizer.ADAM_RATE_FRACTION
     expected = [-0.02 * singular[0], 0, 0, -0.02 * singular[1], -head, head, -head]
-    assert after("muon", [(3, 0, 0, 4, 1, -9, 2)], [0] * 7, shape=shape, rate=0.02) == pytest.approx(
-        expected, abs=1e-6
-    )
+    assert after(
+        "muon", [(3, 0, 0, 4, 1, -9, 2)], [0] * 7, architecture=architecture, rate=0.02
+    ) == pytest.approx(expected, abs=1e-6)
 
 
 def test_supersab():

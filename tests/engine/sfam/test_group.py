@@ -3,7 +3,7 @@ import pytest
 
 from tui_nn.engine.data import EncodedData, Head
 from tui_nn.engine.rounds import advance
-from tui_nn.engine.sfam.group import VoterGroup
+from tui_nn.engine.sfam.group import SfamGroup
 from tui_nn.engine.sfam.voters import Voters
 from tui_nn.engine.stopping import TRAINING, Rules
 from tui_nn.settings import Sfam
@@ -18,7 +18,7 @@ def test_a_full_voter_stops_at_the_row_that_filled_it_however_the_rounds_are_cut
     )
     voters, oracle = (Voters.start(1, 3, 0.7, 1, 1, 0) for _ in range(2))
     rules = Rules({"max_epochs": 5}, (TRAINING,))
-    group = VoterGroup.start(voters, Sfam(max_nodes=40, shuffle=False), [0], 0, rules, rows)
+    group = SfamGroup.start(voters, Sfam(max_nodes=40, shuffle=False), [0], 0, rules, rows)
     while group.early_stopping.running:
         advance(group, rows, steps, 0)
 

@@ -68,7 +68,7 @@ def test_a_model_from_other_defaults_is_trained_further_and_refitted(learn, plan
         )
         parent = learn("height", chosen | {"stopping.keep": "best"})
     child = learn("height", chosen, parent=parent)
-    assert [stack.shape for stack in child.stacks] == [stack.shape for stack in parent.stacks]
+    assert [stack.architecture for stack in child.stacks] == [stack.architecture for stack in parent.stacks]
     assert validation_rms(child) < validation_rms(parent)
     assert learn("height", chosen, final_of=parent).settings.stopping.keep == "best"
 

@@ -13,7 +13,7 @@ from tui_nn.engine.mlp.embedding import EMBEDDINGS
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.engine.sfam.group import SfamEnsemble
 from tui_nn.engine.sfam.overlap import complement_code, overlaps
-from tui_nn.engine.sfam.voters import chosen
+from tui_nn.engine.sfam.voters import winning_nodes
 
 
 class Swapper(ABC):
@@ -43,39 +43,39 @@ def swappers(stack: MlpEnsemble | SfamEnsemble, own: np.ndarray, donated: np.nda
 
 class _Networks(Swapper):
     def __init__(self, stack: MlpEnsemble, own: np.ndarray, donated: np.ndarray) -> None:
-        self.shape, self.embedded = stack.shape, np.array(stack.shape.embedded, int)
-        self.first, *self.others = self.shape.layers(stack.weights)
-        self.scale, self.shift = self.shape.scale_and_shift(stack.weights)
+        self.architecture, self.embedded = stack.architecture, np.array(stack.architecture.embedded, int)
+        self.first, *self.others = self.architecture.layers(stack.weights)
+        self.scale, self.shift = self.architecture.scale_and_shift(stack.weights)
         super().__init__(own.T, donated.T, own.shape[1])
         self.total += self.first[..., -1:]
 
     def _terms(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
-        members, waves = len(self.first), self.shape.width * len(self.embedded)
+        members, waves = len(self.first), self.architecture.width * len(self.embedded)
         signal, places = rows[features], waves + features
         if len(among := np.flatnonzero(np.isin(self.embedded, features)) if waves else ()):
             phases = self.scale[:, :, among] * rows[self.embedded[among]] + self.shift[:, :, among]
-            EMBEDDINGS[self.shape.embedding].wave(phases, phases)
+            EMBEDDINGS[self.architecture.embedding].wave(phases, phases)
             plain = np.broadcast_to(signal, (members, *signal.shape))
             signal = np.hstack([phases.reshape(members, -1, rows.shape[1]), plain])
-            places = np.append(np.arange(waves).reshape(self.shape.width, -1)[:, among], places)
+            places = np.append(np.arange(waves).reshape(self.architecture.width, -1)[:, among], places)
         # With one feature, a broadcast product is quicker than matmul.
         return (np.multiply if len(places) == 1 else np.matmul)(self.first.take(places, axis=2), signal)
 
     def _finish(self, total: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):  # A saturated sigmoid overflows to the right answer.
             for layer in self.others:
-                ACTIVATIONS[self.shape.activation].apply(total)
+                ACTIVATIONS[self.architecture.activation].apply(total)
                 total = layer[..., :-1] @ total
                 total += layer[..., -1:]
-            for head, unit in zip(self.shape.heads, self.shape.output_units, strict=True):
+            for head, unit in zip(self.architecture.heads, self.architecture.output_units, strict=True):
                 ACTIVATIONS[unit].apply(total[:, head.columns])
         return total.mT
 
 
 class _Voter(Swapper):
-    def __init__(self, panel: SfamEnsemble, index: int, own: np.ndarray, donated: np.ndarray) -> None:
-        self.w, self.divisor = panel.voters.weights[index], panel.voters.divisor(index)
-        self.outcomes = panel.outcomes[panel.voters.labels[index]]
+    def __init__(self, ensemble: SfamEnsemble, index: int, own: np.ndarray, donated: np.ndarray) -> None:
+        self.w, self.divisor = ensemble.voters.weights[index], ensemble.voters.divisor(index)
+        self.outcomes = ensemble.outcomes[ensemble.voters.labels[index]]
         super().__init__(complement_code(own), complement_code(donated), own.shape[1])
 
     def _terms(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
@@ -83,4 +83,4 @@ class _Voter(Swapper):
         return overlaps(rows[:, with_complements], self.w[with_complements])
 
     def _finish(self, total: np.ndarray) -> np.ndarray:
-        return self.outcomes[None, chosen(total, self.divisor)]
+        return self.outcomes[None, winning_nodes(total, self.divisor)]

@@ -39,10 +39,10 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
         return []
     if not 0 <= member < len(voters):
         raise InputError(f"There is no voter {member}. Choose one from 0 to {len(voters) - 1}.")
-    panel, index = voters[member]
-    low, high, labels = panel.voters.boxes(index)
+    ensemble, index = voters[member]
+    low, high, labels = ensemble.voters.boxes(index)
     inside = _rows_inside(
-        model.encoder.encode(values), panel.voters.weights[index], subrange(on_progress, 0, 0.5)
+        model.encoder.encode(values), ensemble.voters.weights[index], subrange(on_progress, 0, 0.5)
     )
     ends = model.encoder.edges[1:-1]
     parts = zip(model.encoder.inputs, np.split(low, ends, 1), np.split(high, ends, 1), strict=True)
@@ -50,7 +50,7 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
     found = [
         Rule(label, rows, [*filter(None, texts)])
         for label, rows, *texts in zip(
-            node_classes(model, panel, labels),
+            node_classes(model, ensemble, labels),
             counted(inside.tolist(), subrange(on_progress, 0.5, 1)),
             *columns,
             strict=True,
@@ -59,10 +59,10 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
     return sorted(found, key=lambda rule: -rule.rows)
 
 
-def node_classes(model: Model, panel: SfamEnsemble, labels: np.ndarray) -> Iterator[str]:
+def node_classes(model: Model, ensemble: SfamEnsemble, labels: np.ndarray) -> Iterator[str]:
     """Each node's class; with several targets, a class for each."""
     columns = [
-        np.take(target.classes, panel.outcomes[labels, head.columns].argmax(axis=1))
+        np.take(target.classes, ensemble.outcomes[labels, head.columns].argmax(axis=1))
         for target, head in zip(model.encoder.targets, heads(model.encoder), strict=True)
         if isinstance(target, ClassTarget)
     ]

@@ -54,7 +54,7 @@ def softmax(z: np.ndarray) -> None:
 class Activation:
     apply: Callable[[np.ndarray], None]
     # The derivative, from the unit's output. None where the error's gradient is just output − target.
-    slope: Callable[[np.ndarray], np.ndarray] | None = None
+    derivative: Callable[[np.ndarray], np.ndarray] | None = None
     linear: bool = False  # for positive inputs, so it keeps a 1, and scaling leaves its slope alone
 
 

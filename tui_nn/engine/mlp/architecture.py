@@ -34,7 +34,7 @@ class Architecture:
         return np.cumsum([(below + 1) * above for below, above in pairwise(self.sizes)]).tolist()
 
     @property
-    def count(self) -> int:
+    def weight_count(self) -> int:
         return self.ends[-1] + 2 * self.width * len(self.embedded)
 
     def layers(self, weights: np.ndarray) -> list[np.ndarray]:

@@ -19,7 +19,7 @@ Start = Callable[[np.ndarray, int, np.random.Generator], tuple[np.ndarray, np.nd
 class Embedding:
     start: Start  # (sorted sample [rows, inputs], width, random) to scale and shift, [width, inputs]
     wave: Callable[[np.ndarray, np.ndarray], object]  # (z, out)
-    slope: Callable[[np.ndarray], np.ndarray] | None = None  # from z; None keeps scale and shift fixed
+    derivative: Callable[[np.ndarray], np.ndarray] | None = None  # from z; None keeps scale and shift fixed
 
 
 def quantile_ramps(
@@ -31,8 +31,8 @@ def quantile_ramps(
         # Half by rows and half by distinct values, so that a common value does not take all the edges.
         distinct = np.unique(column)
         levels = np.sort(np.concatenate([column, np.resize(distinct, len(column))]))
-        places = np.clip(np.arange(width + 1) + np.pad(random.uniform(-0.4, 0.4, width - 1), 1), 0, width)
-        edges = np.unique(levels[np.round(places / width * (len(levels) - 1)).astype(int)]).astype(float)
+        positions = np.clip(np.arange(width + 1) + np.pad(random.uniform(-0.4, 0.4, width - 1), 1), 0, width)
+        edges = np.unique(levels[np.round(positions / width * (len(levels) - 1)).astype(int)]).astype(float)
         gaps = np.maximum(np.diff(edges), 1e-3)
         scale[: len(gaps), index] = 2 / gaps
         shift[: len(gaps), index] = -(edges[1:] + edges[:-1]) / gaps
@@ -56,14 +56,19 @@ class Embedder:
     """An embedding's buffers for batches of one size. Phases are [members, width, embedded, batch]."""
 
     def __init__(
-        self, embedding: Embedding, shape: Architecture, weights: np.ndarray, gradient: np.ndarray, batch: int
+        self,
+        embedding: Embedding,
+        architecture: Architecture,
+        weights: np.ndarray,
+        gradient: np.ndarray,
+        batch: int,
     ) -> None:
-        self.embedding, self.embedded = embedding, np.array(shape.embedded)
-        self.scale, self.shift = shape.scale_and_shift(weights)
-        self.scale_gradient, self.shift_gradient = shape.scale_and_shift(gradient)
-        self.phases = np.empty((len(weights), shape.width, len(self.embedded), batch), weights.dtype)
-        self.count = shape.width * len(self.embedded)
-        self.signal = np.empty((len(weights), shape.sizes[0] + 1, batch), weights.dtype)
+        self.embedding, self.embedded = embedding, np.array(architecture.embedded)
+        self.scale, self.shift = architecture.scale_and_shift(weights)
+        self.scale_gradient, self.shift_gradient = architecture.scale_and_shift(gradient)
+        self.phases = np.empty((len(weights), architecture.width, len(self.embedded), batch), weights.dtype)
+        self.count = architecture.width * len(self.embedded)
+        self.signal = np.empty((len(weights), architecture.sizes[0] + 1, batch), weights.dtype)
         self.waves, self.plain = (
             self.signal[:, : self.count].reshape(self.phases.shape),
             self.signal[:, self.count :],
@@ -80,7 +85,7 @@ class Embedder:
 
     def backward(self, layer: np.ndarray, delta: np.ndarray) -> None:
         """Fill in the gradient of scale and shift, from the first layer's weights and delta."""
-        if self.embedding.slope:
+        if self.embedding.derivative:
             phase_delta = self._phase_delta(layer, delta)
             np.vecdot(phase_delta, self.numbers, out=self.scale_gradient[..., 0])
             phase_delta.sum(axis=-1, keepdims=True, out=self.shift_gradient)
@@ -91,5 +96,5 @@ class Embedder:
 
     def _phase_delta(self, layer: np.ndarray, delta: np.ndarray) -> np.ndarray:
         phase_delta = (layer[:, :, : self.count].mT @ delta).reshape(self.phases.shape)
-        phase_delta *= self.embedding.slope(self.phases) if self.embedding.slope else 0
+        phase_delta *= self.embedding.derivative(self.phases) if self.embedding.derivative else 0
         return phase_delta

@@ -33,57 +33,61 @@ def in_batches(rows: EncodedData, samples: np.ndarray, batch: int) -> np.ndarray
 
 
 class Objective:
-    def __init__(self, shape: Architecture, rows: EncodedData, samples: np.ndarray) -> None:
+    def __init__(self, architecture: Architecture, rows: EncodedData, samples: np.ndarray) -> None:
         members, length = samples.shape
-        widest = max(*shape.sizes[1:], shape.sizes[0] - shape.features, shape.features // 16)
+        widest = max(
+            *architecture.sizes[1:],
+            architecture.sizes[0] - architecture.features,
+            architecture.features // 16,
+        )
         blocks = -(-length // max(128, UNITS_PER_BLOCK // widest))
         self.block = -(-length // blocks)
-        self.shape = shape
+        self.architecture = architecture
         self.inputs, self.targets, weights = gather(rows, in_batches(rows, samples, self.block))
         totals = np.ascontiguousarray(weights.swapaxes(0, 1)).reshape(members, -1).sum(axis=1)
-        self.shares = weights / np.maximum(totals, 1e-30)[:, None, None]
-        self.weights = np.empty((members, shape.count), np.float32)
-        self.outputs = np.empty((members, shape.sizes[-1], self.block), np.float32)
+        self.loss_weights = weights / np.maximum(totals, 1e-30)[:, None, None]
+        self.weights = np.empty((members, architecture.weight_count), np.float32)
+        self.outputs = np.empty((members, architecture.sizes[-1], self.block), np.float32)
 
     @cached_property
     def propagation(self) -> Propagation:
-        return Propagation(self.shape, self.weights, self.block)
+        return Propagation(self.architecture, self.weights, self.block)
 
     def error(self, weights: np.ndarray) -> np.ndarray:
         return sum((self._error(*block) for block in self._forward(weights)), np.zeros(len(weights)))
 
     def error_and_gradient(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         error, gradient = np.zeros(len(weights)), np.zeros_like(weights)
-        for targets, shares in self._forward(weights):
-            error += self._error(targets, shares)
-            gradient += self.propagation.backward(self.outputs, targets, shares)
+        for targets, loss_weights in self._forward(weights):
+            error += self._error(targets, loss_weights)
+            gradient += self.propagation.backward(self.outputs, targets, loss_weights)
         return error, gradient
 
     def curvature(self, weights: np.ndarray) -> np.ndarray:
         """The Gauss-Newton matrix, [members, count, count]."""
         matrix = np.zeros((*weights.shape, weights.shape[1]))
-        for _, shares in self._forward(weights):
+        for _, loss_weights in self._forward(weights):
             for delta in self._output_deltas():
-                jacobian = self.propagation.jacobian(delta * np.sqrt(shares))
+                jacobian = self.propagation.jacobian(delta * np.sqrt(loss_weights))
                 matrix += jacobian @ jacobian.mT
         return matrix
 
     def _forward(self, weights: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         self.weights[:] = weights
-        for inputs, targets, shares in zip(self.inputs, self.targets, self.shares, strict=True):
+        for inputs, targets, loss_weights in zip(self.inputs, self.targets, self.loss_weights, strict=True):
             self.propagation.forward(inputs, self.outputs)
-            yield targets, shares
+            yield targets, loss_weights
 
-    def _error(self, targets: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        return (self.shape.errors(self.outputs, targets) * shares[:, 0]).sum(axis=1, dtype=float)
+    def _error(self, targets: np.ndarray, loss_weights: np.ndarray) -> np.ndarray:
+        return (self.architecture.errors(self.outputs, targets) * loss_weights[:, 0]).sum(axis=1, dtype=float)
 
     def _output_deltas(self) -> Iterator[np.ndarray]:
         """Deltas whose outer products sum to the error's curvature at the output layer."""
-        for head, unit in zip(self.shape.heads, self.shape.output_units, strict=True):
+        for head, unit in zip(self.architecture.heads, self.architecture.output_units, strict=True):
             for column in range(head.start, head.stop):
                 delta, output = np.zeros_like(self.outputs), self.outputs[:, column : column + 1]
-                slope = ACTIVATIONS[unit].slope
-                delta[:, column : column + 1] = slope(output) if slope else 1
+                derivative = ACTIVATIONS[unit].derivative
+                delta[:, column : column + 1] = derivative(output) if derivative else 1
                 if unit == "softmax":
                     delta[:, head.columns] -= self.outputs[:, head.columns]
                     delta *= np.sqrt(output)

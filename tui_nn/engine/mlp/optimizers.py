@@ -13,12 +13,15 @@ class Optimizer:
     """Lives for a round. All that must last is in `memory`, which starts as MEMORY says for each weight."""
 
     RATE: ClassVar[float]
-    MEMORY: ClassVar[dict[str, float]]
+    INITIAL_STATE: ClassVar[dict[str, float]]
     MINI_BATCHES: ClassVar[bool] = False
-    USES: ClassVar[tuple[str, ...]] = ("rate", "momentum")  # of the recipe's values that a user can steer
+    STEERABLE: ClassVar[tuple[str, ...]] = (
+        "rate",
+        "momentum",
+    )  # of the recipe's values that a user can steer
 
-    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: OptimizerState) -> None:
-        self.recipe, self.weights, self.memory = recipe, weights, memory
+    def __init__(self, recipe: Recipe, weights: np.ndarray, state: OptimizerState) -> None:
+        self.recipe, self.weights, self.state = recipe, weights, state
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         """Make update number t, counted from 1. The gradient may be overwritten."""
@@ -27,11 +30,11 @@ class Optimizer:
 
 class Momentum(Optimizer):
     RATE = 0.01
-    MEMORY: ClassVar = {"step": 0}
+    INITIAL_STATE: ClassVar = {"step": 0}
     MINI_BATCHES = True
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
-        step = self.memory["step"]
+        step = self.state["step"]
         step *= self.recipe.momentum
         gradient *= rate
         step -= gradient
@@ -42,22 +45,22 @@ class Adam(Optimizer):
     """Kingma and Ba 2015, with decoupled weight decay. Moments are kept as sums, which saves work."""
 
     RATE = 0.001
-    MEMORY: ClassVar = {"first": 0, "second": 0}
+    INITIAL_STATE: ClassVar = {"first": 0, "second": 0}
     MINI_BATCHES = True
     BETA2, EPSILON = 0.999, 1e-8
 
-    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: OptimizerState) -> None:
-        super().__init__(recipe, weights, memory)
+    def __init__(self, recipe: Recipe, weights: np.ndarray, state: OptimizerState) -> None:
+        super().__init__(recipe, weights, state)
         constants = recipe.momentum, self.BETA2, self.EPSILON / (1 - self.BETA2) ** 0.5
         self.beta1, self.beta2, self.epsilon = (np.array(value, np.float32) for value in constants)
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         self.decay(rate)
-        self.adapt(self.weights, gradient, self.memory["first"], self.memory["second"], rate, t)
+        self.adapt(self.weights, gradient, self.state["first"], self.state["second"], rate, t)
 
     def decay(self, rate: np.ndarray) -> None:
         if self.recipe.weight_decay:
-            self.weights[:, : self.recipe.shape.ends[-1]] *= 1 - rate * self.recipe.weight_decay
+            self.weights[:, : self.recipe.architecture.ends[-1]] *= 1 - rate * self.recipe.weight_decay
 
     def adapt(
         self,
@@ -86,25 +89,27 @@ class Muon(Adam):
 
     RATE = 0.02
     BETA2 = 0.99
-    ADAM_SHARE = 0.2  # of the rate
+    ADAM_RATE_FRACTION = 0.2  # of the rate
     # A Newton-Schulz step is x ← (A + B G + C G²) x, with G = xxᵀ.
     A, B, C = 3.4445, -4.7750, 2.0315
 
-    def __init__(self, recipe: Recipe, weights: np.ndarray, memory: OptimizerState) -> None:
-        super().__init__(recipe, weights, memory)
-        split = [0, *recipe.shape.ends][-2]
+    def __init__(self, recipe: Recipe, weights: np.ndarray, state: OptimizerState) -> None:
+        super().__init__(recipe, weights, state)
+        split = [0, *recipe.architecture.ends][-2]
         self.hidden, self.rest = np.s_[:, :split], np.s_[:, split:]
-        self.layers = recipe.shape.layers(weights)[:-1]
+        self.layers = recipe.architecture.layers(weights)[:-1]
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         self.decay(rate)
-        first, second, rest = self.memory["first"], self.memory["second"], self.rest
-        self.adapt(self.weights[rest], gradient[rest], first[rest], second[rest], rate * self.ADAM_SHARE, t)
+        first, second, rest = self.state["first"], self.state["second"], self.rest
+        self.adapt(
+            self.weights[rest], gradient[rest], first[rest], second[rest], rate * self.ADAM_RATE_FRACTION, t
+        )
         momentum, direction = first[self.hidden], gradient[self.hidden]
         momentum *= self.beta1
         momentum += direction
         direction += self.beta1 * momentum  # Nesterov's look ahead
-        for layer, step in zip(self.layers, self.recipe.shape.layers(gradient), strict=False):
+        for layer, step in zip(self.layers, self.recipe.architecture.layers(gradient), strict=False):
             flat = step.reshape(len(step), -1)
             step /= np.sqrt(np.vecdot(flat, flat) + 1e-30)[:, None, None]
             step = self.orthogonalised(step)
@@ -130,15 +135,15 @@ class SuperSab(Optimizer):
     """Tollenaere 1990: each weight's rate grows while its gradient keeps its sign."""
 
     RATE = 0.2
-    MEMORY: ClassVar = {"gain": 1, "step": 0, "gradient": 0}
-    UP, DOWN, CAP = 1.05, 0.5, 10
+    INITIAL_STATE: ClassVar = {"gain": 1, "step": 0, "gradient": 0}
+    UP, DOWN, MAX_RATE = 1.05, 0.5, 10
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
-        gain, step, last = self.memory.values()
+        gain, step, last = self.state.values()
         agreement = np.sign(gradient) * np.sign(last)
         gain[agreement > 0] *= self.UP
         gain[agreement < 0] *= self.DOWN
-        np.clip(gain, 1e-6, self.CAP / rate, out=gain)
+        np.clip(gain, 1e-6, self.MAX_RATE / rate, out=gain)
         step[agreement < 0] = 0
         step[:] = self.recipe.momentum * step - rate * gain * gradient
         last[:] = gradient
@@ -149,16 +154,16 @@ class RProp(Optimizer):
     """Riedmiller and Braun 1993: only the gradient's sign counts. The rate is the first step."""
 
     RATE = 1e-4
-    MEMORY: ClassVar = {"gain": 1, "sign": 0}
-    USES = ("rate",)
-    UP, DOWN, LEAST, MOST = 1.2, 0.5, 1e-6, 1.0
+    INITIAL_STATE: ClassVar = {"gain": 1, "sign": 0}
+    STEERABLE = ("rate",)
+    UP, DOWN, MIN_STEP, MAX_STEP = 1.2, 0.5, 1e-6, 1.0
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
-        gain, sign = self.memory.values()
+        gain, sign = self.state.values()
         agreement = np.sign(gradient) * sign
         gain[agreement > 0] *= self.UP
         gain[agreement < 0] *= self.DOWN
-        np.clip(gain, self.LEAST / rate, self.MOST / rate, out=gain)
+        np.clip(gain, self.MIN_STEP / rate, self.MAX_STEP / rate, out=gain)
         sign[:] = np.where(agreement < 0, 0, np.sign(gradient))  # after an overshoot, sit out one step
         self.weights -= rate * gain * sign
 
@@ -167,12 +172,12 @@ class QuickProp(Optimizer):
     """Fahlman 1988: each weight jumps to the bottom of the parabola through its last two gradients."""
 
     RATE = 0.55
-    MEMORY: ClassVar = {"step": 0, "gradient": 0}
-    USES = ("rate",)
+    INITIAL_STATE: ClassVar = {"step": 0, "gradient": 0}
+    STEERABLE = ("rate",)
     DECAY, GROWTH = 1e-4, 1.75
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
-        step, last = self.memory.values()
+        step, last = self.state.values()
         gradient = gradient + self.DECAY * self.weights
         downhill = gradient * step <= 0
         too_far = downhill & (np.abs(gradient) >= self.GROWTH / (1 + self.GROWTH) * np.abs(last))

@@ -7,7 +7,7 @@ from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.embedding import EMBEDDINGS, Embedder
 
 
-class Hidden:
+class HiddenLayer:
     """A hidden layer's buffers, [members, units + 1, batch].
 
     The signal ends in a row of ones, so biases need no work of their own. Unit functions take the whole
@@ -28,21 +28,25 @@ class Hidden:
 class Propagation:
     """Buffers for batches of one size, on weights that others change in place."""
 
-    def __init__(self, shape: Architecture, weights: np.ndarray, batch: int) -> None:
+    def __init__(self, architecture: Architecture, weights: np.ndarray, batch: int) -> None:
         self.gradient = np.zeros_like(weights)
-        layers, gradients = shape.layers(weights), shape.layers(self.gradient)
-        self.hidden = [Hidden(*parts, batch) for parts in zip(layers, layers[1:], gradients, strict=False)]
+        layers, gradients = architecture.layers(weights), architecture.layers(self.gradient)
+        self.hidden = [
+            HiddenLayer(*parts, batch) for parts in zip(layers, layers[1:], gradients, strict=False)
+        ]
         self.first, self.last, self.last_gradient = layers[0], layers[-1], gradients[-1]
-        self.delta = np.empty((len(weights), shape.sizes[-1], batch), weights.dtype)
-        self.unit = ACTIVATIONS[shape.activation]
+        self.delta = np.empty((len(weights), architecture.sizes[-1], batch), weights.dtype)
+        self.unit = ACTIVATIONS[architecture.activation]
         self.heads = [
             (np.s_[:, head.columns], ACTIVATIONS[unit])
-            for head, unit in zip(shape.heads, shape.output_units, strict=True)
+            for head, unit in zip(architecture.heads, architecture.output_units, strict=True)
             if unit != "identity"
         ]
         self.embedder = None
-        if shape.embedded:
-            self.embedder = Embedder(EMBEDDINGS[shape.embedding], shape, weights, self.gradient, batch)
+        if architecture.embedded:
+            self.embedder = Embedder(
+                EMBEDDINGS[architecture.embedding], architecture, weights, self.gradient, batch
+            )
 
     def forward(self, inputs: np.ndarray, outputs: np.ndarray) -> None:
         """Fill outputs [members, outputs, batch] from inputs [members or 1, features + 1, batch]."""
@@ -59,13 +63,13 @@ class Propagation:
         for columns, unit in self.heads:
             unit.apply(outputs[columns])
 
-    def backward(self, outputs: np.ndarray, targets: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    def backward(self, outputs: np.ndarray, targets: np.ndarray, loss_weights: np.ndarray) -> np.ndarray:
         """The gradient [members, count] of the last forward pass's errors, each weighted by its share."""
         delta = np.subtract(outputs, targets, out=self.delta)
-        delta *= shares
+        delta *= loss_weights
         for columns, unit in self.heads:
-            if unit.slope:
-                delta[columns] *= unit.slope(outputs[columns])
+            if unit.derivative:
+                delta[columns] *= unit.derivative(outputs[columns])
         first_delta, below = self._propagate(delta), self.inputs
         for layer in self.hidden:
             np.matmul(layer.unit_delta, below.mT, out=layer.gradient)
@@ -87,13 +91,13 @@ class Propagation:
 
     def _propagate(self, delta: np.ndarray) -> np.ndarray:
         """Carry the output layer's delta down, and return the first layer's."""
-        slope = self.unit.slope
-        assert slope
+        derivative = self.unit.derivative
+        assert derivative
         for layer in reversed(self.hidden):
             whole, signal = layer.product(layer.from_above, delta, out=layer.delta), layer.signal
             if layer.mask is not None:
                 whole *= layer.mask
                 signal = signal if self.unit.linear else signal / layer.mask.max()
-            whole *= slope(signal)
+            whole *= derivative(signal)
             delta = layer.unit_delta
         return delta

@@ -11,10 +11,10 @@ from tui_nn.records import stored
 WARM_UP = 0.05  # share of the decay schedule
 
 
-@stored("Recipe")
+@stored("Recipe", architecture="shape")
 @dataclass(frozen=True)
 class Recipe:
-    shape: Architecture
+    architecture: Architecture
     optimizer: str
     batch: int | None  # None is the full batch
     rate: float
@@ -38,16 +38,16 @@ class Recipe:
             return self.rate * min(self.final_rate / self.rate, 1) ** done
         return np.full(len(epochs), self.rate)
 
-    def first_weights(self, sample: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    def initial_weights(self, sample: np.ndarray, random: np.random.Generator) -> np.ndarray:
         """One member's weights, by Glorot's rule. `sample` is some of its rows, [rows, features]."""
-        shape = self.shape
-        weights = np.zeros((1, shape.count), np.float32)
-        for layer in shape.layers(weights):
+        architecture = self.architecture
+        weights = np.zeros((1, architecture.weight_count), np.float32)
+        for layer in architecture.layers(weights):
             bound = np.sqrt(6 / (sum(layer.shape[1:]) - 1))
             layer[:] = random.uniform(-bound, bound, layer.shape)
-        if shape.embedded:
-            numbers = sample[:, shape.embedded]
-            start = EMBEDDINGS[shape.embedding].start(numbers, shape.width, random)
-            for view, values in zip(shape.scale_and_shift(weights), start, strict=True):
+        if architecture.embedded:
+            numbers = sample[:, architecture.embedded]
+            start = EMBEDDINGS[architecture.embedding].start(numbers, architecture.width, random)
+            for view, values in zip(architecture.scale_and_shift(weights), start, strict=True):
                 view[0, :, :, 0] = values
         return weights[0]

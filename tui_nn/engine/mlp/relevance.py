@@ -14,8 +14,8 @@ BETA1, BETA2 = 0.9, 0.99
 MIN_GAIN = 0.02  # so that a faded input can come back
 
 
-def first_gains(recipe: Recipe, members: int) -> OptimizerState:
-    zeros = np.zeros((members, 1, recipe.shape.sizes[0]), np.float32)
+def initial_gains(recipe: Recipe, members: int) -> OptimizerState:
+    zeros = np.zeros((members, 1, recipe.architecture.sizes[0]), np.float32)
     return {"relevance": zeros + 1, "pull": zeros, "pull_size": zeros[:, :, :1].copy()}
 
 
@@ -23,15 +23,15 @@ class Relevance:
     """Wraps an optimizer, which then sees W alone."""
 
     def __init__(self, optimizer: Optimizer) -> None:
-        self.optimizer, self.recipe, self.memory = optimizer, optimizer.recipe, optimizer.memory
+        self.optimizer, self.recipe, self.state = optimizer, optimizer.recipe, optimizer.state
         self.layer = self._first_layer(optimizer.weights)
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
-        layer, slope = self.layer, self._first_layer(gradient)
-        gains, pull, size = (self.memory[name] for name in ("relevance", "pull", "pull_size"))
+        layer, derivative = self.layer, self._first_layer(gradient)
+        gains, pull, size = (self.state[name] for name in ("relevance", "pull", "pull_size"))
         layer /= gains
-        g = (slope * layer).sum(axis=1, keepdims=True)
-        slope *= gains
+        g = (derivative * layer).sum(axis=1, keepdims=True)
+        derivative *= gains
         self.optimizer.update(gradient, rate, t)
 
         # Adam, but with one scale for all the gains, so that a weak pull stays weak.
@@ -43,4 +43,4 @@ class Relevance:
         layer *= gains
 
     def _first_layer(self, values: np.ndarray) -> np.ndarray:
-        return self.recipe.shape.layers(values)[0][:, :, :-1]
+        return self.recipe.architecture.layers(values)[0][:, :, :-1]

@@ -31,22 +31,22 @@ class SfamEnsemble:
         return self.outcomes[self.voters.classify_rows(index, x)]
 
 
-@stored("VoterGroup", early_stopping="watch")
+@stored("VoterGroup", early_stopping="watch", converged="settled", ensemble="panel", max_nodes="most_nodes")
 @dataclass(kw_only=True)
-class VoterGroup(Group):
-    panel: SfamEnsemble
+class SfamGroup(Group):
+    ensemble: SfamEnsemble
     best: Voters  # each voter at its lowest watched error
     shuffle: bool
     missed: np.ndarray  # [members]: rows of this cycle that were wrong when shown
     changed: np.ndarray  # [members]: rows of this cycle that changed a node
     # [members]: rows of this cycle that came after the voter was full
     unshown: np.ndarray = field(default_factory=lambda: np.zeros(1, int))
-    most_nodes: float = np.inf
+    max_nodes: float = np.inf
 
     @classmethod
     def start(
         cls, voters: Voters, sfam: Sfam, members: list[int], seed: int, rules: Rules, rows: EncodedData
-    ) -> "VoterGroup":
+    ) -> "SfamGroup":
         commonest = np.bincount(rows.labels[rows.trained]).max() / len(rows.trained)
         return cls(
             members=members,
@@ -55,39 +55,39 @@ class VoterGroup(Group):
             steps_per_pass=rows.max_train_rows
             if sfam.max_rows == "off"
             else min(rows.max_train_rows, sfam.max_rows),
-            settled=np.zeros(len(members), bool),
-            panel=SfamEnsemble(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
+            converged=np.zeros(len(members), bool),
+            ensemble=SfamEnsemble(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
             best=deepcopy(voters),
             shuffle=sfam.shuffle,
             missed=np.zeros(len(members), int),
             changed=np.zeros(len(members), int),
-            most_nodes=np.inf if sfam.max_nodes == "off" else sfam.max_nodes,
+            max_nodes=np.inf if sfam.max_nodes == "off" else sfam.max_nodes,
         )
 
-    def learner(self, rows: EncodedData) -> "Cycles":
-        return Cycles(self, rows)
+    def learner(self, rows: EncodedData) -> "SfamLearner":
+        return SfamLearner(self, rows)
 
     def kept(self) -> SfamEnsemble:
-        return self.panel
+        return self.ensemble
 
     def inherit(self, stack: SfamEnsemble) -> None:
-        self.panel = deepcopy(stack)
+        self.ensemble = deepcopy(stack)
 
-    def note(self, errors: np.ndarray) -> None:
+    def record(self, errors: np.ndarray) -> None:
         improved = self.early_stopping.record(errors, self.epoch)[self.early_stopping.rules.watched[-1]]
-        _copy(self.panel.voters, self.best, improved)
+        _copy(self.ensemble.voters, self.best, improved)
 
-    def judge(self, errors: np.ndarray, settled: np.ndarray, seconds: float) -> None:
-        full = self.nodes() >= self.most_nodes
-        super().judge(errors, settled & ~full, seconds)
+    def check_stopping(self, errors: np.ndarray, converged: np.ndarray, seconds: float) -> None:
+        full = self.nodes() >= self.max_nodes
+        super().check_stopping(errors, converged & ~full, seconds)
         self.early_stopping.stop(full, "max_nodes")
 
     def revert(self, members: np.ndarray) -> None:
-        _copy(self.best, self.panel.voters, members)
+        _copy(self.best, self.ensemble.voters, members)
         self.changed[members] += 1  # so that the cycle in hand does not pass for convergence
 
     def nodes(self) -> np.ndarray:
-        return self.panel.voters.nodes
+        return self.ensemble.voters.nodes
 
     def ordered(self, sample: np.ndarray, member: int) -> np.ndarray:
         return super().ordered(sample, member) if self.shuffle or member else sample
@@ -98,9 +98,9 @@ def _copy(source: Voters, to: Voters, members: np.ndarray) -> None:
         to.weights[index], to.labels[index] = source.weights[index].copy(), source.labels[index].copy()
 
 
-class Cycles:
-    def __init__(self, group: VoterGroup, rows: EncodedData) -> None:
-        self.group, self.rows, self.voters = group, rows, group.panel.voters
+class SfamLearner:
+    def __init__(self, group: SfamGroup, rows: EncodedData) -> None:
+        self.group, self.rows, self.voters = group, rows, group.ensemble.voters
 
     def learn(self, steps: int) -> None:
         group, rows = self.group, self.rows
@@ -112,14 +112,14 @@ class Cycles:
             for part, active in zip(parts, group.early_stopping.active, strict=True)
         ]
         # A row adds at most one node, so a voter is shown no more rows at once than it has room for.
-        while (shown := np.clip(group.most_nodes - group.nodes(), 0, [*map(len, order)]).astype(int)).any():
+        while (shown := np.clip(group.max_nodes - group.nodes(), 0, [*map(len, order)]).astype(int)).any():
             now = [part[:count] for part, count in zip(order, shown, strict=True)]
             order = [part[count:] for part, count in zip(order, shown, strict=True)]
             missed, changed = self.voters.learn(rows.x, rows.labels, now)
             group.missed += missed
             group.changed += changed
         group.unshown = group.unshown + np.array([*map(len, order)])
-        group.settled = (group.changed == 0) & (group.step + steps == group.steps_per_pass)
+        group.converged = (group.changed == 0) & (group.step + steps == group.steps_per_pass)
 
     def measure(self) -> np.ndarray:
         """Shares of rows missed."""

@@ -76,7 +76,7 @@ class Voters:
         divisor = self.divisor(member)
         for start in range(0, len(x), PREDICTED_ROWS):
             rows = slice(start, start + PREDICTED_ROWS)
-            classes[rows] = self.labels[member][chosen(overlaps(complement_code(x[rows]), w), divisor)]
+            classes[rows] = self.labels[member][winning_nodes(overlaps(complement_code(x[rows]), w), divisor)]
         return classes
 
     def divisor(self, member: int) -> np.ndarray:
@@ -128,7 +128,7 @@ class Voters:
         return w - np.ceil(self.learning_rate * steps * (w - enclosing)) / steps
 
 
-def chosen(overlap: np.ndarray, divisor: np.ndarray) -> np.ndarray:
+def winning_nodes(overlap: np.ndarray, divisor: np.ndarray) -> np.ndarray:
     """Each row's node with the highest T. A prediction has no vigilance test."""
     step = CACHE_CELLS // len(divisor) + 1
     parts = (overlap[start : start + step] / divisor for start in range(0, len(overlap), step))

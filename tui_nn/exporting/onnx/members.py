@@ -29,24 +29,28 @@ def outputs(graph: Graph, stack: MlpEnsemble | SfamEnsemble, x: Tensor) -> Tenso
 
 
 def _networks(graph: Graph, stack: MlpEnsemble, x: Tensor) -> Tensor:
-    op, shape = graph.op, stack.shape
-    first, *others = (layer.mT for layer in shape.layers(stack.weights))  # [members, inputs + 1, units]
-    z = op("Add", op("MatMul", x, first[:, -shape.features - 1 : -1]), first[:, -1:])
-    if shape.embedded:
-        scale, shift = (part.reshape(len(stack), 1, -1) for part in shape.scale_and_shift(stack.weights))
-        numbers = op("Gather", x, np.tile(shape.embedded, shape.width), axis=1)
-        waves = WAVES[shape.embedding](graph, op("Add", op("Mul", numbers, scale), shift))
-        z = op("Add", z, op("MatMul", waves, first[:, : -shape.features - 1]))
+    op, architecture = graph.op, stack.architecture
+    first, *others = (
+        layer.mT for layer in architecture.layers(stack.weights)
+    )  # [members, inputs + 1, units]
+    z = op("Add", op("MatMul", x, first[:, -architecture.features - 1 : -1]), first[:, -1:])
+    if architecture.embedded:
+        scale, shift = (
+            part.reshape(len(stack), 1, -1) for part in architecture.scale_and_shift(stack.weights)
+        )
+        numbers = op("Gather", x, np.tile(architecture.embedded, architecture.width), axis=1)
+        waves = WAVES[architecture.embedding](graph, op("Add", op("Mul", numbers, scale), shift))
+        z = op("Add", z, op("MatMul", waves, first[:, : -architecture.features - 1]))
     for layer in others:
-        z = op("Add", op("MatMul", op(UNITS[shape.activation], z), layer[:, :-1]), layer[:, -1:])
-    heads = zip(shape.heads, shape.output_units, strict=True)
+        z = op("Add", op("MatMul", op(UNITS[architecture.activation], z), layer[:, :-1]), layer[:, -1:])
+    heads = zip(architecture.heads, architecture.output_units, strict=True)
     return op(
         "Concat", *(op(UNITS[unit], op("Slice", z, [h.start], [h.stop], [2])) for h, unit in heads), axis=2
     )
 
 
-def _voters(graph: Graph, panel: SfamEnsemble, x: Tensor) -> Tensor:
-    op, voters = graph.op, panel.voters
+def _voters(graph: Graph, ensemble: SfamEnsemble, x: Tensor) -> Tensor:
+    op, voters = graph.op, ensemble.voters
     kind = helper.np_dtype_to_tensor_dtype(voters.weights[0].dtype)
     steps = np.float32(grid(len(voters.weights[0]) // 2))
     a = op("Div", op("Round", op("Mul", op("Clip", x, np.float32(0), np.float32(1)), steps)), steps)
@@ -60,7 +64,7 @@ def _voters(graph: Graph, panel: SfamEnsemble, x: Tensor) -> Tensor:
         choice = op("Div", graph.cast(overlap, DOUBLE), voters.choice + w.sum(axis=0, dtype=float))
         label = op("Gather", labels, op("ArgMax", choice, axis=1, keepdims=0))
         ballots.append(op("Unsqueeze", label, [0]))
-    return op("Gather", panel.outcomes, op("Concat", *ballots, axis=0))
+    return op("Gather", ensemble.outcomes, op("Concat", *ballots, axis=0))
 
 
 def _add_overlap(graph: Graph, kind: int) -> GraphProto:

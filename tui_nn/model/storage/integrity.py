@@ -52,7 +52,10 @@ def _check_part(part: Any) -> None:
         case np.ndarray():
             _require(part.dtype.kind in "biuf" and not np.isnan(part).any(), "An array must hold numbers.")
         case MlpEnsemble():
-            _require(part.weights.shape[1:] == (part.shape.count,), "The weights must fit the layers.")
+            _require(
+                part.weights.shape[1:] == (part.architecture.weight_count,),
+                "The weights must fit the layers.",
+            )
             _require(np.isfinite(part.weights).all(), "The weights must be finite.")
         case SfamEnsemble():
             for weights, labels in zip(part.voters.weights, part.voters.labels, strict=True):
@@ -72,8 +75,10 @@ def _check_whole(model: Model) -> None:
     _require(len(model.lineage.recipes) == len(model.stacks), "Each stack must have a recipe.")
     for stack in model.stacks:
         if isinstance(stack, MlpEnsemble):
-            _require(stack.shape.features == encoder.edges[-1], "The networks must fit the inputs.")
-            _require(stack.shape.sizes[-1] == encoder.target_edges[-1], "The networks must fit the targets.")
+            _require(stack.architecture.features == encoder.edges[-1], "The networks must fit the inputs.")
+            _require(
+                stack.architecture.sizes[-1] == encoder.target_edges[-1], "The networks must fit the targets."
+            )
     if memory := model.combiner.memory:
         _require(len(memory.ranks) == len(memory.residuals), "Each remembered row must have a residual.")
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.model import Model, Results
 from tui_nn.model.storage import archive
 from tui_nn.progress import OnProgress
@@ -39,8 +39,8 @@ def of_paused(table: Table, settings: Settings, checkpoint: Path) -> Preparation
         return replace(Preparation.of_model(ancestor), split_method=method)
     targets, group = with_table_names(table, settings).data.targets, state.stage.groups[0]
     kinds = dict.fromkeys(targets, "category")
-    if isinstance(group, NetworkGroup) and not settings.data.one_hot:
-        heads = zip(targets, group.recipe.shape.heads, strict=False)
+    if isinstance(group, MlpGroup) and not settings.data.one_hot:
+        heads = zip(targets, group.recipe.architecture.heads, strict=False)
         kinds = {name: "category" if head.classes else "number" for name, head in heads}
     if state.best:  # Pruning has begun, so a column that is no input now may have been one.
         return Preparation(inputs=state.best.inputs, kinds=kinds, split_method=method)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.model.model import Model
 from tui_nn.model.results import Results
 from tui_nn.model.scoring import scores, target_reports
@@ -99,7 +99,7 @@ def _weight_sets(
     model: Model, stage: Stage, training_data: TrainingData, on_progress: OnProgress
 ) -> dict[str, dict[str, Any]]:
     """Test scores of ASNN's three sets of weights, uncorrected, where training has kept them."""
-    groups = [group for group in stage.groups if isinstance(group, NetworkGroup) and "S2" in group.saved]
+    groups = [group for group in stage.groups if isinstance(group, MlpGroup) and "S2" in group.saved]
     dataset, targets = training_data.dataset, model.encoder.targets
     if not (groups and len(dataset.samples["test"])):
         return {}

@@ -32,10 +32,10 @@ def configurations(mlp: Mlp, size: int) -> list[portfolio.Configuration]:
 def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedData) -> tuple[Recipe, Rules]:
     mlp = settings.mlp
     style = configurations(mlp, size)[index]
-    shape, batch = _shape(mlp, style, rows), _batch(settings, size, rows.max_train_rows)
+    architecture, batch = _shape(mlp, style, rows), _batch(settings, size, rows.max_train_rows)
     named = {
         "auto": portfolio.epochs(size, rows.max_train_rows) if batch else FULL_BATCH_EPOCHS,
-        "by_weights": max(2 * shape.count + 1, 100),
+        "by_weights": max(2 * architecture.weight_count + 1, 100),
         "off": None,
     }
     limit = settings.stopping.max_epochs
@@ -43,7 +43,7 @@ def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedDat
     rate = style.learning_rate if mlp.optimizer == "muon" else optimizer_for(mlp.optimizer, batch).RATE
     schedule = mlp.schedule if batch and (epochs or mlp.schedule != "decay") else "constant"
     recipe = Recipe(
-        shape,
+        architecture,
         mlp.optimizer,
         batch,
         rate=rate if mlp.learning_rate == "auto" else mlp.learning_rate,
@@ -71,17 +71,19 @@ def _shape(mlp: Mlp, style: portfolio.Configuration, rows: EncodedData) -> Archi
         raise InputError('mlp.output = "softmax" is for classes, and a target is a number. Use "auto".')
     natural = ("softmax" if head.classes else "identity" for head in rows.heads)
     units = tuple(unit if mlp.output == "auto" else mlp.output for unit in natural)
-    shape = Architecture(len(rows.continuous), tuple(style.hidden), style.activation, rows.heads, units)
+    architecture = Architecture(
+        len(rows.continuous), tuple(style.hidden), style.activation, rows.heads, units
+    )
     numbers = tuple(np.flatnonzero(rows.continuous).tolist())
     if style.embedding != "none" and 0 < len(numbers) <= style.most_embedded // 2:
         width = min(style.width, style.most_embedded // len(numbers))
-        shape = replace(shape, embedding=style.embedding, embedded=numbers, width=width)
-    if mlp.optimizer == "lm" and shape.count > (most := LevenbergMarquardt.MAX_WEIGHTS):
+        architecture = replace(architecture, embedding=style.embedding, embedded=numbers, width=width)
+    if mlp.optimizer == "lm" and architecture.weight_count > (most := LevenbergMarquardt.MAX_WEIGHTS):
         raise InputError(
             f'mlp.optimizer = "lm" suits networks of up to {most:,} weights, and this one has '
             f'{shape.count:,}. Make mlp.hidden smaller, set mlp.embedding to "none", or use "scg".'
         )
-    return shape
+    return architecture
 
 
 def _batch(settings: Settings, size: int, learnt: int) -> int | None:

@@ -9,9 +9,9 @@ from itertools import accumulate
 import numpy as np
 
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.engine.rounds import Stack
-from tui_nn.engine.sfam.group import VoterGroup
+from tui_nn.engine.sfam.group import SfamGroup
 from tui_nn.engine.sfam.voters import Voters
 from tui_nn.engine.voting import MIN_MEMBERS
 from tui_nn.settings import Settings
@@ -21,7 +21,7 @@ from tui_nn.training.planning.recipes import configurations, recipe_and_rules
 from tui_nn.training.planning.rules import rules_for
 from tui_nn.training.planning.sizing import group_count, network_bytes
 
-AnyGroup = NetworkGroup | VoterGroup
+AnyGroup = MlpGroup | SfamGroup
 # More voters gain more than more cycles, of which those after the second change little.
 AUTO_VOTERS, AUTO_CYCLES = 20, 2
 VOTERS_APART = 200_000  # encoded values; with fewer, threads would only wait for Python's lock
@@ -46,7 +46,7 @@ def check_ensemble_memory(settings: Settings, training_data: TrainingData) -> No
     for recipe, roster in enumerate(rosters(settings, training_data.size)):
         network, _ = recipe_and_rules(settings, recipe, training_data.size, training_data.rows)
         members += len(roster)
-        weights += len(roster) * network.shape.count
+        weights += len(roster) * network.architecture.weight_count
         needed += len(roster) * network_bytes(network)
     check_memory(needed, f"{members:,} networks (ensemble.members) with {weights:,} weights in all")
 
@@ -73,8 +73,8 @@ def group(
     if settings.model == "mlp":
         network, rules = recipe_and_rules(settings, recipe, training_data.size, rows)
         if isinstance(like, MlpEnsemble):
-            network = replace(network, shape=like.shape)
-        return NetworkGroup.start(network, members, settings.seed, rules, rows)
+            network = replace(network, architecture=like.architecture)
+        return MlpGroup.start(network, members, settings.seed, rules, rows)
     sfam, limit = settings.sfam, settings.stopping.max_epochs
     cycles = limit if isinstance(limit, int) else AUTO_CYCLES if limit == "auto" else None
     rules = rules_for(settings.stopping, cycles, 1, bool(rows.max_validation_rows), full_batch=False)
@@ -82,4 +82,4 @@ def group(
     voters = Voters.start(
         len(members), len(rows.continuous), rho, alpha, sfam.learning_rate, sfam.match_epsilon
     )
-    return VoterGroup.start(voters, sfam, members, settings.seed, rules, rows)
+    return SfamGroup.start(voters, sfam, members, settings.seed, rules, rows)

@@ -1,6 +1,6 @@
 """How the stages of a training share its limits on time and epochs."""
 
-from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.settings import Settings
 from tui_nn.training.stages import pruning
 from tui_nn.training.stages.stage import Stage
@@ -48,9 +48,9 @@ def deduct_epochs(stage: Stage, settings: Settings, spent: int) -> bool:
     return True
 
 
-def _epoch_limits(stage: Stage, settings: Settings) -> list[tuple[NetworkGroup, int]]:
+def _epoch_limits(stage: Stage, settings: Settings) -> list[tuple[MlpGroup, int]]:
     """The limits that are shared. "auto" is sized for each stage, and voters start afresh after a search."""
     if settings.stopping.max_epochs in ("auto", "off"):
         return []
-    networks = [group for group in stage.groups if isinstance(group, NetworkGroup)]
+    networks = [group for group in stage.groups if isinstance(group, MlpGroup)]
     return [(group, int(group.early_stopping.rules.limits["max_epochs"])) for group in networks]

@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from tui_nn.engine.data import EncodedData
-from tui_nn.engine.mlp.group import NetworkGroup
+from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.engine.rounds import Group, Measurement, Stack, advance, measure
 from tui_nn.engine.stopping import VALIDATION
 from tui_nn.records import stored
@@ -73,9 +73,9 @@ class Stage:
         self.seconds += time.perf_counter() - started
         for team, own in zip(self.teams, measured, strict=True):
             if team[0].early_stopping.rules.together and all(own):
-                errors, settled = _pooled([last for *_, last in own]), all(g.settled.all() for g in team)
+                errors, settled = _pooled([last for *_, last in own]), all(g.converged.all() for g in team)
                 for group in team:
-                    group.judge(errors, np.full(len(group.members), settled), self.seconds)
+                    group.check_stopping(errors, np.full(len(group.members), settled), self.seconds)
         return [measurements for own in measured for measurements in own]
 
     def inherit(self, stacks: Sequence[Stack], rows: EncodedData) -> None:
@@ -88,7 +88,7 @@ class Stage:
     def steer(self, changes: dict[str, float]) -> None:
         """Give the running networks the user's "rate", "momentum" or "verify_rate"."""
         for group in self.running:
-            if isinstance(group, NetworkGroup):
+            if isinstance(group, MlpGroup):
                 group.steer(changes)
 
     def take_log(self) -> list[str]:
@@ -103,7 +103,7 @@ class Stage:
             running = [group for group in team if group.early_stopping.running]
             measured = [measure(group, group.learner(rows)) for group in running]
             for group, own in zip(running, measured, strict=True):
-                group.note(_pooled(measured) if group.early_stopping.rules.together else own.errors)
+                group.record(_pooled(measured) if group.early_stopping.rules.together else own.errors)
 
     def _steps(self, cost: float) -> int:
         first = self.running[0]
