@@ -10,6 +10,7 @@ MAX_STEPS_SHOWN = 12
 
 
 def validation_text(result: dict[str, Any]) -> str:
+    """A cross-validation's or a backtest's result as text for the terminal."""
     if result["method"] == "backtest":
         origins = result["origins"]
         title = f"Backtest: {result['steps']} steps ahead from {len(origins)} origins"
@@ -35,12 +36,12 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
         *([line[0][0], *(text for _, text in line)] for line in lines),
     ]
     key, folds = judged_by(mean), target["folds"]
-    _, guess, linear = JUDGED[key]
+    _, constant, linear = JUDGED[key]
 
-    def wins(rival: str) -> int:
-        return sum(fold[key] < fold[f"{rival}_{key}"] for fold in folds)
+    def wins(baseline: str) -> int:
+        return sum(fold[key] < fold[f"{baseline}_{key}"] for fold in folds)
 
-    remark = f"Better than {guess} in {wins('baseline')} of {len(folds)} folds"
+    remark = f"Better than {constant} in {wins('baseline')} of {len(folds)} folds"
     if linear:
         remark += f", and than {linear} in {wins('linear')}"
     return Section(name, grid, [f"{remark}."])

@@ -1,6 +1,5 @@
-"""Forecasts as many paths, each jolted at every step by an error as large as the model's interval says."""
+"""Forecast with a one-step model by simulating paths, each fed back with a random error at every step."""
 
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -19,24 +18,27 @@ def simulate(
     """Each target's forecast. `inputs` has the other inputs at each step."""
     coming, lags = _start(model, series, steps)
     blanks, level = len(coming) - steps, model.settings.decision.interval
-    jolts, random = _jolts(level), np.random.default_rng(model.settings.seed)
-    found = np.empty((len(series.targets), 3, len(coming)))
+    unit_errors, random = _unit_errors(level), np.random.default_rng(model.settings.seed)
+    summaries = np.empty((len(series.targets), 3, len(coming)))
     for step, time in enumerate(counted(coming, on_progress)):
         values = {name: column[max(0, step - blanks)] for name, column in inputs.items()}
         for name, columns in lags.items():
             values.update(zip(series.lag_names(name), columns.T, strict=True))
         predictions = model.estimate(pd.DataFrame(values | {series.name: time}))
-        for target, summary in zip(model.encoder.targets, found, strict=True):
-            estimate = predictions[target.name]
-            assert isinstance(target, NumberTarget) and isinstance(estimate, NumberPredictions)
-            errors, floor = random.permutation(jolts) * (estimate.high - estimate.low) / 2, _floor(target)
+        for target, summary in zip(model.encoder.targets, summaries, strict=True):
+            prediction = predictions[target.name]
+            assert isinstance(target, NumberTarget) and isinstance(prediction, NumberPredictions)
+            errors, floor = (
+                random.permutation(unit_errors) * (prediction.high - prediction.low) / 2,
+                _floor(target),
+            )
             # A model with no intervals has no errors to draw, and gives no ends.
-            ends = np.quantile(estimate.predicted + errors, [0.5 - level / 2, 0.5 + level / 2])
-            summary[:, step] = np.maximum([estimate.predicted.mean(), *ends], floor)
-            paths = np.maximum(estimate.predicted + np.nan_to_num(errors), floor)
+            ends = np.quantile(prediction.predicted + errors, [0.5 - level / 2, 0.5 + level / 2])
+            summary[:, step] = np.maximum([prediction.predicted.mean(), *ends], floor)
+            paths = np.maximum(prediction.predicted + np.nan_to_num(errors), floor)
             lags[target.name] = np.column_stack([paths, lags[target.name][:, :-1]])
     return {
-        name: _widening(*summary[:, blanks:]) for name, summary in zip(series.targets, found, strict=True)
+        name: _widening(*summary[:, blanks:]) for name, summary in zip(series.targets, summaries, strict=True)
     }
 
 
@@ -54,14 +56,15 @@ def _start(model: Model, series: Series, steps: int) -> tuple[np.ndarray, dict[s
     }
 
 
-def _jolts(level: float) -> np.ndarray:
-    """A normal error for each path, of which the share `level` lies within ±1."""
-    quantile = NormalDist().inv_cdf
-    return np.array([quantile((path + 0.5) / PATHS) for path in range(PATHS)]) / quantile(0.5 + level / 2)
+def _unit_errors(level: float) -> np.ndarray:
+    """A normal error for each path, of which the fraction `level` lies within ±1."""
+    from scipy.special import ndtri
+
+    return np.asarray(ndtri((np.arange(PATHS) + 0.5) / PATHS) / ndtri(0.5 + level / 2))
 
 
 def _floor(target: NumberTarget) -> float:
-    """A steady series that was never negative, such as a count, stays so."""
+    """The least value that a path may take. A steady series that was never negative stays so."""
     if np.isfinite(target.bounds[0]):
         return target.bounds[0]
     drifts = target.level and target.level.drifts and not target.logged
@@ -69,7 +72,7 @@ def _floor(target: NumberTarget) -> float:
 
 
 def _widening(predicted: np.ndarray, low: np.ndarray, high: np.ndarray) -> NumberPredictions:
-    """No interval is narrower than an earlier one. One that has reached 0 from above grows upwards."""
+    """Widen the intervals so that none is narrower than an earlier one, without crossing 0 from above."""
     low, high = np.minimum(low, predicted), np.maximum(high, predicted)
     width = np.maximum.accumulate(high - low)
     lower = low - (width - (high - low)) / 2

@@ -12,7 +12,8 @@ from tui_nn.settings import InputError, Settings
 from tui_nn.table import Dataset
 from tui_nn.training import Workers
 
-FOLDS, ORIGINS = 5, 10
+FOLDS = 5
+ORIGINS = 10
 
 
 def validate(
@@ -23,16 +24,16 @@ def validate(
     workers: Workers | None = None,
     on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
-    """Score the settings on `folds` parts of the labelled rows or, with `steps`, from so many origins."""
+    """Cross-validate the settings in `folds` folds or, with `steps`, backtest them from that many origins."""
     if folds is None:
         folds = FOLDS if steps is None else ORIGINS
     if folds < 2:
         raise InputError(f"Validation needs at least 2 folds, not {folds}.")
-    refit = FoldTrainer(dataset, settings, workers, folds, on_progress)
+    trainer = FoldTrainer(dataset, settings, workers, folds, on_progress)
     if steps is not None:
-        return backtest(dataset, refit, steps)
+        return backtest(dataset, trainer, steps)
     reports = [
-        refit.fit(dataset.table, refit.settings, samples).report
+        trainer.fit(dataset.table, trainer.settings, samples).report
         for samples in _folds(dataset, settings, folds)
     ]
     return {
@@ -48,7 +49,7 @@ def validate(
 
 
 def _folds(dataset: Dataset, settings: Settings, count: int) -> Iterator[dict[str, np.ndarray]]:
-    """Of rows in order, the later half is cut into blocks, each scored after training on all before it."""
+    """Each fold's samples. For rows in order, the folds are blocks of the later half, trained on the past."""
     splitter, split = dataset.splitter, settings.split
     rows = np.sort(np.concatenate([dataset.samples[name] for name in ("train", "validation", "test")]))
     tests = splitter.held_back(rows, count, 1 / (2 * count if splitter.in_order else count), settings.seed)
@@ -58,7 +59,7 @@ def _folds(dataset: Dataset, settings: Settings, count: int) -> Iterator[dict[st
         )
     left_out = tests.cumsum(axis=0) > 0 if splitter.in_order else tests
     for test, out in zip(tests[::-1], left_out[::-1], strict=True):
-        yield splitter.by_shares(rows[~out], 0, split.validation, settings.seed) | {"test": rows[test]}
+        yield splitter.by_fractions(rows[~out], 0, split.validation, settings.seed) | {"test": rows[test]}
 
 
 def _summary(targets: list[dict[str, Any]]) -> dict[str, Any]:

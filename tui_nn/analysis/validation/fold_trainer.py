@@ -10,6 +10,8 @@ from tui_nn.training import Training, TrainingEvent, Workers, fit
 
 
 class FoldTrainer:
+    """Trains the `count` models of a cross-validation or a backtest, and reports their joint progress."""
+
     def __init__(
         self,
         dataset: Dataset,
@@ -32,16 +34,17 @@ class FoldTrainer:
         self.fitted, self.done = 0, 0.0
 
     def fit(self, table: Table, settings: Settings, samples: dict[str, np.ndarray] | None = None) -> Model:
+        """Train the next model. `samples` replaces the split that the settings would make."""
         training = Training(prepare(table, settings, samples, self.wait), settings)
-        model, _ = fit(training, self.workers, self._tell, self.wait)
+        model, _ = fit(training, self.workers, self._report, self.wait)
         self.fitted += 1
         return model
 
-    def wait(self, share: float) -> None:
-        """For the work between trainings: it counts for nothing, but can be cancelled."""
+    def wait(self, fraction: float) -> None:
+        """The progress callback between trainings. It adds no progress, but lets the user cancel."""
         self.on_progress(self.done)
 
-    def _tell(self, event: TrainingEvent) -> None:
+    def _report(self, event: TrainingEvent) -> None:
         if event.stage != "search":  # Each stage counts from 0.
             self.done = max(self.done, (self.fitted + (event.done or 0)) / self.count)
         self.on_progress(self.done)

@@ -10,37 +10,41 @@ from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Mask, Rows, Table
 from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.splitting.split import MIN_TO_SHARE, split_method
+from tui_nn.table.splitting.split import MIN_ROWS_TO_SPLIT, split_method
 
 USED = ("train", "validation", "test")
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 
 class Cases:
+    """Tracks which sample each row of a table is in, and counts the excluded rows by cause."""
+
     def __init__(self, count: int) -> None:
         self.kept = np.ones(count, bool)
         self.samples: dict[str, Rows] = {}
         self.excluded: dict[str, int] = {}
 
     def deal(self, samples: Mapping[str, Rows], labelled: Mask) -> None:
+        """Put the labelled rows in these samples, and exclude those that are in none."""
         self.samples = {name: samples[name][labelled[samples[name]]] for name in USED}
         self.samples["unlabelled"] = np.flatnonzero(self.kept & ~labelled)
         self.samples["overlap"] = samples.get("overlap", np.empty(0, np.intp))
         self.exclude(labelled & ~self.among(*USED), "in no sample of the split")
 
     def unlabel(self, rows: Mask) -> None:
-        """These rows have lost a target, so they are only predicted."""
+        """Move rows whose target turned out to be missing to the "unlabelled" sample."""
         if rows.any():
             self.samples = {name: sample[~rows[sample]] for name, sample in self.samples.items()}
             self.samples["unlabelled"] = np.flatnonzero(self.among("unlabelled") | (rows & self.kept))
 
     def among(self, *samples: str) -> Mask:
+        """A mask of the rows that are in any of these samples."""
         rows = np.zeros_like(self.kept)
         rows[np.concatenate([self.samples[name] for name in samples])] = True
         return rows
 
     def exclude(self, rows: Mask, cause: str) -> None:
-        """A row is counted under its first cause only."""
+        """Take rows out of every sample. A row is counted under its first cause only."""
         if count := int((rows & self.kept).sum()):
             self.excluded[cause] = count
             self.kept &= ~rows
@@ -48,7 +52,7 @@ class Cases:
 
 
 def totals_rows(table: Table) -> Mask:
-    """The last rows, if their first text calls them totals and no row above is called so."""
+    """A mask of the last rows, if their first cell says "Total" or the like and no row above does."""
     totals = np.zeros(len(table), bool)
     last = slice(max(0, len(table) - 20), None)
     rows = list(zip(*(table.text(name, last) for name in table.names[:20]), strict=True))
@@ -62,6 +66,7 @@ def totals_rows(table: Table) -> Mask:
 
 
 def read_weights(table: Table, name: str, cases: Cases) -> Floats:
+    """The rows' training weights, from the column `name`. Rows of weight 0 are excluded."""
     weights, _ = read_numbers(table.columns[name], table.decimal, name)
     if len(wrong := np.flatnonzero(cases.among("train", "validation") & ~(weights >= 0))):
         raise InputError(
@@ -73,10 +78,11 @@ def read_weights(table: Table, name: str, cases: Cases) -> Floats:
 
 
 def check_enough(dataset: Dataset, settings: Settings) -> None:
+    """Raise an InputError if the dataset has too few rows, a constant target or no input."""
     split, train = settings.split, dataset.samples["train"]
     used = sum(len(dataset.samples[name]) for name in USED)
-    by_shares = split_method(dataset.table, settings) in ("random", "ordered", "group")
-    needed = MIN_TO_SHARE if by_shares and (split.test or split.validation) else 2
+    by_fractions = split_method(dataset.table, settings) in ("random", "ordered", "group")
+    needed = MIN_ROWS_TO_SPLIT if by_fractions and (split.test or split.validation) else 2
     if used < needed or len(train) < 2:
         wanted = (
             f"{needed} rows" if used < needed else f"2 training rows, and the split gives it {len(train)}"

@@ -13,10 +13,10 @@ from tui_nn.table.splitting.names import names_birth, names_event, words
 
 MIN_TIMES = 10
 """Fewer different dates cannot fill a test sample and five folds."""
-MAX_SHARE = 0.3
-"""The most rows that may be undated, or share one date."""
+MAX_TIED_FRACTION = 0.3
+"""The largest fraction of the rows that may be undated, or have one date."""
 MIN_AGREEMENT = 0.9
-"""The share of steps that go one way, or the rank correlation with the row number, in rows that follow."""
+"""Rows are sorted by a date if this fraction of steps go one way, or its rank correlation is this high."""
 HEAD_ROWS = 50
 _DATE_LIKE = re.compile(
     r"\d[-/.] ?\d+[-/.] ?\d|\d{4}[-/ ]?[MQ]\d|\d{4}[-/]\d|\d[-/]\d{4}|[a-z]{3}.*\d\d", re.I
@@ -27,13 +27,15 @@ _COUNTERS = (["year"], ["month"], ["week"], ["day"], ["period"])
 
 @dataclass(frozen=True)
 class Chronology:
+    """A column that puts a table's rows in time order."""
+
     column: str
     ranks: Rows  # Per table row, from 0 for the earliest time. An undated row has -1.
     followed: bool  # Whether the file is in this order. If not, only the column's name chose it.
 
 
 def find_chronology(table: Table, names: list[str], data: Data, subjects: Rows | None) -> Chronology | None:
-    """The best of these columns to order the rows by: one that they follow, then one named as an event."""
+    """The best of these columns to order the rows by: one they are sorted by, else one named as an event."""
     found = []
     for name in names:
         if not _may_be_time(table, name, data) or not (ranked := _ranks(table, name, data)):
@@ -51,6 +53,7 @@ def find_chronology(table: Table, names: list[str], data: Data, subjects: Rows |
 
 
 def time_ranks(times: np.ndarray) -> Rows:
+    """Each time's rank among the distinct times, from 0. A blank has -1."""
     return np.asarray(pd.factorize(times, sort=True)[0], np.intp)
 
 
@@ -78,7 +81,7 @@ def _ranks(table: Table, name: str, data: Data) -> tuple[Rows, bool] | None:
     if kind != "date" and not (kind == "number" and (named or words(name) in _COUNTERS)):
         return None
     ranks = time_ranks(column.parsed.values)
-    if ranks.max() + 1 < MIN_TIMES or np.bincount(ranks + 1).max() > MAX_SHARE * len(ranks):
+    if ranks.max() + 1 < MIN_TIMES or np.bincount(ranks + 1).max() > MAX_TIED_FRACTION * len(ranks):
         return None
     # A "date" that never passes 31 is the day of the month.
     return ranks, kind == "date" or (named and np.nanmax(column.parsed.values) > 31)
@@ -100,5 +103,6 @@ def _sorted_within(ranks: Rows, subjects: Rows | None) -> bool:
 
 
 def _one_way(steps: Rows) -> bool:
+    """Whether there are enough steps, and nearly all of them rise or nearly all fall."""
     rising, falling = int((steps > 0).sum()), int((steps < 0).sum())
     return max(rising, falling) >= max(MIN_AGREEMENT * (rising + falling), 2 * MIN_TIMES)

@@ -64,7 +64,7 @@ def names_category(name: str) -> bool:
 
 
 def names_birth(name: str) -> bool:
-    """Whether it is the date on which someone or something came to be, which only gives an age."""
+    """Whether the name is that of a date of birth or founding, which gives an age and not an event's time."""
     return bool(_NOT_AN_EVENT.search(" ".join(words(name))))
 
 

@@ -5,7 +5,7 @@ from tui_nn.table.splitting.splitter import Splitter
 
 
 def plain_reason(splitter: Splitter, method: str, settings: Settings) -> str:
-    """For a split that the settings alone decide."""
+    """Explain a split that the settings alone decide."""
     split, order = settings.split, settings.data.order
     if given := _given(method, settings):
         return f"{given}, and folds are stretches of time." if splitter.in_order else f"{given}."
@@ -25,7 +25,7 @@ def plain_reason(splitter: Splitter, method: str, settings: Settings) -> str:
 
 
 def detected_reason(splitter: Splitter, method: str, settings: Settings) -> str:
-    """For a split that follows the table. The splitter's own reason says what was found."""
+    """Explain a split that follows what was detected in the table, which `splitter.reason` names."""
     whole = splitter.by == "subject" or bool(settings.data.order)
     given = _given(method, settings)
     if given or not settings.split.test:
@@ -43,7 +43,7 @@ def detected_reason(splitter: Splitter, method: str, settings: Settings) -> str:
 
 
 def _given(method: str, settings: Settings) -> str:
-    """Where the samples come from, if they are not drawn by shares."""
+    """Where the samples come from, if they are not drawn by fractions."""
     return {
         "column": f"The column {settings.split.column!r} gives the samples",
         "ranges": "The row ranges in the settings give the samples",

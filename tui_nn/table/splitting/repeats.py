@@ -1,6 +1,7 @@
 """Find columns whose values repeat together far beyond chance, as a subject's attributes do.
 
-The measure throughout is the match rate: the share of pairs of rows that agree in a set of columns.
+The measure throughout is the match rate: the fraction of pairs of rows that agree in a set of columns.
+A lift is a match rate divided by the rate that independent columns would have.
 """
 
 from collections.abc import Collection, Iterable
@@ -22,18 +23,25 @@ MIN_LIFT = 8
 MAX_FINE_RATE = 0.05
 """A column is fine-grained if two rows match in it at most this often."""
 MIN_KEPT = 0.9
-"""A column is constant within groups if this share of their pairs match in it too."""
+"""A column is constant within groups if this fraction of their pairs match in it too."""
 MAX_SIZE_RATIO = 20
 """A group this many times the median size is a default, such as all zeros, and not a subject."""
 MIN_CLEAR_COLUMNS = 3
+"""This many fine-grained columns that repeat together are strong evidence."""
 MAX_COLUMNS = 24
+"""Every pair of columns is compared, so a wider table is screened first."""
 MAX_SEEDS = 4
+"""The number of pairs of columns from which a set is grown."""
 MAX_GROWTH = 6
+"""The number of columns that may be added to a pair, one at a time."""
 MAX_PAIRS = 2000
+"""The number of pairs of rows that screening samples for each column."""
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A column as codes, which are equal where its values are."""
+
     name: str
     codes: Rows  # From 0. Numbers are coded in their order.
     numeric: bool
@@ -41,16 +49,19 @@ class Column:
 
     @cached_property
     def rate(self) -> float:
+        """The column's own match rate."""
         return match_rate(self.codes)
 
     @cached_property
     def fine(self) -> bool:
+        """Whether the column is fine-grained, so that two rows seldom match in it by chance."""
         # The attributes of a few subjects are fractions with few values, each about as common as the next.
         even = self.fractional and self.rate * (self.codes.max() + 1) < 1.5
         return bool(self.rate <= (2 * MAX_FINE_RATE if even else MAX_FINE_RATE))
 
 
 def match_rate(codes: Rows) -> float:
+    """The fraction of pairs of rows that have the same code."""
     sizes = np.bincount(codes)
     return float(sizes @ (sizes - 1)) / max(len(codes) * (len(codes) - 1), 1)
 
@@ -63,8 +74,9 @@ def joined(columns: Iterable[Rows]) -> Rows:
     return groups
 
 
-def constant_within(groups: Rows, codes: Rows, share: float = MIN_KEPT) -> bool:
-    return match_rate(joined([groups, codes])) >= share * match_rate(groups)
+def constant_within(groups: Rows, codes: Rows, min_kept: float = MIN_KEPT) -> bool:
+    """Whether nearly all pairs of rows in the same group also have the same code."""
+    return match_rate(joined([groups, codes])) >= min_kept * match_rate(groups)
 
 
 def oversized(groups: Rows) -> np.ndarray:
@@ -74,7 +86,7 @@ def oversized(groups: Rows) -> np.ndarray:
 
 
 def repeating_sets(columns: list[Column]) -> list[list[Column]]:
-    """Sets of columns that betray subjects, each grown from a pair that matches far beyond chance."""
+    """Sets of columns that reveal subjects, each grown from a pair that matches far beyond chance."""
     varied = _most_promising([column for column in columns if 0 < column.rate < MIN_KEPT])
     varied = _without_derived(sorted(varied, key=lambda column: column.rate))
     pairs = [pair for pair in combinations(varied, 2) if pair[0].fine]
@@ -91,7 +103,7 @@ def clear_cut(chosen: Collection[Column], columns: list[Column]) -> bool:
     others = [column for column in columns if column.fine and column not in chosen]
     kept = [match_rate(joined([groups, column.codes])) / match_rate(groups) for column in others]
     several = sum(column.fine for column in chosen) >= MIN_CLEAR_COLUMNS
-    return several and not any(0.2 < share < MIN_KEPT for share in kept)
+    return several and not any(0.2 < fraction < MIN_KEPT for fraction in kept)
 
 
 def run_columns(columns: list[Column]) -> list[Column]:
@@ -123,16 +135,16 @@ def _most_promising(columns: list[Column]) -> list[Column]:
     codes = np.column_stack([column.codes.astype(np.int32) for column in columns])
     rates, random = np.array([column.rate for column in columns]), np.random.default_rng(0)
     lifts = np.zeros(len(columns))
-    for place, column in enumerate(columns):
+    for index, column in enumerate(columns):
         if column.fine:
             order = np.argsort(column.codes + random.random(len(codes)))
             starts = subsample(np.flatnonzero(np.diff(column.codes[order]) == 0), MAX_PAIRS)
             matches = (codes[order[starts]] == codes[order[starts + 1]]).sum(axis=0)
             lift = matches / (rates * len(starts) + MIN_GROUPS)
-            lift[place] = 0
-            lift[place] = lift.max()
+            lift[index] = 0
+            lift[index] = lift.max()
             lifts = np.maximum(lifts, lift)
-    return [columns[place] for place in np.argsort(-lifts, kind="stable")[:MAX_COLUMNS]]
+    return [columns[index] for index in np.argsort(-lifts, kind="stable")[:MAX_COLUMNS]]
 
 
 def _excess(groups: Rows, column: Column) -> float:
@@ -142,13 +154,13 @@ def _excess(groups: Rows, column: Column) -> float:
 
 
 def _grown(chosen: list[Column], columns: list[Column]) -> list[Column]:
-    """Add the column that matches most beyond chance, until the set betrays subjects. Empty if none does."""
+    """Add the column that matches most beyond chance, until the set reveals subjects. Empty if none does."""
     for _ in range(MAX_GROWTH):
         groups = _groups(chosen)
         if (np.bincount(groups) > 1).sum() < MIN_GROUPS:
             break
         whole = [column for column in columns if constant_within(groups, column.codes)]
-        if _betrays(whole):
+        if _reveals_subjects(whole):
             return _tightened(whole, columns)
         excess = {column: _excess(groups, column) for column in columns if column not in whole}
         if max(excess.values(), default=0) < 1.3:
@@ -158,14 +170,15 @@ def _grown(chosen: list[Column], columns: list[Column]) -> list[Column]:
 
 
 def _tightened(chosen: list[Column], columns: list[Column]) -> list[Column]:
-    """Add the columns that match in most pairs. They are attributes too, and part subjects that coincide."""
+    """Add the columns that match in most pairs. They are attributes too, and tell similar subjects apart."""
     groups = _groups(chosen)
     others = [column for column in columns if column not in chosen and column.rate < 0.3]
     wider = [*chosen, *(column for column in others if constant_within(groups, column.codes, 0.6))]
-    return _tightened(wider, columns) if len(wider) > len(chosen) and _betrays(wider) else chosen
+    return _tightened(wider, columns) if len(wider) > len(chosen) and _reveals_subjects(wider) else chosen
 
 
-def _betrays(columns: list[Column]) -> bool:
+def _reveals_subjects(columns: list[Column]) -> bool:
+    """Whether these columns repeat together too often for chance, correlation or a category to explain."""
     # Two columns of codes or words that match are one category under two names.
     if len(columns) < 3 and not any(column.fractional for column in columns):
         return False
@@ -199,8 +212,8 @@ def _lift(columns: list[Column], rate: float) -> float:
 def _lift_within(category: Column, columns: list[Column], rate: float) -> float:
     """The lift among rows of one level. It is near 1 if the level alone explains why the others match."""
     others = (column for column in columns if column is not category)
-    shares = [match_rate(_groups([category, other])) / category.rate for other in others]
-    return rate / (category.rate * prod(shares))
+    rates_within = [match_rate(_groups([category, other])) / category.rate for other in others]
+    return rate / (category.rate * prod(rates_within))
 
 
 def _near_miss_rate(column: Column, columns: list[Column]) -> float:
@@ -224,6 +237,7 @@ def _without_derived(columns: list[Column]) -> list[Column]:
 
 
 def _derived(column: Column, source: Column) -> bool:
+    """Whether `source` determines the column, and neighbouring values of it give similar results."""
     if not source.numeric or not constant_within(source.codes, column.codes):
         return False
     values = column.codes[np.unique(source.codes, return_index=True)[1]]

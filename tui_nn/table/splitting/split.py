@@ -16,14 +16,19 @@ from tui_nn.table.splitting.splitter import Splitter
 from tui_nn.table.splitting.structure import with_structure
 from tui_nn.table.splitting.subjects import group_units
 
-MIN_TO_SHARE = 8
-"""Fewer rows than this are not split by shares."""
-_PARTS = {"train": 1, "training": 1, "validation": 0, "valid": 0, "val": 0}
-_PARTS |= {"test": -1, "testing": -1, "holdout": -1}
+MIN_ROWS_TO_SPLIT = 8
+"""Fewer rows than this are not split by fractions."""
+# The words of a partition column, each with the sign that means the same.
+_PARTS = {
+    **dict.fromkeys(["train", "training"], 1),
+    **dict.fromkeys(["validation", "valid", "val"], 0),
+    **dict.fromkeys(["test", "testing", "holdout"], -1),
+}
 _PARTITION_WORDS = {"part", "partition", "sample", "split", "set"}
 
 
 def split_method(table: Table, settings: Settings) -> str:
+    """The split method that applies: split.method, or what "auto" stands for with this table."""
     split = settings.split
     if split.method in ("column", "group") and not split.column:
         raise InputError(f'split.method is "{split.method}", so split.column must name a column.')
@@ -51,6 +56,7 @@ def _is_partition(table: Table, name: str) -> bool:
 
 
 def splitter_for(table: Table, settings: Settings, first_target: Any, times: Any) -> Splitter:
+    """The splitter that the settings and the table call for. `times` is the time column's values, or None."""
     method, units = split_method(table, settings), np.arange(len(table))
     classes: Any = (
         first_target.codes if isinstance(first_target, pd.Categorical) else np.zeros(len(table), np.int8)
@@ -70,26 +76,31 @@ def splitter_for(table: Table, settings: Settings, first_target: Any, times: Any
 
 
 def split_rows(table: Table, settings: Settings, splitter: Splitter, rows: Rows) -> dict[str, Rows]:
-    """The labelled `rows` by sample. Some may be in none."""
+    """Split the labelled `rows` into samples. "overlap" rows both train and test, and some may be in none."""
     split, method = settings.split, split_method(table, settings)
     if method in ("random", "ordered", "group"):
-        test_share, validation_share = (split.test, split.validation) if len(rows) >= MIN_TO_SHARE else (0, 0)
-        return splitter.by_shares(rows, test_share, validation_share, settings.seed) | {"overlap": rows[:0]}
-    by = {"ranges": _by_ranges, "column": _by_column, "counts": _by_counts}[method]
-    train, validation, test = (mask[rows] for mask in by(table, split))
+        test_fraction, validation_fraction = (
+            (split.test, split.validation) if len(rows) >= MIN_ROWS_TO_SPLIT else (0, 0)
+        )
+        return splitter.by_fractions(rows, test_fraction, validation_fraction, settings.seed) | {
+            "overlap": rows[:0]
+        }
+    masks = {"ranges": _by_ranges, "column": _by_column, "counts": _by_counts}[method](table, split)
+    train, validation, test = (mask[rows] for mask in masks)
     samples = {"train": rows[train], "validation": rows[validation]}
     if method != "column" and not validation.any():
-        samples = splitter.by_shares(rows[train & ~test], 0, split.validation, settings.seed)
+        samples = splitter.by_fractions(rows[train & ~test], 0, split.validation, settings.seed)
         samples["train"] = np.setdiff1d(rows[train], samples["validation"], assume_unique=True)
     return samples | {"test": rows[test & ~train], "overlap": rows[test & train]}
 
 
 def listed_rows(ranges: list[str], count: int, setting: str) -> Mask:
-    """The rows in ranges such as "7", "20-30" and "900-", counted from 1."""
+    """A mask of the rows in ranges such as "7", "20-30" and "900-", counted from 1."""
     listed = np.zeros(count, bool)
     for text in ranges:
         start, dash, end = (part.strip() for part in text.partition("-"))
-        first, last = int(start), int(end or (count if dash else start))
+        first = int(start)
+        last = int(end or count) if dash else first
         if not first <= last <= count:
             raise InputError(
                 f"{setting} has {text!r}, but ranges must rise, and the table has rows 1 to {count}."

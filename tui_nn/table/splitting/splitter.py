@@ -1,4 +1,4 @@
-"""Deal rows into samples and folds, in a way that respects classes, groups and time."""
+"""Split rows into samples and folds, in a way that respects classes, groups and time."""
 
 import math
 from dataclasses import dataclass
@@ -14,63 +14,84 @@ from tui_nn.table.cells import Floats, Mask, Rows
 @stored("Dealer")
 @dataclass(frozen=True)
 class Splitter:
-    """Lays rows out along 0..1, so that any stretch of that line is a fair sample."""
+    """Gives each row a position from 0 to 1, so that any range of positions is a fair sample.
 
-    classes: Rows  # Per table row. Each class is spread over the whole line.
-    units: Rows  # Per table row. The rows of a unit (a group, or a time) share one place.
+    A unit is a set of rows that must stay together: one row, one subject or one time.
+    """
+
+    classes: Rows  # For each table row, its stratum. Each stratum is spread evenly over the positions.
+    units: Rows  # For each table row, its unit. The rows of a unit have one position.
     in_order: bool  # The last unit comes first, and nothing is shuffled.
     by: Literal["row", "time", "subject"] = "row"  # What the units are.
     subject: str = ""  # The input that names the subjects, if the split found one.
     reason: str = ""  # What was chosen and why, for the user.
 
-    def places(self, rows: Rows, random: np.random.Generator, *, spare: bool = False) -> Floats:
-        """With `spare`, one unit of each class comes last, where no test or validation sample reaches."""
-        _, first, unit, sizes = np.unique(self.units[rows], True, True, True)
-        order = np.arange(len(sizes))[::-1]
-        if not self.in_order:
-            classes = np.unique(self.classes[rows[first]], return_inverse=True)[1]
-            order = random.permutation(len(sizes))
-            order = order[np.argsort(classes[order], kind="stable")]
-            classes, counts = classes[order], np.bincount(classes)
-            rank = np.arange(len(order)) - (counts.cumsum() - counts)[classes]
-            within = (rank + random.random(len(counts))[classes]) / counts[classes]
-            order = order[np.argsort(within + (spare & (rank == counts[classes] - 1)), kind="stable")]
-        places = np.empty(len(sizes))
-        places[order] = (sizes[order].cumsum() - sizes[order] / 2) / len(rows)
-        return places[unit]
+    def positions(self, rows: Rows, random: np.random.Generator, *, reserve: bool = False) -> Floats:
+        """Each row's position. With `reserve`, one unit of each class comes last, so that it trains."""
+        _, first_rows, unit_of_row, sizes = np.unique(
+            self.units[rows], return_index=True, return_inverse=True, return_counts=True
+        )
+        if self.in_order:
+            order = np.arange(len(sizes))[::-1]
+        else:
+            order = _stratified_order(self.classes[rows[first_rows]], random, reserve)
+        positions = np.empty(len(sizes))
+        positions[order] = (sizes[order].cumsum() - sizes[order] / 2) / len(rows)
+        return positions[unit_of_row]
 
-    def by_shares(self, rows: Rows, test_share: float, validation_share: float, seed: int) -> dict[str, Rows]:
-        if test_share + validation_share >= 1:
+    def by_fractions(self, rows: Rows, test: float, validation: float, seed: int) -> dict[str, Rows]:
+        """Split `rows` into "train", "validation" and "test", given the fractions of the last two."""
+        if test + validation >= 1:
             raise InputError(
                 "split.test and split.validation leave no training rows. Their sum must be under 1."
             )
-        places = self.places(rows, np.random.default_rng(seed), spare=True)
-        test = _first(places, test_share)
-        validation = np.zeros_like(test)
-        validation[~test] = _first(places[~test], validation_share and test_share + validation_share)
-        return {"train": rows[~test & ~validation], "validation": rows[validation], "test": rows[test]}
+        positions = self.positions(rows, np.random.default_rng(seed), reserve=True)
+        in_test = _before(positions, test)
+        in_validation = np.zeros_like(in_test)
+        if validation:
+            in_validation[~in_test] = _before(positions[~in_test], test + validation)
+        return {
+            "train": rows[~in_test & ~in_validation],
+            "validation": rows[in_validation],
+            "test": rows[in_test],
+        }
 
-    def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
-        held = np.zeros((members, len(rows)), bool)
-        if not share:
-            return held
-        folds = fold_count(share)
+    def held_back(self, rows: Rows, members: int, fraction: float, seed: int) -> Mask:
+        """The validation mask [members, rows]. Members take the folds in turn, reshuffled for each repeat."""
+        mask = np.zeros((members, len(rows)), bool)
+        if not fraction:
+            return mask
+        folds = fold_count(fraction)
         for member in range(members):
-            turn, fold = divmod(member, folds)
-            if not fold:
+            repeat, fold = divmod(member, folds)
+            if fold == 0:
                 # The nudge keeps a row from lying on the edge between two folds.
-                places = self.places(rows, np.random.default_rng([seed, turn, 1])) + 1e-10
-            held[member] = _first((places - min(fold * share, 1 - share)) % 1, share)
-        return held
+                positions = self.positions(rows, np.random.default_rng([seed, repeat, 1])) + 1e-10
+            start = min(fold * fraction, 1 - fraction)
+            mask[member] = _before((positions - start) % 1, fraction)
+        return mask
 
 
-def fold_count(share: float) -> int:
-    """How many members it takes to hold back every row."""
-    return math.ceil(1 / share - 1e-9) if share else 0
+def fold_count(fraction: float) -> int:
+    """How many folds of this fraction it takes to cover every row."""
+    return math.ceil(1 / fraction - 1e-9) if fraction else 0
 
 
-def _first(places: Floats, share: float) -> Mask:
-    """The rows placed before `share`: at least one unit, and never all."""
-    if not share or not len(places):
-        return np.zeros(len(places), bool)
-    return ((places < share) | (places == places.min())) & (places < places.max())
+def _stratified_order(classes: Rows, random: np.random.Generator, reserve: bool) -> Rows:
+    """A random order of the units, in which each class is evenly spaced. `classes` has one entry a unit."""
+    classes = np.unique(classes, return_inverse=True)[1]
+    order = random.permutation(len(classes))
+    order = order[np.argsort(classes[order], kind="stable")]
+    classes, counts = classes[order], np.bincount(classes)
+    rank_in_class = np.arange(len(order)) - (counts.cumsum() - counts)[classes]
+    spaced = (rank_in_class + random.random(len(counts))[classes]) / counts[classes]
+    if reserve:
+        spaced[rank_in_class == counts[classes] - 1] += 1
+    return order[np.argsort(spaced, kind="stable")]
+
+
+def _before(positions: Floats, end: float) -> Mask:
+    """The rows whose position is under `end`: at least one unit, and never all."""
+    if not end or not len(positions):
+        return np.zeros(len(positions), bool)
+    return ((positions < end) | (positions == positions.min())) & (positions < positions.max())

@@ -20,18 +20,18 @@ from tui_nn.table.splitting.subjects import Subjects, find_subjects
 MIN_ROWS = 30
 """In a smaller table, order and repeats are too often chance."""
 END_COLUMNS = 100
-"""Of a wide table, so many columns at each end are read, and those with a telling name."""
-LATEST_SHARE = 0.2
+"""In a wide table, only this many columns at each end are read, and those with a telling name."""
+LATEST_FRACTION = 0.2
 MAX_TEST_SUBJECT = 0.15
-"""A subject with a greater share of the rows would be most of the test sample, so it trains."""
+"""A subject with a greater fraction of the rows would be most of the test sample, so it trains."""
 
 
 def with_structure(splitter: Splitter, table: Table, settings: Settings) -> Splitter | None:
-    """The splitter that the table calls for, with a clause that says why, or None if nothing is found."""
+    """A splitter by the dates or subjects detected in the table, with its reason; None if it has neither."""
     if len(table) < MIN_ROWS:
         return None
-    names, aside = _candidates(table, settings), reserved(settings)
-    inputs = [name for name in names if name not in aside]
+    names, set_aside = _candidates(table, settings), reserved(settings)
+    inputs = [name for name in names if name not in set_aside]
     if splitter.in_order and len(inputs) < 2:
         return None  # It may become a lagged series, which needs a strict order.
     subjects = find_subjects(table, names, inputs)
@@ -47,7 +47,9 @@ def with_structure(splitter: Splitter, table: Table, settings: Settings) -> Spli
         return replace(splitter, units=_dated_units(time.ranks), in_order=True, by="time", reason=reason)
     if not subjects:
         return None
-    splitter = replace(splitter, by="subject", subject="" if subjects.column in aside else subjects.column)
+    splitter = replace(
+        splitter, by="subject", subject="" if subjects.column in set_aside else subjects.column
+    )
     if time:
         reason = f"{_described(subjects)} and {_dated(time)}"
         return replace(splitter, units=_by_arrival(subjects.units, time.ranks), in_order=True, reason=reason)
@@ -56,7 +58,7 @@ def with_structure(splitter: Splitter, table: Table, settings: Settings) -> Spli
 
 
 def _candidates(table: Table, settings: Settings) -> list[str]:
-    """An ignored column, or the rows' label, still tells when a row happened or whose it is."""
+    """The columns that may hold times or subjects. Ignored columns and the rows' label count too."""
     data = settings.data
     targets = data.targets or [propose_target(table, settings)[0]]
     taken = {*targets, data.order, data.weight, settings.split.column}
@@ -69,7 +71,7 @@ def _candidates(table: Table, settings: Settings) -> list[str]:
 
 def _persist(subjects: Rows, times: Rows) -> bool:
     """Whether most of the latest rows belong to subjects that were seen before."""
-    latest = times >= np.quantile(times, 1 - LATEST_SHARE)
+    latest = times >= np.quantile(times, 1 - LATEST_FRACTION)
     return bool(np.isin(subjects[latest], subjects[~latest]).mean() >= 0.5)
 
 
@@ -79,7 +81,7 @@ def _are_times(subjects: Subjects, time: Chronology) -> bool:
 
 
 def _dated_units(ranks: Rows) -> Rows:
-    """Undated rows come before all others, so they train."""
+    """A unit for each time. Undated rows come before all others, so they train."""
     return np.where(ranks < 0, np.arange(len(ranks)) - len(ranks), ranks)
 
 

@@ -28,10 +28,10 @@ MIN_SUBJECTS = 10
 MIN_IDS = 30
 """An ID of something unknown with fewer values is taken for a category."""
 MIN_REPEATED = 0.1
-"""With a smaller share of rows in subjects of several rows, a random split flatters little."""
+"""With a smaller fraction of rows in subjects of several rows, a random split flatters little."""
 MIN_REPEATED_IF_UNSURE = 0.7
 """Weak evidence must cover most rows, because counts and their ratios often coincide in a minority."""
-MAX_SHARE = 0.5
+MAX_SUBJECT_FRACTION = 0.5
 """A subject with more of the rows leaves too few to test on."""
 SAMPLE_ROWS = 20_000
 HEAD_ROWS = 50
@@ -40,12 +40,15 @@ _SERIAL = re.compile(r"([A-Za-z]+)[-_ ]?\d+")
 
 @dataclass(frozen=True)
 class Subjects:
+    """The subject of each row, and how the subjects were found."""
+
     units: Rows  # Per table row, from 0.
     column: str  # The column that names them, if one does.
     evidence: list[str]  # Otherwise, the columns whose values repeat together.
 
     @property
     def count(self) -> int:
+        """The number of subjects."""
         return int(self.units.max()) + 1
 
 
@@ -57,10 +60,10 @@ def group_units(cells: Cells) -> Rows:
 
 
 def find_subjects(table: Table, names: list[str], inputs: list[str]) -> Subjects | None:
-    """Subjects that one of `names` names, or else that the values of `inputs` betray."""
+    """Subjects that one of the columns `names` identifies, or else that repeated `inputs` reveal."""
     named = sorted(_named(table, names), key=lambda subjects: -subjects.count)
     if not named:
-        return _coarsest(list(_betrayed(table, inputs)))
+        return _coarsest(list(_inferred(table, inputs)))
     chosen = named[0]
     for coarser in named[1:]:
         # Keeping a customer whole keeps each of that customer's orders whole too.
@@ -70,6 +73,7 @@ def find_subjects(table: Table, names: list[str], inputs: list[str]) -> Subjects
 
 
 def _named(table: Table, names: list[str]) -> Iterator[Subjects]:
+    """The subjects of each column whose name or values look like an ID that repeats."""
     serials = [name for name in names if _serials(table, name)]
     for name in names:
         known = names_subject(name)
@@ -96,7 +100,8 @@ def _serials(table: Table, name: str) -> bool:
     return len({serial and serial[1] for serial in serials}) == 1
 
 
-def _betrayed(table: Table, names: list[str]) -> Iterator[Subjects]:
+def _inferred(table: Table, names: list[str]) -> Iterator[Subjects]:
+    """The subjects of each set of columns whose values repeat together."""
     if len(names) < 2:
         return
     table = table.only(names)
@@ -115,8 +120,8 @@ def _betrayed(table: Table, names: list[str]) -> Iterator[Subjects]:
 
 def _coarsest(found: list[Subjects]) -> Subjects | None:
     """The largest subjects. Of findings that are nearly the same, the one with the most evidence."""
-    fewest = min((subjects.count for subjects in found), default=0)
-    alike = [subjects for subjects in found if subjects.count <= 1.25 * fewest]
+    min_count = min((subjects.count for subjects in found), default=0)
+    alike = [subjects for subjects in found if subjects.count <= 1.25 * min_count]
     return max(alike, key=lambda subjects: len(subjects.evidence), default=None)
 
 
@@ -139,9 +144,10 @@ def _by_values(table: Table, chosen: set[str]) -> Subjects:
 
 
 def _splittable(subjects: Subjects, min_repeated: float = MIN_REPEATED) -> bool:
+    """Whether the subjects are many enough to split by, and repeat enough for that to matter."""
     sizes, rows = np.bincount(subjects.units), len(subjects.units)
     repeated = sizes[sizes > 1].sum() >= min_repeated * rows
-    return bool(repeated and len(sizes) >= MIN_SUBJECTS and sizes.max() <= MAX_SHARE * rows)
+    return bool(repeated and len(sizes) >= MIN_SUBJECTS and sizes.max() <= MAX_SUBJECT_FRACTION * rows)
 
 
 def _columns(table: Table) -> list[Column]:

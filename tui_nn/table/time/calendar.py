@@ -21,12 +21,14 @@ _SEASONS: dict[str, list[float]] = {
 @stored("Calendar")
 @dataclass(frozen=True)
 class Calendar:
+    """The unit in which a series counts time, and how many units one period lasts."""
+
     unit: Literal["number", "microseconds", "months", "weekdays"]
     step: float
 
     @classmethod
     def fit(cls, times: Any) -> Self:
-        """`times` are distinct and rising, and at least two."""
+        """The calendar of at least two distinct, rising times."""
         unit: Literal["number", "microseconds", "months", "weekdays"] = "number"
         if times.dtype.kind == "M":
             gaps = np.diff(times) / np.timedelta64(1, "D")
@@ -47,6 +49,7 @@ class Calendar:
         return next((count for count in steps if count >= 2), 0)
 
     def counts(self, times: Any) -> Floats:
+        """The times as numbers of the calendar's unit."""
         if self.unit == "weekdays":
             return np.busday_count(np.datetime64(0, "D"), times.astype("datetime64[D]")).astype(np.float64)
         return (times.astype("datetime64[M]") if self.unit == "months" else times).astype(np.float64)

@@ -10,7 +10,8 @@ from tui_nn.records import stored
 from tui_nn.table.cells import Floats, Values
 from tui_nn.table.time.series import Series
 
-DRIFT_SHARE = 0.4
+MIN_DRIFT_R2 = 0.4
+"""A series drifts if time explains this fraction of the variance of its level."""
 
 
 @stored("Level")
@@ -20,14 +21,14 @@ class Level:
 
     lags: list[str]
     logged: bool
-    fill: float
+    fill: float  # The last training value, for a row that has no lags.
     drifts: bool  # If not, the series only has seasons.
 
     @classmethod
     def fit(
         cls, series: Series, target: str, values: pd.DataFrame, times: Floats, transform: str
     ) -> Self | None:
-        """None for a steady series whose lags are too few to show a level apart from its swings."""
+        """The target's level, or None for a steady series whose lags span less than a season."""
         lags = series.lag_names(target)
         actual, past = values[target].to_numpy(), values[lags].to_numpy()
         drifts = _drifts(actual, past, times)
@@ -38,18 +39,19 @@ class Level:
         return cls(lags, bool(logged), float(actual[times.argmax()]), drifts)
 
     def of(self, values: Values) -> Floats:
-        past = self.learnt(np.array([values[lag] for lag in self.lags], np.float64))
+        """Each row's level, as a logarithm if `logged`."""
+        past = self.transformed(np.array([values[lag] for lag in self.lags], np.float64))
         known = ~np.isnan(past)
-        # Lag by lag, because numpy would sum a lone row in another order.
-        level = sum(np.where(known, past, 0)) / np.maximum(known.sum(axis=0), 1)
-        return np.where(known.any(axis=0), level, self.learnt(np.array(self.fill)))
+        level = np.nansum(past, axis=0) / np.maximum(known.sum(axis=0), 1)
+        return np.where(known.any(axis=0), level, self.transformed(np.array(self.fill)))
 
     def relative(self, values: Values) -> dict[str, Floats]:
         """Each lag less the level."""
         level = self.of(values)
-        return {lag: self.learnt(np.asarray(values[lag])) - level for lag in self.lags}
+        return {lag: self.transformed(np.asarray(values[lag])) - level for lag in self.lags}
 
-    def learnt(self, numbers: Floats) -> Floats:
+    def transformed(self, numbers: Floats) -> Floats:
+        """The numbers on the scale on which they are learnt."""
         return np.log(np.maximum(numbers, 1e-6 * self.fill)) if self.logged else numbers
 
 
@@ -59,7 +61,7 @@ def _drifts(actual: Floats, past: Floats, times: Floats) -> bool:
     if len(level) < 3 or not level.var():
         return False
     wanders = level.var() > 2 * (actual - level).var() and past.shape[1] > 3
-    return bool(wanders or np.corrcoef(times, level)[0, 1] ** 2 >= DRIFT_SHARE)
+    return bool(wanders or np.corrcoef(times, level)[0, 1] ** 2 >= MIN_DRIFT_R2)
 
 
 def _multiplies(actual: Floats, past: Floats) -> bool:

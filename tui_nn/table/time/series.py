@@ -15,12 +15,14 @@ from tui_nn.table.cells import Floats, Rows, Table
 from tui_nn.table.columns.reading import Reading, unparsed_mask_name
 from tui_nn.table.time.calendar import Calendar
 
-LONGEST_SEASON = 400
+MAX_SEASON = 400
 
 
 @stored("Series")
 @dataclass(frozen=True)
 class Series:
+    """A single series whose next value is predicted from its lags, one step at a time."""
+
     name: str  # The time column, or "" when the rows are taken as they come.
     targets: list[str]
     lags: int
@@ -30,6 +32,7 @@ class Series:
     rows: int
 
     def lag_names(self, target: str) -> list[str]:
+        """The names of the inputs that hold the target's earlier values, the latest first."""
         return [f"{target} (lag {lag})" for lag in range(1, self.lags + 1)]
 
     def lagged(self, values: Mapping[str, Any], times: Any, order: Rows) -> dict[str, Any]:
@@ -63,8 +66,8 @@ class Series:
         past_times, past = self.past(readings)
         labelled = any(not pd.isna(new[name]).all() for name in self.targets if name in new)
         # With no time column, rows with targets are a series of their own, and rows with none come next.
-        places = np.arange(1.0, len(table) + 1) + (-len(table) if labelled else self.rows)
-        times = new[self.name] if self.name else places
+        positions = np.arange(1.0, len(table) + 1) + (-len(table) if labelled else self.rows)
+        times = new[self.name] if self.name else positions
         order = np.argsort(times, kind="stable")[: np.count_nonzero(~pd.isna(times))]
         check_distinct(table, table.match(self.name) or "", times, order)
         both = pd.DataFrame(new, times).take(order).combine_first(pd.DataFrame(past, past_times)).sort_index()
@@ -88,6 +91,7 @@ class Series:
         return dict(values) | filled | self.lagged(values, times, order)
 
     def gaps(self, values: Mapping[str, Any], times: Any, order: Rows) -> Iterator[str]:
+        """A warning for the missing periods, and one for each column with blanks."""
         if missing := self.calendar.periods(times[order])[-1] + 1 - len(order):
             yield f"Missing periods in the series: {missing:,}. Each is filled from the past."
         for name, column in values.items():
@@ -104,6 +108,7 @@ def _filled_forward(column: Any, order: Rows) -> Any:
 
 
 def check_distinct(table: Table, name: str, times: Any, order: Rows) -> None:
+    """Raise an InputError if two of the rows in `order`, which is sorted by time, have the same time."""
     if len(repeats := np.flatnonzero(times[order][1:] == times[order][:-1])):
         rows = order[repeats[0] : repeats[0] + 2]
         raise InputError(
@@ -120,7 +125,7 @@ def find_season(values: Floats) -> int:
     steps = np.arange(len(values))
     swing = values - np.polynomial.Polynomial.fit(steps, values, 2)(steps)
     covariance = np.fft.irfft(np.abs(np.fft.rfft(swing, 2 * len(swing))) ** 2)
-    covariance = covariance[: min(len(values) // 2, LONGEST_SEASON)]
+    covariance = covariance[: min(len(values) // 2, MAX_SEASON)]
     after_a_dip = np.minimum.accumulate(covariance) < 0
     lag = int(np.argmax(covariance * after_a_dip))
     return lag if lag > 1 and covariance[lag] > max(0.3, 3 / len(values) ** 0.5) * covariance[0] else 1

@@ -16,10 +16,12 @@ from tui_nn.table.splitting.cases import USED, Cases
 from tui_nn.table.time.calendar import Calendar
 from tui_nn.table.time.series import Series, check_distinct, find_season
 
-USUAL_LAGS, MAX_LAGS = 12, 60
+USUAL_LAGS = 12
+MAX_LAGS = 60
 
 
 def read_times(table: Table, data: Data) -> InferredColumn | None:
+    """Read the column data.order as dates or numbers. None if that is not set."""
     if not data.order:
         return None
     every = np.arange(len(table))
