@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tui_nn import model as models
-from tui_nn.model import Model, Results, score_table
+from tui_nn.model import Model, Results
 from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
 from tui_nn.table import Dataset, Source, Table, read_dataset, read_new, read_table
@@ -171,8 +171,7 @@ def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgre
 
 
 def _scored(model: Model, data: Data, settings: Choices, on_progress: OnProgress) -> tuple[Table, Results]:
-    table = _new_rows(model, data, settings, subrange(on_progress, 0, READING))
-    return table, score_table(model, table, subrange(on_progress, READING, 1))
+    return models.score_file(model, _source(data), flatten(settings or {}), on_progress)
 
 
 def _source(data: Data) -> Source:

@@ -19,12 +19,16 @@ class Record:
     stored_fields: dict[str, str]  # The stored name of each field.
 
     def contents(self, value: object) -> dict[str, Any]:
+        """The values of its fields, by their stored names."""
         return {stored_name: getattr(value, name) for name, stored_name in self.stored_fields.items()}
 
-    def build(self, contents: Mapping[str, Any]) -> Any:
-        """A field that an older file lacks takes its default."""
+    def build(self, contents: Mapping[str, Any], old: bool = False) -> Any:
+        """A missing field takes its default, unless the file is `old` and the class has `migrated`."""
         names = {stored_name: name for name, stored_name in self.stored_fields.items()}
-        return self.cls(**{names[stored_name]: value for stored_name, value in contents.items()})
+        values = {names[stored_name]: value for stored_name, value in contents.items()}
+        if old and hasattr(self.cls, "migrated"):
+            values = self.cls.migrated(values)
+        return self.cls(**values)
 
 
 RECORDS: dict[str, Record] = {}
@@ -44,4 +48,5 @@ def stored(name: str, /, **renamed: str) -> Callable[[type[T]], type[T]]:
 
 
 def record_of(value: object) -> Record:
+    """The table's entry for the value's class."""
     return _BY_CLASS[type(value)]

@@ -10,8 +10,9 @@ from tui_nn.model.predictions import (
     prediction_columns,
     taken,
 )
+from tui_nn.model.quoting import quoted_sample, sample_scores
 from tui_nn.model.results import Results
-from tui_nn.model.scoring import score_table, scores
+from tui_nn.model.scoring import score_file, score_table, scores
 
 __all__ = [
     "ClassPredictions",
@@ -21,7 +22,10 @@ __all__ = [
     "Results",
     "decide",
     "prediction_columns",
+    "quoted_sample",
     "remember",
+    "sample_scores",
+    "score_file",
     "score_table",
     "scores",
     "taken",

@@ -1,4 +1,4 @@
-"""The associative memory of a model: making it, judging it and adding rows to it."""
+"""A model's associative memory: adding labelled rows to it, and carrying them on to a new model."""
 
 from dataclasses import replace
 from io import BytesIO
@@ -6,39 +6,12 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 
-from tui_nn.engine.associative import AssociativeMemory
 from tui_nn.model.model import Model
+from tui_nn.model.predictor import Predictor
 from tui_nn.model.scoring import labelled
 from tui_nn.progress import OnProgress, in_turn, no_progress
 from tui_nn.settings import InputError
 from tui_nn.table import Source, Table
-
-MAX_ROWS = 50_000  # each prediction is compared with every remembered row
-
-
-def memory_of(model: Model, x: np.ndarray, y: np.ndarray, on_progress: OnProgress) -> AssociativeMemory:
-    ensemble = model.settings.ensemble
-    k, sigma = ensemble.neighbours, ensemble.sigma
-    outputs = _outputs(model, x, on_progress)
-    residuals = y - model.combiner.mean(outputs)
-    return AssociativeMemory.fit(
-        outputs, residuals, None if k == "auto" else k, None if sigma == "auto" else sigma
-    )
-
-
-def corrections(
-    model: Model, memory: AssociativeMemory, x: np.ndarray, leave_out: np.ndarray, on_progress: OnProgress
-) -> np.ndarray:
-    def block(rows: slice) -> np.ndarray:
-        return memory.correction(model.outputs(x[rows]), leave_out[rows])
-
-    return np.concatenate(model.in_blocks(block, len(x), on_progress))
-
-
-def clearly_helps(before: np.ndarray, after: np.ndarray) -> bool:
-    """Whether the rows' errors fall by more than a standard error."""
-    gains = before - after
-    return bool(len(gains) > 2 and gains.mean() > gains.std(ddof=1) / len(gains) ** 0.5)
 
 
 def remember(model: Model, source: Source | Table, on_progress: OnProgress = no_progress) -> Model:
@@ -65,24 +38,27 @@ def _with_rows(model: Model, values: pd.DataFrame, on_progress: OnProgress) -> M
     memory = model.combiner.memory
     assert memory
     _refuse_new_classes(model, values)
-    outputs = _outputs(model, model.encoder.encode(values), on_progress)
+    outputs = member_outputs(model, model.encoder.encode(values), on_progress)
     memory = memory.remember(outputs, model.encoder.encode_targets(values) - model.combiner.mean(outputs))
     # Where no correction helped the training rows, the new ones should still count.
     memory = replace(memory, k=memory.k or 1)
-    report = model.report | {"remembered": model.report.get("remembered", 0) + len(values)}
+    count = model.lineage.remembered_count + len(values)
+    report = model.report | {"remembered": count}
     fingerprint = np.union1d(model.fingerprint, model.encoder.fingerprint(values))
     combiner = replace(model.combiner, memory=memory)
     # The memory holds these members' outputs. New members will need the rows themselves.
     stored = np.frombuffer(values.to_parquet(index=False), np.uint8)
-    lineage = replace(model.lineage, remembered=[*model.lineage.remembered, stored])
+    lineage = replace(model.lineage, remembered=[*model.lineage.remembered, stored], remembered_count=count)
     model = replace(model, combiner=combiner, lineage=lineage, fingerprint=fingerprint, report=report)
     if model.refit and model.refit.combiner.memory:
         return replace(model, refit=_with_rows(model.refit, values, on_progress))
     return model
 
 
-def _outputs(model: Model, x: np.ndarray, on_progress: OnProgress) -> np.ndarray:
-    return np.concatenate(model.in_blocks(lambda rows: model.outputs(x[rows]), len(x), on_progress), axis=1)
+def member_outputs(predictor: Predictor, x: np.ndarray, on_progress: OnProgress) -> np.ndarray:
+    """As `predictor.outputs`, in blocks."""
+    blocks = predictor.in_blocks(lambda rows: predictor.outputs(x[rows]), len(x), on_progress)
+    return np.concatenate(blocks, axis=1)
 
 
 def _refuse_new_classes(model: Model, values: pd.DataFrame) -> None:

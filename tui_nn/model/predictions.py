@@ -5,10 +5,12 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from tui_nn.engine.voting import Vote, first_largest
 from tui_nn.records import stored
+from tui_nn.table import ClassTarget
 
 UNDETERMINED = "undetermined"
 
@@ -87,3 +89,14 @@ def _each_array(parts: Sequence[Any], function: Any) -> Any:
             first, **{n: _each_array([getattr(part, n) for part in parts], function) for n in names}
         )
     return first
+
+
+def with_typed_labels(frame: pd.DataFrame, target: ClassTarget) -> pd.DataFrame:
+    """The prediction columns, with this target's classes as integers, booleans or floats if they were."""
+    if target.label_type == "str":
+        return frame
+    labels = dict(zip(target.classes, target.labels, strict=True))
+    or_undetermined = pd.Series(labels | {UNDETERMINED: UNDETERMINED}, dtype=object)
+    mappings: dict[str, Any] = {"predicted": labels, "mv": labels, "mv95": or_undetermined}
+    columns = {f"{target.name}_{part}": mapping for part, mapping in mappings.items()}
+    return frame.assign(**{name: frame[name].map(mapping) for name, mapping in columns.items()})

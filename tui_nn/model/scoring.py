@@ -1,5 +1,6 @@
-"""Scores of a model's estimates, on its own samples or on another labelled table."""
+"""Scores of a model's predictionss, on its own samples or on another labelled table."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,60 +9,61 @@ import pandas as pd
 from tui_nn.engine.voting import MIN_MEMBERS, Vote
 from tui_nn.model.model import Model
 from tui_nn.model.predictions import ClassPredictions, NumberPredictions, class_costs, taken
+from tui_nn.model.predictor import Predictor
 from tui_nn.model.results import Results
-from tui_nn.progress import OnProgress, no_progress, subrange
+from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.scores import class_scores, number_scores
-from tui_nn.settings import InputError
-from tui_nn.table import NumberTarget, Source, Table, Target
+from tui_nn.settings import Chosen, InputError
+from tui_nn.table import NumberTarget, Source, Table, Target, read_new
 
 Scores = dict[str, Any]
 
 
 def scores(
-    model: Model,
+    model: Predictor,
     target: Target,
     actual: np.ndarray,
-    estimate: NumberPredictions | ClassPredictions,
+    predictions: NumberPredictions | ClassPredictions,
     linear: np.ndarray | None = None,
     subjects: np.ndarray | None = None,
 ) -> Scores | None:
-    """`linear` is what the linear model makes of the same rows, and `subjects` whose rows they are."""
+    """A target's scores, or None for no rows. For each row, `linear` is the baseline's prediction."""
     if not len(actual):
         return None
-    guess = model.baselines[target.name].constant
-    if isinstance(estimate, NumberPredictions):
+    constant = model.baselines[target.name].constant
+    if isinstance(predictions, NumberPredictions):
         assert isinstance(target, NumberTarget)
-        interval = (estimate.low, estimate.high) if target.name in model.combiner.intervals else None
+        interval = (predictions.low, predictions.high) if target.name in model.combiner.intervals else None
         return number_scores(
-            actual, estimate.predicted, target.low, target.high, guess, linear, subjects, interval
+            actual, predictions.predicted, target.low, target.high, constant, linear, subjects, interval
         )
 
-    given = model.combiner.costs
-    costs = class_costs(estimate.classes, given) if given.keys() & estimate.classes else None
+    stated = model.combiner.costs
+    costs = class_costs(predictions.classes, stated) if stated.keys() & predictions.classes else None
 
-    def by(vote: Vote) -> Scores:
+    def by_vote(vote: Vote) -> Scores:
         mv95 = vote.mv95 if vote.votes[0].sum() >= MIN_MEMBERS else None
         return class_scores(
             actual,
-            estimate.predicted,
-            estimate.probabilities,
+            predictions.predicted,
+            predictions.probabilities,
             vote.mv,
             mv95,
-            int(guess),
+            int(constant),
             linear,
             costs,
             subjects,
         )
 
-    found = by(estimate.vote)
-    if estimate.uncorrected:
-        plain = by(estimate.uncorrected)
+    found = by_vote(predictions.vote)
+    if predictions.uncorrected:
+        plain = by_vote(predictions.uncorrected)
         found |= {f"uncorrected_{key}": plain[key] for key in ("mv_error", "mv95_error", "undetermined")}
     return found
 
 
 def target_reports(
-    model: Model,
+    model: Predictor,
     results: Results,
     values: pd.DataFrame,
     on_progress: OnProgress,
@@ -118,13 +120,23 @@ def score_table(model: Model, source: Source | Table, on_progress: OnProgress = 
     elif not len(model.fingerprint):
         warnings.append("An exported model cannot recognise its training rows. Any here flatter the scores.")
     samples = {name: np.flatnonzero(mask) for name, mask in masks.items()}
-    results = Results.of(model, values, samples, subrange(on_progress, 0, 0.8))
-    results.report = {key: value for key, value in model.report.items() if key != "estimate"} | {
+    on_predicting, on_scoring = split_progress(on_progress, 4, 1)
+    results = Results.of(model, values, samples, on_predicting)
+    report = {key: value for key, value in model.report.items() if key != "estimate"} | {
         "rows": {name: len(rows) for name, rows in results.samples.items()} | {"excluded": 0},
         "excluded": {},
         "split": {},
         "warnings": warnings,
         "notes": [],
-        "targets": target_reports(model, results, values, subrange(on_progress, 0.8, 1)),
+        "targets": target_reports(model, results, values, on_scoring),
     }
-    return results
+    return replace(results, report=report)
+
+
+def score_file(
+    model: Model, source: Source, reading: Chosen | None = None, on_progress: OnProgress = no_progress
+) -> tuple[Table, Results]:
+    """Read a labelled file or frame, and score it. `reading` has its own settings, such as data.sheet."""
+    on_reading, on_scoring = split_progress(on_progress, 3, 7)
+    table = read_new(source, model.encoder, model.settings.data, reading, on_reading)
+    return table, score_table(model, table, on_scoring)

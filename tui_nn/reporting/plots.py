@@ -22,10 +22,8 @@ MAX_EXHIBITS = 1 + len(CURVES)
 
 
 def exhibits(results: Results, target: str, in_time: bool) -> Iterator[Section | Plot]:
-    """Of the fairest sample that there is."""
-    sample = next(
-        name for name in ("unseen", "test", "validation", "train") if len(results.samples.get(name, ()))
-    )
+    """A target's plots and tables, for the sample that says most about new rows."""
+    sample = results.quoted_sample
     rows = results.samples[sample]
     estimate = taken(results.predictions[target], rows)
     if sample == "train" and results.out_of_fold:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tui_nn.engine.voting import MIN_MEMBERS
+from tui_nn.model.quoting import EARLIER, quoted_sample, sample_scores
 from tui_nn.reporting.formatting import NOTHING, Section, section_text
 from tui_nn.reporting.scores import (
     MV95_NOTE,
@@ -17,7 +18,6 @@ from tui_nn.reporting.scores import (
     verdict,
 )
 
-SAMPLES = ("train", "overlap", "validation", "test", "unseen")
 WEIGHT_SETS = (
     "S1 has the lowest validation error, and is used; S2 the lowest on all rows; S3 on learning rows."
 )
@@ -73,7 +73,7 @@ def training_section(report: dict[str, Any]) -> Section:
 
 def target_sections(report: dict[str, Any], name: str) -> list[Section]:
     target = report["targets"][name]
-    samples = {sample: scores for sample in SAMPLES if (scores := target.get(sample)) and scores["rows"]}
+    samples = sample_scores(report, name)
     remarks = []
     if "validation" in samples and not report["rows"]["validation"]:
         remarks.append("Validation is out of fold: each training row, by the members that held it back.")
@@ -81,31 +81,30 @@ def target_sections(report: dict[str, Any], name: str) -> list[Section]:
         remarks.append("Overlap rows were trained on too, so their scores are no test.")
     if "unseen" in samples:
         remarks.append("Unseen rows are the test rows that are not also training rows.")
-    if estimate := report.get("estimate", {}).get(name):
-        samples["earlier estimate"] = estimate
+    if EARLIER in samples:
         remarks.append("This final model learnt every labelled row. The estimate is the earlier model's.")
     if not samples:
         return [Section(name, remarks=["No labelled rows were scored."])]
     if target.get("logged"):
         remarks.append("It was learnt as a logarithm. Scores are in its own units.")
-    fairest = list(samples)[-1]
+    quoted = quoted_sample(samples)
     if target["kind"] == "classes":
         remarks.append(MV95_TOO_FEW if report["training"]["members"] < MIN_MEMBERS else MV95_NOTE)
-    if fairest in ("train", "overlap") or ("unseen" in target and fairest == "test"):
+    if quoted in ("train", "overlap") or ("unseen" in target and quoted == "test"):
         remarks.append("All these rows were trained on, so their scores say little about new rows.")
     else:
-        remarks.append(f"{fairest.capitalize()}: {verdict(samples[fairest])}")
+        remarks.append(f"{quoted.capitalize()}: {verdict(samples[quoted])}")
     if removed := target.get("removed_test_rows"):
         remarks.append(f"Test rows left out for a wild target or a missing code: {removed:,}.")
     if known := target.get("known"):
         samples["known subjects"] = known
-        remarks.append(f"New subjects: {headline(samples[fairest])}. Known subjects: {headline(known)}.")
+        remarks.append(f"New subjects: {headline(samples[quoted])}. Known subjects: {headline(known)}.")
     sections = [Section(f"{name} (± is the 95% uncertainty)", _side_by_side(samples), remarks)]
     if target["kind"] == "classes":
-        scores, classes = samples[fairest], target["classes"]
+        scores, classes = samples[quoted], target["classes"]
         note = averaging_note(scores, classes)
         sections.append(
-            Section(f"{name}: {fairest} rows by class", class_table(scores, classes), [note] if note else [])
+            Section(f"{name}: {quoted} rows by class", class_table(scores, classes), [note] if note else [])
         )
     if sets := target.get("weight_sets"):
         sections.append(

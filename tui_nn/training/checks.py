@@ -5,6 +5,7 @@ from tui_nn.table import Dataset
 
 
 def check(dataset: Dataset, settings: Settings) -> None:
+    """Refuse, before any training, what could not be trained or decided."""
     numbers = [name for name, kind in dataset.targets.items() if kind == "number"]
     if settings.model == "sfam" and numbers:
         raise InputError(

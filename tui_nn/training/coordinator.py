@@ -14,7 +14,8 @@ from tui_nn.training.parallel.workers import Workers, open_workers
 from tui_nn.training.training import Training
 
 EVENT_SECONDS = 0.1
-CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 5.0, 0.04  # a large state is saved less often
+CHECKPOINT_SECONDS = 5.0
+MAX_CHECKPOINT_FRACTION = 0.04  # Of the time. A large state is saved less often.
 
 
 def coordinate(
@@ -33,9 +34,10 @@ def coordinate(
     with one_blas_thread():
         while not (state.ended or paused):
             for control in controls():
-                paused = control.action == "stop" or (paused and control.action != "finish")
+                if control.action in ("stop", "finish"):
+                    paused = control.action == "stop"
                 if control.action != "stop" and not state.ended:
-                    on_progress(observer.event())  # so that points from before a reset are not taken for new
+                    on_progress(observer.event())  # Points from before a reset must not pass for new.
                     control.apply(training)
             stage, stage_seconds = training.stage, training.stage.seconds
             if not (state.ended or paused):
@@ -56,7 +58,7 @@ def coordinate(
                 training.next_stage()
             if due and not state.ended:
                 checkpoint(training)
-                save_at = now + max(CHECKPOINT_SECONDS, (time.perf_counter() - now) / CHECKPOINT_SHARE)
+                save_at = now + max(CHECKPOINT_SECONDS, (time.perf_counter() - now) / MAX_CHECKPOINT_FRACTION)
     return state.ended
 
 
@@ -66,6 +68,7 @@ def fit(
     on_progress: Callable[[TrainingEvent], None] = lambda event: None,
     on_scoring: OnProgress = no_progress,
 ) -> tuple[Model, Results]:
+    """Train to the end, with no controls and no checkpoints, and finalize the model."""
     with nullcontext(workers) if workers else open_workers() as chosen:
         coordinate(training, chosen, on_progress=on_progress)
     return training.finalize(on_scoring)

@@ -10,51 +10,57 @@ from tui_nn.model.combiner import heads
 from tui_nn.settings import Ensemble
 from tui_nn.table import Dataset, Encoder, check_memory
 
-TRIAL_SHARE = 0.1
+TRIAL_FRACTION = 0.1  # Of the rows, held back from all members to try the associative correction on.
 
 
 @dataclass(frozen=True)
 class TrainingData:
+    """A dataset, its fitted encoder, and its training and validation rows as arrays."""
+
     dataset: Dataset
     encoder: Encoder
-    positions: np.ndarray  # the table row behind each encoded row: training rows, then validation rows
+    positions: np.ndarray  # The table row behind each encoded row: training rows, then validation rows.
     rows: EncodedData
 
     @classmethod
     def of(
         cls, dataset: Dataset, encoder: Encoder, members: int, ensemble: Ensemble, seed: int
     ) -> "TrainingData":
+        """Encode the rows. Without a validation sample, each of the `members` holds back its own fold."""
         train, validation = dataset.samples["train"], dataset.samples["validation"]
-        places = np.concatenate([train, validation])
-        check_memory(members * (8 * len(places) + 2000), f"{members:,} members on {len(places):,} rows")
+        positions = np.concatenate([train, validation])
+        check_memory(members * (8 * len(positions) + 2000), f"{members:,} members on {len(positions):,} rows")
         x = encoder.encode_training(dataset.values.take(train))
         if len(validation):
-            checked = np.zeros((members, len(places)), bool)
+            validation_mask = np.zeros((members, len(positions)), bool)
             x = np.concatenate([x, encoder.encode(dataset.values.take(validation))])
-            checked[:, len(train) :] = True
+            validation_mask[:, len(train) :] = True
         else:
-            checked = dataset.held_back(train, members, ensemble.holdback, seed)
+            validation_mask = dataset.held_back(train, members, ensemble.holdback, seed)
             if ensemble.correction == "auto":
                 # All the members find a row's neighbours, so a fair trial needs rows that none learnt.
-                trial = dataset.held_back(train, 1, TRIAL_SHARE, seed + 2)
-                checked |= trial & ~(checked | trial).all(axis=1, keepdims=True)
-        y = encoder.encode_targets(encoder.outcomes(dataset.values).take(places))
-        weights = np.ones(len(places)) if dataset.weights is None else dataset.weights[places]
-        rows = EncodedData.of(x, y, weights, heads(encoder), encoder.continuous, ~checked, checked)
-        return cls(dataset, encoder, places, rows)
+                trial = dataset.held_back(train, 1, TRIAL_FRACTION, seed + 2)
+                validation_mask |= trial & ~(validation_mask | trial).all(axis=1, keepdims=True)
+        y = encoder.encode_targets(encoder.outcomes(dataset.values).take(positions))
+        weights = np.ones(len(positions)) if dataset.weights is None else dataset.weights[positions]
+        rows = EncodedData.of(
+            x, y, weights, heads(encoder), encoder.continuous, ~validation_mask, validation_mask
+        )
+        return cls(dataset, encoder, positions, rows)
 
     @property
     def size(self) -> int:
+        """The number of training rows."""
         return len(self.dataset.samples["train"])
 
-    def for_search(self, candidates: int, most_rows: int, seed: int) -> "TrainingData":
+    def for_search(self, candidates: int, max_rows: int, seed: int) -> "TrainingData":
         """At most so many rows, with the same members' folds once for each candidate."""
         rows = self.rows
-        used = stream(seed, "search").permutation(rows.row_count) < most_rows
+        used = stream(seed, "search").permutation(rows.row_count) < max_rows
         for side in (rows.train_mask, rows.validation_mask):
-            if not (side & used).any(axis=1).all():  # too few rows for a draw to reach both sides
+            if not (side & used).any(axis=1).all():  # The draw has missed one side.
                 used[side.argmax(axis=1)] = True
-        learned, checked = (
+        train_mask, validation_mask = (
             np.tile(side & used, (candidates, 1)) for side in (rows.train_mask, rows.validation_mask)
         )
-        return replace(self, rows=replace(rows, train_mask=learned, validation_mask=checked))
+        return replace(self, rows=replace(rows, train_mask=train_mask, validation_mask=validation_mask))

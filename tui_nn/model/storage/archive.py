@@ -4,7 +4,7 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, is_dataclass
 from pathlib import Path
@@ -42,6 +42,7 @@ T = TypeVar("T")
 
 
 def save(root: object, path: Path, on_progress: OnProgress = no_progress) -> None:
+    """Write `root`, a tree of stored dataclasses, arrays and plain values."""
     arrays: list[np.ndarray] = []
     document = json.dumps({"format": FORMAT, "root": _packed(root, arrays)}, allow_nan=False)
     with atomic_write(path) as partial, zipfile.ZipFile(partial, "w") as archive:
@@ -53,14 +54,13 @@ def save(root: object, path: Path, on_progress: OnProgress = no_progress) -> Non
         on_progress(1)
 
 
-def load(kind: type[T], path: Path, what: str) -> T:
-    from tui_nn.model.storage.integrity import check_models
-
+def load(kind: type[T], path: Path, what: str, check: Callable[[T], None] = lambda root: None) -> T:
+    """Read a file whose root is a `kind`, which messages call a `what`. If `check` raises, it is damaged."""
     with _opened(path, what) as reader:
         root = reader.unpacked(reader.root)
         if not isinstance(root, kind):
             raise TypeError(f"The root is no {kind.__name__}.")
-        check_models(root)
+        check(root)
         return root
 
 
@@ -92,6 +92,7 @@ def _opened(path: Path, what: str) -> Iterator["_Reader"]:
 
 
 def newer_format(path: Path, number: int) -> InputError:
+    """The refusal of a file from a later release."""
     return InputError(f"{path} is in format {number}, and this tui-nn reads up to {FORMAT}. Upgrade tui-nn.")
 
 
@@ -139,7 +140,9 @@ class _Reader:
                 return from_values(values) if self.format >= 3 else resolve_old(values)
             case {"dict": items}:
                 parts = {key: self.unpacked(item) for key, item in items.items()}
-                return RECORDS[value["class"]].build(parts) if "class" in value else parts
+                return (
+                    RECORDS[value["class"]].build(parts, old=self.format < 3) if "class" in value else parts
+                )
         return value
 
     def _array(self, name: str) -> np.ndarray:

@@ -14,7 +14,7 @@ from tui_nn.table.columns.levels import level_key, read_levels
 from tui_nn.table.preparing.roles import with_table_names
 from tui_nn.table.splitting.cases import USED
 from tui_nn.training.preparation import Preparation
-from tui_nn.training.training import State
+from tui_nn.training.state import State
 
 # In those formats, a split column with any other value held groups.
 OLD_PARTITION = ("train", "training", "validation", "valid", "val", "test", "holdout", "1", "0", "-1")

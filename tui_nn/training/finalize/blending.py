@@ -1,34 +1,22 @@
-"""How much each recipe counts, and how sharp the probabilities should be, from out-of-fold predictions."""
+"""The weight of each recipe in the ensemble, from out-of-fold predictions."""
 
 import numpy as np
 
-from tui_nn.model.combiner import probabilities
-
 PICKS = 50
-MIN_SHARE = 0.05
-POWERS = 2 ** np.linspace(-1, 1, 21)
-MAX_VALUES = 2**19
+MIN_WEIGHT = 0.05  # A recipe with less is not worth its time in every prediction.
 
 
 def recipe_weights(
-    outputs: list[np.ndarray], y: np.ndarray, weights: np.ndarray, may_drop: bool
+    outputs: list[np.ndarray], y: np.ndarray, row_weights: np.ndarray, may_drop: bool
 ) -> np.ndarray:
     """Greedy selection with replacement (Caruana et al. 2004), on the squared error of [rows, outputs]."""
-    misses = np.stack([((output - y) * np.sqrt(weights)[:, None]).ravel() for output in outputs]).astype(
-        float
-    )
-    products = misses @ misses.T
-    counts = np.ones(len(outputs))
+    root_weights = np.sqrt(row_weights)[:, None]
+    residuals = np.array([((output - y) * root_weights).ravel() for output in outputs], float)
+    gram = residuals @ residuals.T
+    picks = np.ones(len(outputs))
     for _ in range(PICKS):
-        counts[np.argmin(2 * products @ counts + products.diagonal())] += 1
-    counts[may_drop & (counts < MIN_SHARE * counts.sum())] = 0
-    return counts / counts.sum()
-
-
-def inverse_temperature(mean: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
-    """The power of the probabilities with the lowest Brier score."""
-    some = np.s_[:: y.size // MAX_VALUES + 1]
-    briers = [
-        weights[some] @ np.square(probabilities(mean[some], power) - y[some]).sum(axis=1) for power in POWERS
-    ]
-    return float(POWERS[np.argmin(briers)])
+        added_error = 2 * gram @ picks + gram.diagonal()
+        picks[added_error.argmin()] += 1
+    if may_drop:
+        picks[picks < MIN_WEIGHT * picks.sum()] = 0
+    return picks / picks.sum()

@@ -1,134 +1,90 @@
-"""A model's last choices: its correction, calibration and intervals."""
+"""Calibrate the combined outputs on the validation rows, and fit the intervals there."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from tui_nn.model import correction
+from tui_nn.model.combiner import Combiner, probabilities
 from tui_nn.model.extrapolation import Extrapolation
 from tui_nn.model.intervals import Intervals
-from tui_nn.model.model import Model
-from tui_nn.model.predictions import Predictions
-from tui_nn.progress import OnProgress, subrange
+from tui_nn.settings import Settings
 from tui_nn.table import NumberTarget
-from tui_nn.table.encoding.skip import Skip
-from tui_nn.training.data import TrainingData
-from tui_nn.training.finalize.blending import inverse_temperature
-from tui_nn.training.planning.skip import out_of_fold_shift
+from tui_nn.training.finalize.validation_rows import ValidationRows
 
-FOLDS = 5
-MANY_ROWS_PER_SLOPE = 100  # With more, a row has no noticeable pull on its own skip.
+INVERSE_TEMPERATURES = 2 ** np.linspace(-1, 1, 21)
+MAX_PROBABILITIES = 2**19  # More would take longer, and choose no other temperature.
 MIN_SHRINKAGE = 0.01
-MAX_EFFECT_ROWS = 5000
+MAX_EFFECT_ROWS = 5000  # Enough to tell how much each input matters.
+LATEST_FRACTION = 0.2  # Of rows in time order: the last fold, which is predicted from the past alone.
 
 
-class Calibration:
-    """Goes by predictions for rows that their members did not learn from."""
+def calibrated(combiner: Combiner, validation: ValidationRows, settings: Settings) -> Combiner:
+    """The combiner with each class target's temperature, and each number's shrinkage and smearing factor."""
+    if not len(validation):
+        return combiner
+    calibration, shrinkage = {}, {}
+    mean, y, weights = validation.corrected_mean, validation.y, validation.weights
+    for target, head in zip(validation.data.encoder.targets, validation.data.rows.heads, strict=True):
+        if isinstance(target, NumberTarget):
+            outputs = mean[:, head.start]
+            # A correction cancels the errors of the whole outputs, so those cannot be shrunk.
+            if target.skip and validation.correction is None:
+                residuals = y[:, head.start] - validation.skip_shift[:, head.start]
+                shrinkage[target.name] = _shrinkage(outputs, residuals, weights)
+                outputs = outputs * shrinkage[target.name]
+            if target.logged:
+                calibration[target.name] = _smearing_factor(target, outputs, validation)
+        elif settings.ensemble.calibrate and settings.model == "mlp":
+            calibration[target.name] = inverse_temperature(mean[:, head.columns], y[:, head.columns], weights)
+    return replace(combiner, calibration=calibration, shrinkage=shrinkage)
 
-    def __init__(
-        self, training_data: TrainingData, checked: np.ndarray, voters: np.ndarray, mean: np.ndarray
-    ) -> None:
-        rows = training_data.rows
-        self.training_data, self.positions, self.voters, self.mean = (
-            training_data,
-            training_data.positions[checked],
-            voters,
-            mean,
-        )
-        self.x, self.y, self.weights = rows.x[checked], rows.y[checked], rows.weights[checked]
-        self.unlearnt = ~rows.train_mask[:, checked].any(axis=0)
-        self.values = training_data.dataset.values.take(self.positions)
-        self.correction: np.ndarray | None = None
-        # Each skip connection was fitted on all the training rows, which would flatter these predictions.
-        self.skip_shift = np.zeros_like(mean)
-        for target, head in zip(training_data.encoder.targets, rows.heads, strict=True):
-            if isinstance(target, NumberTarget) and target.skip and self._flattered_by(target.skip):
-                folds = training_data.dataset.held_back(self.positions, FOLDS, 1 / FOLDS, 0)
-                residuals = self.y[:, head.start]
-                self.skip_shift[:, head.start] = out_of_fold_shift(target.skip, self.values, residuals, folds)
 
-    def _flattered_by(self, skip: Skip) -> bool:
-        has_validation_sample = len(self.training_data.dataset.samples["validation"]) > 0
-        return not has_validation_sample and FOLDS < len(self.y) < MANY_ROWS_PER_SLOPE * skip.size
+def with_intervals(combiner: Combiner, validation: ValidationRows, level: float) -> Combiner:
+    """The combiner with intervals for each number target that has validation rows enough."""
+    encoder = validation.data.encoder
+    targets = [target for target in encoder.targets if isinstance(target, NumberTarget)]
+    if not (targets and len(validation)):
+        return combiner
+    predictions, latest = validation.predictions(combiner), _latest_rows(validation)
+    sample = slice(None, None, len(validation) // MAX_EFFECT_ROWS + 1)
+    intervals = {}
+    for target in targets:
+        predicted, actual = predictions[target.name].predicted, target.actual(validation.values)
+        relative = bool(target.logged and (target.level or target.skip))
+        if fitted := Intervals.fit(validation.x, predicted, actual, level, relative, latest):
+            extrapolation = Extrapolation.fit(encoder, target, validation.values[sample], predicted[sample])
+            intervals[target.name] = replace(fitted, extrapolation=extrapolation)
+    return replace(combiner, intervals=intervals)
 
-    def _mean(self, model: Model) -> np.ndarray:
-        """The out-of-fold mean. The skip's shift is scaled so that shrinkage leaves it whole."""
-        mean = self.mean.copy()
-        for target, head in zip(model.encoder.targets, self.training_data.rows.heads, strict=True):
-            mean[:, head.columns] += self.skip_shift[:, head.columns] / model.combiner.shrinkage.get(
-                target.name, 1
-            )
-        return mean
 
-    def predictions(self, model: Model) -> Predictions:
-        return model.combiner.predictions(
-            model.encoder, self.values, self.x, self.voters, self._mean(model), self.correction
-        )
+def inverse_temperature(mean: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
+    """The power of the probabilities [rows, classes] that has the lowest Brier score."""
+    sample = slice(None, None, y.size // MAX_PROBABILITIES + 1)
 
-    def corrected(self, model: Model, on_progress: OnProgress) -> tuple[Model, np.ndarray | None]:
-        """The model with its memory, and each table row's own place in that memory, or −1."""
-        wanted, training_data = model.settings.ensemble.correction, self.training_data
-        if wanted == "off" or (wanted == "auto" and not self.unlearnt.any()):
-            return model, None
-        kept = np.arange(0, training_data.size, -(-training_data.size // correction.MAX_ROWS))
-        x, y = training_data.rows.x[kept], training_data.rows.y[kept]
-        memory = correction.memory_of(model, x, y, subrange(on_progress, 0, 0.2))
-        own_place = np.full(len(training_data.dataset.values), -1)
-        own_place[training_data.positions[kept]] = np.arange(len(kept))
-        shift = correction.corrections(
-            model, memory, self.x, own_place[self.positions], subrange(on_progress, 0.2, 1)
-        )
-        before, after = (
-            np.square(self.y - mean)[self.unlearnt].sum(axis=1) for mean in (self.mean, self.mean + shift)
-        )
-        if wanted == "auto" and not correction.clearly_helps(before, after):
-            return model, None
-        self.correction = shift
-        return replace(model, combiner=replace(model.combiner, memory=memory)), own_place
+    def brier_score(power: float) -> float:
+        return weights[sample] @ np.square(probabilities(mean[sample], power) - y[sample]).sum(axis=1)
 
-    def calibrated(self, model: Model) -> Model:
-        if not len(self.y):
-            return model
-        calibration, shrinkage = {}, {}
-        mean = self.mean if self.correction is None else self.mean + self.correction
-        for target, head in zip(model.encoder.targets, self.training_data.rows.heads, strict=True):
-            if isinstance(target, NumberTarget):
-                outputs, shift = mean[:, head.start], self.skip_shift[:, head.start]
-                # A correction cancels the errors of the whole outputs, so those cannot be shrunk.
-                if target.skip and self.correction is None:
-                    shrinkage[target.name] = _shrinkage(outputs, self.y[:, head.start] - shift, self.weights)
-                    outputs = outputs * shrinkage[target.name]
-                if target.logged:
-                    predicted = self.weights @ target.decode(outputs, self.values)
-                    actual = self.weights @ target.actual(self.values)
-                    calibration[target.name] = float(actual / predicted) if predicted > 0 else 1.0
-            elif model.settings.ensemble.calibrate and model.settings.model == "mlp":
-                own = np.s_[:, head.columns]
-                calibration[target.name] = inverse_temperature(mean[own], self.y[own], self.weights)
-        return replace(model, combiner=replace(model.combiner, calibration=calibration, shrinkage=shrinkage))
-
-    def with_intervals(self, model: Model) -> Model:
-        numbers = [target for target in model.encoder.targets if isinstance(target, NumberTarget)]
-        if not (numbers and len(self.y)):
-            return model
-        predictions, level = self.predictions(model), model.settings.decision.interval
-        splitter, intervals = self.training_data.dataset.splitter, {}
-        latest = None
-        if splitter.in_order:
-            latest = splitter.units[self.positions] >= np.quantile(
-                splitter.units[self.positions], 1 - 1 / FOLDS
-            )
-        some = slice(None, None, len(self.y) // MAX_EFFECT_ROWS + 1)
-        for target in numbers:
-            predicted, actual = predictions[target.name].predicted, target.actual(self.values)
-            relative = bool(target.logged and (target.level or target.skip))
-            if fitted := Intervals.fit(self.x, predicted, actual, level, relative, latest):
-                extrapolation = Extrapolation.fit(model.encoder, target, self.values[some], predicted[some])
-                intervals[target.name] = replace(fitted, extrapolation=extrapolation)
-        return replace(model, combiner=replace(model.combiner, intervals=intervals))
+    return float(min(INVERSE_TEMPERATURES, key=brier_score))
 
 
 def _shrinkage(outputs: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> float:
     """The least-squares weight of the networks' outputs. Where the truth is linear, they are only noise."""
-    energy = weights @ np.square(outputs, dtype=float)
-    return float(np.clip(weights @ (outputs * residuals) / energy, MIN_SHRINKAGE, 1)) if energy else 1.0
+    sum_of_squares = weights @ np.square(outputs, dtype=float)
+    if not sum_of_squares:
+        return 1.0
+    return float(np.clip(weights @ (outputs * residuals) / sum_of_squares, MIN_SHRINKAGE, 1))
+
+
+def _smearing_factor(target: NumberTarget, outputs: np.ndarray, validation: ValidationRows) -> float:
+    """A mean of logarithms decodes to about the median. This factor makes it the mean."""
+    predicted = validation.weights @ target.decode(outputs, validation.values)
+    actual = validation.weights @ target.actual(validation.values)
+    return float(actual / predicted) if predicted > 0 else 1.0
+
+
+def _latest_rows(validation: ValidationRows) -> np.ndarray | None:
+    splitter = validation.data.dataset.splitter
+    if not splitter.in_order:
+        return None
+    times = splitter.units[validation.positions]
+    return times >= np.quantile(times, 1 - LATEST_FRACTION)

@@ -1,6 +1,7 @@
-"""Out-of-fold predictions: each row as predicted by the members that did not learn from it."""
+"""Out-of-fold outputs: each row as predicted by the members that did not learn from it."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -11,29 +12,36 @@ from tui_nn.training.planning.teams import AnyGroup
 
 @dataclass(frozen=True)
 class OutOfFold:
-    covered: np.ndarray  # [rows]: held back by some member
+    """The outputs of one recipe, or of a blend of recipes, for all the encoded rows."""
+
+    covered: np.ndarray  # [rows]: whether some member held the row back.
     mean: np.ndarray  # [rows, outputs]
-    voters: np.ndarray  # [voters, rows, outputs]: the outputs of as many members as every covered row has
+    voters: np.ndarray  # [voters, rows, outputs]: the outputs of as many members as every covered row has.
 
     @classmethod
-    def of(cls, team: list[AnyGroup], rows: EncodedData, on_progress: OnProgress) -> "OutOfFold":
-        stacks = [(group.kept(), group.members) for group in team]
-        members = {member: (stack, index) for stack, own in stacks for index, member in enumerate(own)}
-        holders = rows.validation_mask[list(members)].sum(axis=0)
-        depth = holders[holders > 0].min(initial=holders.max())
+    def of(cls, team: list[AnyGroup], rows: EncodedData, on_progress: OnProgress) -> Self:
+        """Let each member of a recipe predict its own validation rows."""
+        members = []
+        for group in team:
+            stack = group.kept()
+            members += [(member, stack, index) for index, member in enumerate(group.members)]
+        holders = rows.validation_mask[[member for member, _, _ in members]].sum(axis=0)
+        voter_count = holders[holders > 0].min(initial=holders.max())
         total = np.zeros(rows.y.shape, np.float32)
-        voters, seen = np.zeros((depth, *total.shape), np.float32), np.zeros(len(total), int)
-        for member, (stack, index) in counted(members.items(), on_progress):
+        voters = np.zeros((voter_count, *total.shape), np.float32)
+        votes_cast = np.zeros(len(total), int)
+        for member, stack, index in counted(members, on_progress):
             held = np.flatnonzero(rows.validation_mask[member])
             outputs = stack.member_outputs(index, rows.x[held])
             total[held] += outputs
-            room = seen[held] < depth
-            voters[seen[held[room]], held[room]] = outputs[room]
-            seen[held] += 1
+            has_room = votes_cast[held] < voter_count
+            voters[votes_cast[held[has_room]], held[has_room]] = outputs[has_room]
+            votes_cast[held] += 1
         return cls(holders > 0, total / np.maximum(holders, 1).astype(np.float32)[:, None], voters)
 
     @classmethod
-    def blend(cls, teams: list["OutOfFold"], shares: np.ndarray) -> "OutOfFold":
+    def blend(cls, teams: list[Self], weights: np.ndarray) -> Self:
+        """The weighted mean of several recipes, with the voters of them all."""
         covered = np.all([team.covered for team in teams], axis=0)
-        mean = sum(np.float32(share) * team.mean for team, share in zip(teams, shares, strict=True))
+        mean = sum(np.float32(weight) * team.mean for team, weight in zip(teams, weights, strict=True))
         return cls(covered, np.asarray(mean), np.concatenate([team.voters for team in teams]))

@@ -1,84 +1,127 @@
-"""From trained members to a model: its recipes' shares, the judge's choices, and its results."""
+"""The end of training, in one straight line.
 
-from dataclasses import replace
+Out-of-fold predictions → recipes' weights → correction → calibration → intervals → scores → the model.
+"""
+
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
 
-from tui_nn.engine.data import EncodedData
 from tui_nn.engine.sfam.voters import conflicts
 from tui_nn.model.combiner import Combiner
-from tui_nn.model.model import Lineage, Model, checksum_of
+from tui_nn.model.lineage import Lineage, checksum_of
+from tui_nn.model.model import Model
+from tui_nn.model.predictor import Predictor
 from tui_nn.model.results import Results
-from tui_nn.progress import OnProgress, in_turn, subrange
-from tui_nn.settings import Chosen, Settings, with_values
+from tui_nn.progress import OnProgress, in_turn, split_progress
+from tui_nn.settings import Settings, with_values
 from tui_nn.training.data import TrainingData
 from tui_nn.training.finalize.baselines import fit_baselines
 from tui_nn.training.finalize.blending import recipe_weights
-from tui_nn.training.finalize.calibration import Calibration
+from tui_nn.training.finalize.calibration import calibrated, with_intervals
+from tui_nn.training.finalize.correction import fit_correction
 from tui_nn.training.finalize.out_of_fold import OutOfFold
-from tui_nn.training.finalize.report import report
+from tui_nn.training.finalize.report import make_report
+from tui_nn.training.finalize.validation_rows import ValidationRows
 from tui_nn.training.stages.stage import Stage
+from tui_nn.training.state import State
 
 
-def finalize(
-    stage: Stage, training_data: TrainingData, settings: Settings, found: Chosen, on_progress: OnProgress
-) -> tuple[Model, Results]:
-    rows, dataset = training_data.rows, training_data.dataset
-    may_drop = settings.ensemble.members == "auto"
-    stage, shares, held = _selected(stage, rows, may_drop, subrange(on_progress, 0, 0.2))
-    checked = np.flatnonzero(held.covered)
-    judge = Calibration(training_data, checked, held.voters[:, checked], held.mean[checked])
+@dataclass(frozen=True)
+class Fitted:
+    """A predictor whose every choice is made, with what is needed to score it."""
 
-    model = _assembled(stage, training_data, settings, found, shares)
-    model, own_place = judge.corrected(model, subrange(on_progress, 0.2, 0.3))
-    model = judge.with_intervals(judge.calibrated(model))
-
-    results = Results.of(model, dataset.values, dataset.samples, subrange(on_progress, 0.3, 0.8), own_place)
-    results.order = dataset.order
-    if len(checked) and not len(dataset.samples["validation"]):
-        results.out_of_fold, results.out_of_fold_rows = (
-            judge.predictions(model),
-            training_data.positions[checked],
-        )
-    if settings.model == "sfam":
-        trained = rows.trained
-        results.conflicts = training_data.positions[trained[conflicts(rows.x[trained], rows.labels[trained])]]
-    model.report.update(report(model, results, stage, training_data, subrange(on_progress, 0.8, 1)))
-    results.report = model.report
-    return model, results
+    predictor: Predictor
+    stage: Stage  # With only the recipes that earned a weight.
+    validation: ValidationRows
+    own_positions: np.ndarray | None  # Each table row's position in the associative memory, or −1.
 
 
-def _selected(
-    stage: Stage, rows: EncodedData, may_drop: bool, on_progress: OnProgress
-) -> tuple[Stage, np.ndarray, OutOfFold]:
-    """The recipes that earn a share of the mean, their shares, and their out-of-fold predictions."""
-    held = [OutOfFold.of(team, rows, step) for team, step in in_turn(stage.teams, on_progress)]
-    checked = np.flatnonzero(np.all([team.covered for team in held], axis=0))
-    shares = np.full(len(held), 1 / len(held))
-    if len(checked) and len(held) > 1:
-        shares = recipe_weights(
-            [team.mean[checked] for team in held], rows.y[checked], rows.weights[checked], may_drop
-        )
-    stage = replace(stage, recipes=[*compress(stage.recipes, shares)], teams=[*compress(stage.teams, shares)])
-    return stage, shares[shares > 0], OutOfFold.blend([*compress(held, shares)], shares[shares > 0])
+def fit_predictor(stage: Stage, data: TrainingData, settings: Settings, on_progress: OnProgress) -> Fitted:
+    """Combine a finished stage's members. Every choice is made on rows that the members did not learn."""
+    on_blending, on_correcting = split_progress(on_progress, 2, 1)
+    stage, weights, out_of_fold = _blend(stage, data, settings, on_blending)
+    validation = ValidationRows.of(data, out_of_fold)
 
-
-def _assembled(
-    stage: Stage, training_data: TrainingData, settings: Settings, found: Chosen, shares: np.ndarray
-) -> Model:
-    sizes = [sum(len(group.members) for group in team) for team in stage.teams]
-    recipes = [recipe for recipe, team in zip(stage.recipes, stage.teams, strict=True) for _ in team]
-    known = training_data.dataset.values.take(training_data.dataset.samples["train"])
-    fingerprint = training_data.encoder.fingerprint(known)
-    return Model(
+    team_sizes = [sum(len(group.members) for group in team) for team in stage.teams]
+    member_weights = np.repeat(weights / team_sizes, team_sizes)
+    combiner = Combiner(member_weights, settings.ensemble.decision, settings.decision.costs)
+    plain = Predictor(
         # A model that is sent elsewhere should not tell where its data lay.
-        with_values(settings, {"data.path": "", "cluster": ""}),
-        training_data.encoder,
-        [group.kept() for group in stage.groups],
-        Combiner(np.repeat(shares / sizes, sizes), settings.ensemble.decision, settings.decision.costs),
-        Lineage(found, recipes, [group.members for group in stage.groups]),
-        fit_baselines(training_data, np.arange(training_data.size)),
-        fingerprint,
+        settings=with_values(settings, {"data.path": "", "cluster": ""}),
+        encoder=data.encoder,
+        stacks=[group.kept() for group in stage.groups],
+        combiner=combiner,
+        baselines=fit_baselines(data, np.arange(data.size)),
+    )
+    if correction := fit_correction(plain, validation, on_correcting):
+        combiner = replace(combiner, memory=correction.memory)
+        validation = replace(validation, correction=correction.shift)
+    combiner = calibrated(combiner, validation, settings)
+    combiner = with_intervals(combiner, validation, settings.decision.interval)
+    own_positions = correction.own_positions if correction else None
+    return Fitted(replace(plain, combiner=combiner), stage, validation, own_positions)
+
+
+def build_model(
+    fitted: Fitted, state: State, on_progress: OnProgress, refit: Model | None = None
+) -> tuple[Model, Results]:
+    """Score the predictor on its table, and make the model of it."""
+    predictor, stage, data = fitted.predictor, fitted.stage, fitted.validation.data
+    dataset = data.dataset
+    on_predicting, on_reporting = split_progress(on_progress, 5, 2)
+    results = _results(fitted, on_predicting)
+    report = make_report(predictor, results, stage, data, state, refit, on_reporting)
+    subject = dataset.splitter.subject if refit and dataset.splitter.subject not in dataset.inputs else ""
+    fingerprint = data.encoder.fingerprint(dataset.values.take(dataset.samples["train"]))
+    lineage = Lineage(
+        found=state.found,
+        recipes=[recipe for recipe, team in zip(stage.recipes, stage.teams, strict=True) for _ in team],
+        members=[group.members for group in stage.groups],
+        epochs=state.inherited_epochs + stage.kept_epoch,
+        final=state.final_of is not None,
+        ignored=refit.lineage.ignored if refit else dataset.ignored,
+    )
+    model = Model(
+        **vars(predictor),
+        lineage=lineage,
+        fingerprint=fingerprint,
+        report=report,
+        refit=refit,
+        subject=subject if refit and subject in refit.inputs else "",
         checksum=checksum_of(fingerprint),
     )
+    return model, replace(results, report=report)
+
+
+def _blend(
+    stage: Stage, data: TrainingData, settings: Settings, on_progress: OnProgress
+) -> tuple[Stage, np.ndarray, OutOfFold]:
+    """The stage with only the recipes that earn a weight, their weights, and their blend out of fold."""
+    rows = data.rows
+    teams = [OutOfFold.of(team, rows, step) for team, step in in_turn(stage.teams, on_progress)]
+    covered = np.flatnonzero(np.all([team.covered for team in teams], axis=0))
+    weights = np.full(len(teams), 1 / len(teams))
+    if len(covered) and len(teams) > 1:
+        outputs = [team.mean[covered] for team in teams]
+        may_drop = settings.ensemble.members == "auto"
+        weights = recipe_weights(outputs, rows.y[covered], rows.weights[covered], may_drop)
+    kept = weights > 0
+    stage = replace(stage, recipes=[*compress(stage.recipes, kept)], teams=[*compress(stage.teams, kept)])
+    return stage, weights[kept], OutOfFold.blend([*compress(teams, kept)], weights[kept])
+
+
+def _results(fitted: Fitted, on_progress: OnProgress) -> Results:
+    predictor, validation = fitted.predictor, fitted.validation
+    data, dataset = validation.data, validation.data.dataset
+    results = Results.of(predictor, dataset.values, dataset.samples, on_progress, fitted.own_positions)
+    results = replace(results, order=dataset.order)
+    if len(validation) and not len(dataset.samples["validation"]):
+        out_of_fold = validation.predictions(predictor.combiner)
+        results = replace(results, out_of_fold=out_of_fold, out_of_fold_rows=validation.positions)
+    if predictor.settings.model == "sfam":
+        trained = data.rows.trained
+        in_conflict = trained[conflicts(data.rows.x[trained], data.rows.labels[trained])]
+        results = replace(results, conflicts=data.positions[in_conflict])
+    return results

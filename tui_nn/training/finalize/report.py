@@ -1,4 +1,4 @@
-"""The report of a training: what report.json holds."""
+"""The report of a training: what report.json holds. It is derived once, and nothing reads it as state."""
 
 from collections import Counter
 from dataclasses import replace
@@ -8,47 +8,102 @@ import numpy as np
 
 from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.model.model import Model
+from tui_nn.model.predictor import Predictor
 from tui_nn.model.results import Results
-from tui_nn.model.scoring import scores, target_reports
-from tui_nn.progress import OnProgress, counted, subrange
+from tui_nn.model.scoring import Scores, scores, target_reports
+from tui_nn.progress import OnProgress, counted, split_progress
 from tui_nn.table import Dataset
 from tui_nn.training.data import TrainingData
 from tui_nn.training.finalize.baselines import linear_out_of_fold
 from tui_nn.training.stages.stage import Stage
+from tui_nn.training.state import State
 
-WEIGHT_SETS = {"S1": "best", "S2": "S2", "S3": "S3"}
+Report = dict[str, Any]
+WEIGHT_SETS = {"S1": "best", "S2": "S2", "S3": "S3"}  # ASNN's names, each with ours for the saved weights.
 
 
-def report(
-    model: Model, results: Results, stage: Stage, training_data: TrainingData, on_progress: OnProgress
-) -> dict[str, Any]:
-    dataset = training_data.dataset
-    targets = target_reports(
-        model, results, dataset.values, subrange(on_progress, 0, 0.4), _subjects(dataset)
-    )
-    validation = _out_of_fold(model, results, training_data, subrange(on_progress, 0.4, 0.8))
-    for parts in (validation, _weight_sets(model, stage, training_data, subrange(on_progress, 0.8, 1))):
-        for name, part in parts.items():
-            targets[name] |= part
-    for name, target in targets.items():
-        target["removed_test_rows"] = dataset.removed_test_rows.get(name, 0)
+def make_report(
+    predictor: Predictor,
+    results: Results,
+    stage: Stage,
+    data: TrainingData,
+    state: State,
+    refit: Model | None,
+    on_progress: OnProgress,
+) -> Report:
+    """What was trained on, how the training went, and each target's scores on each sample."""
+    dataset = data.dataset
     warnings = list(dataset.warnings)
     if len(results.conflicts):
         warnings.append(f"{len(results.conflicts):,} training rows equal a row of another class.")
-    rows = {name: len(rows) for name, rows in dataset.samples.items()}
-    return {
-        "model": model.settings.model,
-        "preset": model.settings.preset,
-        "rows": rows | {"excluded": sum(dataset.excluded.values())},
+    counts = {name: len(rows) for name, rows in dataset.samples.items()}
+    report = {
+        "model": predictor.settings.model,
+        "preset": predictor.settings.preset,
+        "rows": counts | {"excluded": sum(dataset.excluded.values())},
         "excluded": dataset.excluded,
-        "split": {"by": dataset.splitter.by, "reason": dataset.splitter.reason, "refit_rows": None},
-        "inputs": dataset.inputs,
-        "ignored": dataset.ignored,
+        "split": {
+            "by": dataset.splitter.by,
+            "reason": dataset.splitter.reason,
+            "refit_rows": refit.report["rows"]["train"] if refit else None,
+        },
+        # A refit for known subjects has one more input, which names them.
+        "inputs": refit.report["inputs"] if refit else dataset.inputs,
+        "ignored": refit.report["ignored"] if refit else dataset.ignored,
         "warnings": warnings,
         "notes": dataset.notes,
-        "training": _training(model, stage) | {"conflicts": len(results.conflicts)},
-        "targets": targets,
+        "training": _training(predictor, stage, state) | {"conflicts": len(results.conflicts)},
+        "targets": _targets(predictor, results, stage, data, refit, on_progress),
     }
+    if state.final_of:
+        # A final model has no test rows, so the earlier model's scores stand for it, under another name.
+        earlier = state.final_of.report["targets"]
+        report["estimate"] = {
+            name: target["test"] or target["validation"] for name, target in earlier.items()
+        }
+    return report
+
+
+def _training(predictor: Predictor, stage: Stage, state: State) -> Report:
+    causes = Counter(cause for group in stage.groups for cause in group.early_stopping.stopped_by)
+    nodes = [counts for group in stage.groups if (counts := group.nodes()) is not None]
+    memory = predictor.combiner.memory
+    return {
+        "members": predictor.members,
+        "epochs": stage.epochs,
+        "kept_epoch": stage.kept_epoch,
+        "inherited_epochs": state.inherited_epochs,
+        "seconds": state.seconds,
+        "stopped_by": causes.most_common(1)[0][0],
+        "causes": dict(causes),
+        "found": state.found,
+        "nodes": round(np.concatenate(nodes).mean()) if nodes else None,
+        "correction": {"neighbours": memory.k, "sigma": memory.sigma} if memory else None,
+        "log": list(state.log),
+    }
+
+
+def _targets(
+    predictor: Predictor,
+    results: Results,
+    stage: Stage,
+    data: TrainingData,
+    refit: Model | None,
+    on_progress: OnProgress,
+) -> dict[str, Report]:
+    dataset = data.dataset
+    on_samples, on_folds, on_sets = split_progress(on_progress, 2, 2, 1)
+    targets = target_reports(predictor, results, dataset.values, on_samples, _subjects(dataset))
+    for name, found in _out_of_fold_scores(predictor, results, data, on_folds).items():
+        targets[name]["validation"] = found
+    for name, sets in _weight_set_scores(predictor, stage, dataset, on_sets).items():
+        targets[name]["weight_sets"] = sets
+    for name, target in targets.items():
+        target["removed_test_rows"] = dataset.removed_test_rows.get(name, 0)
+        if refit and dataset.splitter.by == "subject":
+            # The refit's folds are random, so each row that it held back was of a subject that it knew.
+            target["known"] = refit.report["targets"][name]["validation"]
+    return targets
 
 
 def _subjects(dataset: Dataset, rows: np.ndarray | slice = slice(None)) -> np.ndarray | None:
@@ -56,58 +111,38 @@ def _subjects(dataset: Dataset, rows: np.ndarray | slice = slice(None)) -> np.nd
     return dataset.splitter.units[rows] if dataset.splitter.by == "subject" else None
 
 
-def _training(model: Model, stage: Stage) -> dict[str, Any]:
-    causes = Counter(cause for group in stage.groups for cause in group.early_stopping.stopped_by)
-    nodes = [counts for group in stage.groups if (counts := group.nodes()) is not None]
-    memory = model.combiner.memory
-    return {
-        "members": model.members,
-        "epochs": stage.search_epochs + max(int(group.early_stopping.epochs.max()) for group in stage.groups),
-        "kept_epoch": stage.search_kept_epoch
-        + round(np.concatenate([group.kept_epochs() for group in stage.groups]).mean()),
-        "stopped_by": causes.most_common(1)[0][0],
-        "causes": dict(causes),
-        "found": model.lineage.found,
-        "nodes": round(np.concatenate(nodes).mean()) if nodes else None,
-        "correction": memory and {"neighbours": memory.k, "sigma": memory.sigma},
-    }
-
-
-def _out_of_fold(
-    model: Model, results: Results, training_data: TrainingData, on_progress: OnProgress
-) -> dict[str, dict[str, Any]]:
+def _out_of_fold_scores(
+    predictor: Predictor, results: Results, data: TrainingData, on_progress: OnProgress
+) -> dict[str, Scores | None]:
     """With no validation sample, the rows that members held back give the validation scores."""
     if not results.out_of_fold:
         return {}
-    rows, linear = (
-        results.out_of_fold_rows,
-        linear_out_of_fold(training_data, model.combiner.costs, on_progress),
-    )
-    subjects = _subjects(training_data.dataset, rows)
-    among = np.isin(results.samples["train"], rows)
-    return {
-        name: {
-            "validation": scores(
-                model, target, results.actual[name][rows], estimate, linear[name][among], subjects
-            )
-        }
-        for target, (name, estimate) in zip(model.encoder.targets, results.out_of_fold.items(), strict=True)
-    }
+    rows, subjects = results.out_of_fold_rows, _subjects(data.dataset, results.out_of_fold_rows)
+    linear = linear_out_of_fold(data, predictor.combiner.costs, on_progress)
+    covered = np.isin(results.samples["train"], rows)
+    found = {}
+    for target in predictor.encoder.targets:
+        actual, predictions = results.actual[target.name][rows], results.out_of_fold[target.name]
+        found[target.name] = scores(
+            predictor, target, actual, predictions, linear[target.name][covered], subjects
+        )
+    return found
 
 
-def _weight_sets(
-    model: Model, stage: Stage, training_data: TrainingData, on_progress: OnProgress
-) -> dict[str, dict[str, Any]]:
-    """Test scores of ASNN's three sets of weights, uncorrected, where training has kept them."""
+def _weight_set_scores(
+    predictor: Predictor, stage: Stage, dataset: Dataset, on_progress: OnProgress
+) -> dict[str, dict[str, Scores | None]]:
+    """Each target's test scores under ASNN's three sets of weights, uncorrected, if training kept them."""
     groups = [group for group in stage.groups if isinstance(group, MlpGroup) and "S2" in group.saved]
-    dataset, targets = training_data.dataset, model.encoder.targets
     if not (groups and len(dataset.samples["test"])):
         return {}
-    values = dataset.values.take(dataset.samples["test"])
-    plain = replace(model, combiner=replace(model.combiner, memory=None))
-    sets: dict[str, dict[str, Any]] = {target.name: {} for target in targets}
+    values, targets = dataset.values.take(dataset.samples["test"]), predictor.encoder.targets
+    uncorrected = replace(predictor, combiner=replace(predictor.combiner, memory=None))
+    sets: dict[str, dict[str, Scores | None]] = {target.name: {} for target in targets}
     for name, saved in counted(WEIGHT_SETS.items(), on_progress):
-        predictions = replace(plain, stacks=[group.kept(saved) for group in groups]).estimate(values)
+        predictions = replace(uncorrected, stacks=[group.kept(saved) for group in groups]).estimate(values)
         for target in targets:
-            sets[target.name][name] = scores(model, target, target.actual(values), predictions[target.name])
-    return {name: {"weight_sets": found} for name, found in sets.items()}
+            sets[target.name][name] = scores(
+                predictor, target, target.actual(values), predictions[target.name]
+            )
+    return sets

@@ -1,29 +1,31 @@
 """Input pruning: drop the least sensitive input, train again, and keep the best set."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from tui_nn.training.data import TrainingData
 from tui_nn.training.stages.stage import Stage
 
-MAX_ROWS = 2000
-ONE_BY_ONE = 20  # with more inputs than this, a tenth go at a time
-HOPELESS = 1.25  # times the lowest validation error: dropping more will not bring it back
+MAX_ROWS = 2000  # Enough to rank the inputs.
+MAX_SINGLY = 20  # With more inputs than this, a tenth go at a time.
+MAX_ERROR_RATIO = 1.25  # Past this many times the lowest error, dropping more will not bring it back.
 
 
-def survivors(stage: Stage, training_data: TrainingData) -> list[str]:
-    """Sensitivity is how far the outputs move when an input is held at its mean."""
-    x = training_data.rows.x[:: training_data.rows.row_count // MAX_ROWS + 1]
+def survivors(stage: Stage, data: TrainingData) -> list[str]:
+    """The inputs of the next round: all but those that move the outputs least when held at their mean."""
+    x = data.rows.x[:: data.rows.row_count // MAX_ROWS + 1]
 
-    def outputs(inputs: np.ndarray) -> np.ndarray:
-        return np.concatenate([group.kept().outputs(inputs) for group in stage.groups]).mean(axis=0)
+    def mean_outputs(features: np.ndarray) -> np.ndarray:
+        return np.concatenate([group.kept().outputs(features) for group in stage.groups]).mean(axis=0)
 
-    usual, sensitivity, end = outputs(x), {}, 0
-    for column in training_data.encoder.inputs:
-        own, end = np.s_[:, end : end + column.width], end + column.width
+    usual, sensitivity = mean_outputs(x), {}
+    for part, (start, end) in zip(data.encoder.inputs, pairwise(data.encoder.edges), strict=True):
         held = x.copy()
-        held[own] = x[own].mean(axis=0)
-        sensitivity[column.name] = np.square(outputs(held) - usual).mean()
-    return sorted(sorted(sensitivity, key=sensitivity.__getitem__)[_dropped(len(sensitivity)) :])
+        held[:, start:end] = x[:, start:end].mean(axis=0)
+        sensitivity[part.name] = np.square(mean_outputs(held) - usual).mean()
+    rising = sorted(sensitivity, key=lambda name: sensitivity[name])
+    return sorted(rising[_dropped(len(rising)) :])
 
 
 def rounds_left(inputs: int) -> int:
@@ -32,4 +34,4 @@ def rounds_left(inputs: int) -> int:
 
 
 def _dropped(inputs: int) -> int:
-    return 1 if inputs <= ONE_BY_ONE else inputs // 10
+    return 1 if inputs <= MAX_SINGLY else inputs // 10

@@ -8,22 +8,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_nn.model.model import Model
 from tui_nn.settings import Settings, with_values
 from tui_nn.table import Dataset, fold_count
+from tui_nn.training.stages.stage import Stage
 
 
-def subject_input(dataset: Dataset) -> str:
-    """The input that names the subjects, if the first model can do without it."""
+def subject_inputs(dataset: Dataset) -> list[str]:
+    """The input that names the subjects, if there is one and the first model can do without it."""
     subject = dataset.splitter.subject
-    return subject if subject in dataset.inputs and len(dataset.inputs) > 1 else ""
+    return [subject] if subject in dataset.inputs and len(dataset.inputs) > 1 else []
 
 
 def is_needed(dataset: Dataset, settings: Settings) -> bool:
-    unlearnt = len(_rows(dataset, settings)) > len(dataset.samples["train"])
-    return settings.split.refit and bool(
-        subject_input(dataset) or (dataset.splitter.by == "time" and unlearnt)
+    """Whether the first model lacks the subjects' names or the latest rows."""
+    lacks_latest = dataset.splitter.by == "time" and len(_rows(dataset, settings)) > len(
+        dataset.samples["train"]
     )
+    return settings.split.refit and (lacks_latest or bool(subject_inputs(dataset)))
+
+
+def is_complete(stage: Stage) -> bool:
+    """A refit that was cut short would predict worse than the scores say, so it is not used."""
+    causes = {cause for group in stage.groups for cause in group.early_stopping.stopped_by}
+    return stage.max_epochs is None or causes.isdisjoint({"user", "max_minutes"})
 
 
 def refit_data(dataset: Dataset, settings: Settings) -> Dataset:
@@ -39,19 +46,6 @@ def refit_settings(settings: Settings) -> Settings:
     """With no validation sample left, the members hold back rows of their own."""
     holdback = settings.ensemble.holdback or settings.split.validation
     return with_values(settings, {"ensemble.holdback": holdback, "stopping.watch": "auto"})
-
-
-def with_refit(model: Model, refit: Model, subject: str) -> Model:
-    """`model`, predicting by `refit`. The refit's out-of-fold scores are those for known subjects."""
-    report = model.report | {"split": model.report["split"] | {"refit_rows": refit.report["rows"]["train"]}}
-    if subject:
-        report["inputs"] = refit.report["inputs"]
-        report["ignored"] = {name: why for name, why in report["ignored"].items() if name != subject}
-        report["targets"] = {
-            name: target | {"known": refit.report["targets"][name]["validation"]}
-            for name, target in report["targets"].items()
-        }
-    return replace(model, refit=refit, subject=subject, report=report)
 
 
 def _rows(dataset: Dataset, settings: Settings) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Some teams that train side by side until all have stopped."""
+"""A stage: some recipes whose members train side by side, round by round, until all have stopped."""
 
 import time
 from collections.abc import Sequence
@@ -15,24 +15,33 @@ from tui_nn.records import stored
 from tui_nn.training.parallel.workers import Workers
 from tui_nn.training.planning.sizing import pass_seconds
 from tui_nn.training.planning.teams import AnyGroup
+from tui_nn.training.stages.names import StageName
 
 # A round's nominal seconds for its costliest group. Long trainings take long rounds, which suit a cluster.
-SHORTEST_ROUND, LONGEST_ROUND, ROUNDS = 0.05, 0.5, 100
+MIN_ROUND_SECONDS = 0.05
+MAX_ROUND_SECONDS = 0.5
+ROUNDS = 100  # Within those bounds, a training is cut into this many.
 
 
 @stored("Stage")
 @dataclass
 class Stage:
-    name: str  # "search", "train" or "refit"
+    """The members in training. A team is the groups of one recipe, and a group is stacked members."""
+
+    name: StageName
     inputs: list[str]
-    recipes: list[int]  # each team's: an index among the search's candidates, or the training's recipes
+    recipes: list[int]  # For each team, its index among the recipes or among a search's candidates.
     teams: list[list[AnyGroup]]
     seconds: float = 0.0
-    search_epochs: int = 0  # that the search's winner had trained for, if it trains on in this stage
-    search_kept_epoch: int = 0  # of the weights that it trains on from
+    search_epochs: int = 0  # That a search's winner had trained for, if it trains on in this stage.
+    search_kept_epoch: int = 0  # The epoch of the weights that it trains on from.
+
+    def __post_init__(self) -> None:
+        self.name = StageName(self.name)  # A checkpoint holds it as text.
 
     @property
     def groups(self) -> list[AnyGroup]:
+        """The groups of all the teams."""
         return [group for team in self.teams for group in team]
 
     @property
@@ -42,11 +51,24 @@ class Stage:
 
     @property
     def max_epochs(self) -> int | None:
+        """The longest limit on epochs, or None if a group has none."""
         limits = [group.early_stopping.rules.limits.get("max_epochs") for group in self.groups]
         return None if None in limits else int(max(filter(None, limits)))
 
     @property
+    def epochs(self) -> int:
+        """The most epochs that a member has trained for."""
+        return self.search_epochs + max(int(group.early_stopping.epochs.max()) for group in self.groups)
+
+    @property
+    def kept_epoch(self) -> int:
+        """The mean epoch of the weights that the members would keep."""
+        kept = np.concatenate([group.kept_epochs() for group in self.groups])
+        return self.search_kept_epoch + round(kept.mean())
+
+    @property
     def error(self) -> float:
+        """The validation error of the best team."""
         return min(self.team_errors())
 
     def team_errors(self) -> list[float]:
@@ -92,6 +114,7 @@ class Stage:
                 group.steer(changes)
 
     def take_log(self) -> list[str]:
+        """The groups' log lines since the last call."""
         lines = [line for group in self.groups for line in group.log]
         for group in self.groups:
             group.log.clear()
@@ -106,14 +129,15 @@ class Stage:
                 group.record(_pooled(measured) if group.early_stopping.rules.together else own.errors)
 
     def _steps(self, cost: float) -> int:
+        """The length of the next round: whole passes, or an equal part of one. `cost` is a pass's seconds."""
         first = self.running[0]
-        length = np.clip(cost * (self.max_epochs or 0) / ROUNDS, SHORTEST_ROUND, LONGEST_ROUND)
+        length = np.clip(cost * (self.max_epochs or 0) / ROUNDS, MIN_ROUND_SECONDS, MAX_ROUND_SECONDS)
         if cost > length:
             return min(ceil(first.steps_per_pass / ceil(cost / length)), first.steps_per_pass - first.step)
         return first.steps_per_pass * int(length / cost) - first.step
 
 
 def _pooled(measurements: list[Measurement]) -> np.ndarray:
-    return np.concatenate([measurement.errors for measurement in measurements], axis=1).mean(
-        axis=1, keepdims=True
-    )
+    """The mean training and validation errors of all these members, [2, 1]."""
+    errors = np.concatenate([measurement.errors for measurement in measurements], axis=1)
+    return errors.mean(axis=1, keepdims=True)

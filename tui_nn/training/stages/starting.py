@@ -1,4 +1,4 @@
-"""The stages that a training can start, each with its material."""
+"""Start a stage: encode its rows, and lay out its members."""
 
 from tui_nn.model.model import Model
 from tui_nn.settings import Settings, with_values
@@ -7,52 +7,52 @@ from tui_nn.training.data import TrainingData
 from tui_nn.training.planning import teams
 from tui_nn.training.planning.targets import fit_encoder
 from tui_nn.training.stages import search
+from tui_nn.training.stages.names import StageName
 from tui_nn.training.stages.stage import Stage
 
 
-def data_for(stage: str, dataset: Dataset, settings: Settings, parent: Model | None = None) -> TrainingData:
+def data_for(stage: StageName, dataset: Dataset, settings: Settings, parent: Model | None) -> TrainingData:
+    """The encoded rows of a stage, with each member's folds. A parent's encoder is kept."""
     encoder = parent.encoder if parent else fit_encoder(dataset, settings)
     ensemble, seed = settings.ensemble, settings.seed
-    if stage == "search":
+    if stage is StageName.SEARCH:
         ensemble = ensemble.model_copy(update={"holdback": ensemble.holdback or search.HOLDBACK})
-        training_data = TrainingData.of(dataset, encoder, 1, ensemble, seed)
-        return training_data.for_search(len(search.candidates(settings)), search.most_rows(settings), seed)
+        data = TrainingData.of(dataset, encoder, 1, ensemble, seed)
+        return data.for_search(len(search.candidates(settings)), search.most_rows(settings), seed)
     members = teams.rosters(settings, len(dataset.samples["train"]))[-1].stop
     return TrainingData.of(dataset, encoder, members, ensemble, seed)
 
 
-def search_stage(settings: Settings, training_data: TrainingData) -> Stage:
+def search_stage(settings: Settings, data: TrainingData) -> Stage:
     """One member for each candidate."""
+    candidates = [with_values(settings, candidate) for candidate in search.candidates(settings)]
     # An ensemble that is too large even with the simplest candidate need not wait for the search.
-    teams.check_ensemble_memory(with_values(settings, search.candidates(settings)[0]), training_data)
-    baselines = {
-        index: [teams.group(with_values(settings, candidate), 0, [index], training_data)]
-        for index, candidate in enumerate(search.candidates(settings))
-    }
-    return _stage("search", baselines, training_data)
+    teams.check_ensemble_memory(candidates[0], data)
+    by_candidate = {index: [teams.group(each, 0, [index], data)] for index, each in enumerate(candidates)}
+    return _stage(StageName.SEARCH, by_candidate, data)
 
 
-def fresh_stage(settings: Settings, training_data: TrainingData) -> Stage:
-    teams.check_ensemble_memory(settings, training_data)
-    rosters = enumerate(teams.rosters(settings, training_data.size))
-    return _stage(
-        "train", {r: teams.team(settings, r, members, training_data) for r, members in rosters}, training_data
-    )
+def fresh_stage(name: StageName, settings: Settings, data: TrainingData) -> Stage:
+    """Every recipe's members, untrained."""
+    teams.check_ensemble_memory(settings, data)
+    rosters = enumerate(teams.rosters(settings, data.size))
+    by_recipe = {recipe: teams.team(settings, recipe, members, data) for recipe, members in rosters}
+    return _stage(name, by_recipe, data)
 
 
-def child_stage(settings: Settings, training_data: TrainingData, parent: Model) -> Stage:
-    teams.check_ensemble_memory(settings, training_data)
+def child_stage(name: StageName, settings: Settings, data: TrainingData, parent: Model) -> Stage:
+    """The parent's members, as they were trained."""
+    teams.check_ensemble_memory(settings, data)
+    lineage = parent.lineage
     by_recipe: dict[int, list[teams.AnyGroup]] = {}
-    for recipe, members, stack in zip(
-        parent.lineage.recipes, parent.lineage.members, parent.stacks, strict=True
-    ):
+    for recipe, members, stack in zip(lineage.recipes, lineage.members, parent.stacks, strict=True):
         # In formats 1 and 2, the winner of a search that was finished early has its candidate's number.
-        members = [member % len(training_data.rows.train_mask) for member in members]
-        by_recipe.setdefault(recipe, []).append(teams.group(settings, recipe, members, training_data, stack))
-    stage = _stage("train", by_recipe, training_data)
-    stage.inherit(parent.stacks, training_data.rows)
+        members = [member % len(data.rows.train_mask) for member in members]
+        by_recipe.setdefault(recipe, []).append(teams.group(settings, recipe, members, data, stack))
+    stage = _stage(name, by_recipe, data)
+    stage.inherit(parent.stacks, data.rows)
     return stage
 
 
-def _stage(name: str, by_recipe: dict[int, list[teams.AnyGroup]], training_data: TrainingData) -> Stage:
-    return Stage(name, list(training_data.dataset.inputs), list(by_recipe), list(by_recipe.values()))
+def _stage(name: StageName, by_recipe: dict[int, list[teams.AnyGroup]], data: TrainingData) -> Stage:
+    return Stage(name, list(data.dataset.inputs), list(by_recipe), list(by_recipe.values()))

@@ -1,4 +1,4 @@
-"""Trainings that descend from a model: training it further, and refitting it on all labelled rows."""
+"""Trainings that start from a model: training it further, and training its settings on all labelled rows."""
 
 from collections.abc import Callable
 
@@ -19,6 +19,7 @@ FREE = {"data.path", "data.label", "cluster"}
 
 
 def check_child(parent: Model, dataset: Dataset, settings: Settings) -> None:
+    """Refuse to train `parent` further on other rows, or with settings that its members do not fit."""
     _check_same(parent, dataset, settings, lambda key: key.startswith(FIXED), "trained further")
 
 
@@ -32,7 +33,7 @@ def child_settings(parent: Model, settings: Settings) -> Chosen:
 
 def check_remembered(model: Model) -> None:
     """Refuse a model whose remembered rows could not be carried over to new members."""
-    if model.report.get("remembered", 0) > sum(map(len, remembered_rows(model))):
+    if model.lineage.remembered_count > sum(map(len, remembered_rows(model))):
         raise InputError(
             "That model remembers rows that an older tui-nn did not store, so they would be lost. "
             "Start from the run before it remembered them, then remember them again."
@@ -43,7 +44,8 @@ def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dat
     """Every labelled row as a training row, and the settings that then stand in for a validation sample."""
     # What is left to "auto" is as it was for that model.
     before = values_of(model.settings)
-    settled = {key: before[key] for key, now in values_of(settings).items() if now == "auto" != before[key]}
+    settled = {key: before[key] for key, now in values_of(settings).items() if now == "auto"}
+    settled = {key: value for key, value in settled.items() if value != "auto"}
     _check_same(
         model,
         dataset,
@@ -58,26 +60,14 @@ def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dat
         # Rows held back would never be learnt. So hold none, and train for as long as served best before.
         found |= {f"stopping.{rule}": "off" for rule in RULES}
         found |= {"ensemble.holdback": 0, "stopping.watch": "auto", "stopping.keep": "last"}
-        found |= {"stopping.max_epochs": max(1, epochs_learnt(model))}
+        found |= {"stopping.max_epochs": max(1, model.lineage.epochs)}
     return dataset.with_samples(labelled, labelled[:0], labelled[:0]), found
-
-
-def epochs_learnt(model: Model) -> int:
-    return model.report["training"]["inherited_epochs"] + model.report["training"]["kept_epoch"]
-
-
-def carry_estimate(earlier: Model, final: Model) -> None:
-    """A final model has no test rows, so the earlier model's scores stand for it, under another name."""
-    targets = earlier.report["targets"]
-    final.report["estimate"] = {
-        name: target["test"] or target["validation"] for name, target in targets.items()
-    }
 
 
 def _check_same(
     model: Model, dataset: Dataset, settings: Settings, fixed: Callable[[str], bool], use: str
 ) -> None:
-    if "estimate" in model.report:
+    if model.lineage.final:
         raise InputError(
             "That model is final: it has learnt every labelled row. Start from the one before it."
         )
@@ -88,7 +78,7 @@ def _check_same(
                 f"{key} cannot change when a model is {use}: it was {before[key]!r}, and is now "
                 f"{now[key]!r}. Set it back, or train anew."
             )
-    train, names = dataset.values.take(dataset.samples["train"]), model.report["inputs"]
+    train, names = dataset.values.take(dataset.samples["train"]), model.inputs
     if not (set(names) <= set(train) and model.has_learnt(train)):
         raise InputError(
             "The training rows are not those that the model learnt from. Use its table, or train anew."
