@@ -24,6 +24,7 @@ Codes = Annotated[
     Words('codes per column, such as {age = [99, "900..999"]}'),
 ]
 Ranges = Annotated[dict[str, Span], Words("[low, high] per column, such as {age = [0, 100]}")]
+Expressions = Annotated[dict[str, str], Words('an expression per name, such as {family = "SibSp + Parch"}')]
 Rescaling = Literal["standardized", "normalized", "adjusted_normalized", "none"]
 
 
@@ -57,6 +58,8 @@ class Data(Section):
     target_transform: Literal["auto", "log", "none"] = setting(
         "none", "Learn a number target's logarithm. Results stay in the target's own units.", only="mlp"
     )
+    derive: Expressions = setting({}, "New columns, each worked out from the row's other columns.")
+    filter: Text = setting("", "A condition, such as Fare > 0, for the rows to use. The others are excluded.")
     exclude_rows: RowRanges = setting([], "Rows to leave out.")
     skip_totals: Switch = setting(True, "Leave out last rows that are labelled as totals or averages.")
     sheet: Count | Text = setting("", "The workbook's sheet, by name or by number from 1.")

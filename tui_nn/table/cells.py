@@ -37,6 +37,7 @@ class Table:
     value_labels: dict[str, dict[str, str]] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
     counts: tuple[int, ...] = ()  # ASNN's first line: the rows of the training set, then of each test set.
+    derived: tuple[str, ...] = ()  # The columns that data.derive added, after the file's own.
 
     @property
     def names(self) -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from tui_nn.table.cells import Floats, Kind, Mask, Rows, Table
 from tui_nn.table.columns.reading import Reading
+from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.table.splitting.splitter import Splitter
 from tui_nn.table.time.series import Series
 
@@ -36,6 +37,7 @@ class Dataset:
     splitter: Splitter
     # By target, the test rows that were left out for a wild value or an undeclared missing code.
     removed_test_rows: dict[str, int] = field(default_factory=dict)
+    derivation: Derivation = field(default_factory=Derivation)
 
     def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
         """Which of `rows` each member holds back: [members, rows]. Members take the folds in turn."""

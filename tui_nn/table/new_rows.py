@@ -36,4 +36,4 @@ def read_new_chunks(
 def _how(encoder: Encoder, trained: Data, chosen: Chosen | None) -> tuple[Data, list[str]]:
     # The encoding alone cannot be told from the file. The encoder keeps the decimal mark and date order.
     data = resolve({"data.encoding": trained.encoding} | (chosen or {})).data
-    return data, [reading.name for reading in encoder.readings]
+    return data, encoder.derivation.file_columns(reading.name for reading in encoder.readings)

@@ -1,7 +1,7 @@
 """The one description of how values become features and outputs, fitted on training rows only."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, Self
@@ -21,6 +21,7 @@ from tui_nn.table.encoding.features import CategoryInput, Features, Input, Numbe
 from tui_nn.table.encoding.fitting import fit_parts, summarise
 from tui_nn.table.encoding.stacked import StackedNumbers
 from tui_nn.table.encoding.targets import NumberTarget, Target
+from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.table.guards.duplicates import Hashes, row_hashes
 from tui_nn.table.limits import check_memory
 from tui_nn.table.preparing.roles import with_table_names
@@ -38,6 +39,7 @@ class Encoder:
     one_hot: list[str]
     series: Series | None
     folds: NDArray[np.uint8]  # Of the training rows, where level means must be cross-fitted.
+    derivation: Derivation = field(default_factory=Derivation)
 
     @classmethod
     def fit(cls, dataset: Dataset, settings: Settings, logged: Collection[str] = ()) -> Self:
@@ -56,7 +58,7 @@ class Encoder:
             )
         used = {*dataset.inputs, *dataset.targets, series.name if series else ""}
         readings = tuple(dataset.readings[name] for name in sorted(used) if name in dataset.readings)
-        return cls(inputs, targets, readings, dataset.one_hot, series, folds)
+        return cls(inputs, targets, readings, dataset.one_hot, series, folds, dataset.derivation.only(used))
 
     @property
     def continuous(self) -> Mask:
@@ -78,6 +80,7 @@ class Encoder:
         Numbers left `as_stored` are fit only to be encoded.
         """
         targets = [target.name for target in self.targets]
+        table = self.derivation.apply(table, optional=targets)
         values = read_columns(table, self.readings, targets, as_stored and not self.series)
         if self.one_hot and all(map(table.match, self.one_hot)):
             values[CLASS] = read_one_hot(table, self.one_hot)

@@ -10,6 +10,7 @@ from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.settings import Settings
 from tui_nn.table.cells import Rows, Table
 from tui_nn.table.dataset import Dataset
+from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.table.limits import check_memory
 from tui_nn.table.preparing.remarks import blanked_cells, column_notes, sample_warnings, unread_cells
 from tui_nn.table.preparing.roles import with_table_names
@@ -43,12 +44,15 @@ def draft(
 ) -> Dataset:
     """As `prepare`, even if what is left cannot be trained on."""
     check_memory(table.size + 16 * len(table) * len(table.names), "The table and its values")
+    derivation = Derivation.fit(table, settings.data)
+    table = derivation.apply(table)
     settings = with_table_names(table, settings)
     data, columns = settings.data, SchemaInference(table, settings)
     cases = Cases(len(table))
     cases.exclude(
         listed_rows(data.exclude_rows, len(table), "data.exclude_rows"), "listed in data.exclude_rows"
     )
+    cases.exclude(~derivation.kept(table), "left out by data.filter")
     if data.skip_totals:
         cases.exclude(totals_rows(table), "totals, by data.skip_totals")
     targets = columns.read_targets(np.flatnonzero(cases.kept))
@@ -71,6 +75,7 @@ def draft(
     columns.read_inputs(
         targets, cases.samples["train"], times, splitter.subject, subrange(on_progress, 0.25, 0.7)
     )
+    columns.ignored |= derivation.leaks(columns.inputs(targets), [*targets, *data.targets], data.keep)
     columns.blank_wild_targets(targets, cases.samples | {"unused": unused})
     cases.unlabel(labelled & ~columns.labelled(targets))
     labelled &= columns.labelled(targets)
@@ -110,6 +115,7 @@ def draft(
         one_hot=data.targets if data.one_hot else [],
         series=None,
         splitter=splitter,
+        derivation=derivation,
         removed_test_rows={name: count for name, count in removed.items() if count},
     )
     return with_lags(dataset, settings, cases, times)
