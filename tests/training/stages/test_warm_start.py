@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tui_nn.engine.mlp.planning import portfolio
 from tui_nn.model import Model, remember
 from tui_nn.settings import InputError
-from tui_nn.training.planning import portfolio
 
 SHORT = {"mlp.hidden": [8], "stopping.max_epochs": 6}
 

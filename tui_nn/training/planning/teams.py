@@ -10,6 +10,9 @@ import numpy as np
 
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.engine.mlp.group import MlpGroup
+from tui_nn.engine.mlp.planning.recipes import configurations, recipe_and_rules
+from tui_nn.engine.mlp.planning.sizing import group_count, network_bytes
+from tui_nn.engine.planner import rules_for
 from tui_nn.engine.rounds import Stack
 from tui_nn.engine.sfam.group import SfamGroup
 from tui_nn.engine.sfam.voters import Voters
@@ -17,9 +20,6 @@ from tui_nn.engine.voting import MIN_MEMBERS
 from tui_nn.settings import Settings
 from tui_nn.table import check_memory, fold_count
 from tui_nn.training.data import TrainingData
-from tui_nn.training.planning.recipes import configurations, recipe_and_rules
-from tui_nn.training.planning.rules import rules_for
-from tui_nn.training.planning.sizing import group_count, network_bytes
 
 AnyGroup = MlpGroup | SfamGroup
 # More voters gain more than more cycles, of which those after the second change little.

@@ -9,11 +9,11 @@ import numpy as np
 
 from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.group import MlpGroup
+from tui_nn.engine.mlp.planning.sizing import pass_seconds
 from tui_nn.engine.rounds import Group, Measurement, Stack, advance, measure
 from tui_nn.engine.stopping import VALIDATION
 from tui_nn.records import stored
 from tui_nn.training.parallel.workers import Workers
-from tui_nn.training.planning.sizing import pass_seconds
 from tui_nn.training.planning.teams import AnyGroup
 from tui_nn.training.stages.names import StageName
 

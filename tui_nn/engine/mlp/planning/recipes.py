@@ -9,11 +9,11 @@ from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.full_batch import LevenbergMarquardt
 from tui_nn.engine.mlp.learners import OPTIMIZERS, optimizer_for
+from tui_nn.engine.mlp.planning import portfolio
 from tui_nn.engine.mlp.recipe import Recipe
+from tui_nn.engine.planner import rules_for
 from tui_nn.engine.stopping import Rules
 from tui_nn.settings import InputError, Mlp, Settings
-from tui_nn.training.planning import portfolio
-from tui_nn.training.planning.rules import rules_for
 
 CONFIGURED = ("hidden", "activation", "embedding", "weight_decay", "dropout", "relevance")
 CHECKS, SPARSEST = 20, 8  # when mlp.verify_rate is "auto": most checks in all, and most epochs between two
