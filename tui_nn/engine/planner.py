@@ -1,12 +1,73 @@
-"""Which stopping rules apply to a training, and on which sample."""
+"""How a kind of member turns settings into groups that are ready to train.
 
+Each kind has three classes: a `Stack` of trained members, a `Group` of members in training, and a `Planner`.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tui_nn.engine.data import EncodedData
+from tui_nn.engine.rounds import Group
+from tui_nn.engine.stack import Stack
 from tui_nn.engine.stopping import RULES, TRAINING, VALIDATION, Rules
-from tui_nn.settings import InputError, Stopping
+from tui_nn.settings import Chosen, InputError, Settings, Stopping
+
+
+@dataclass(frozen=True)
+class Planner(ABC):
+    """Lays out one kind of member. Only `start_group` has no default.
+
+    A recipe is one configuration of the kind, known by its index. `size` is the number of training rows.
+    No answer may depend on the number of cores or on the clock, or a seed would not fix the model.
+    """
+
+    settings: Settings
+
+    # The winner of a search trains on in the next stage, where otherwise all members start afresh.
+    CONTINUES_SEARCH_WINNER: ClassVar[bool] = False
+
+    @abstractmethod
+    def start_group(
+        self, recipe: int, members: list[int], size: int, rows: EncodedData, like: Stack | None = None
+    ) -> Group:
+        """Untrained members of one recipe. With `like`, they must be able to inherit from that stack."""
+
+    def recipe_count(self, size: int) -> int:
+        """How many recipes train side by side."""
+        return 1
+
+    def auto_members(self, size: int, min_per_recipe: int) -> int:
+        """The number of members when ensemble.members is "auto"."""
+        return min_per_recipe * self.recipe_count(size)
+
+    def group_count(self, recipe: int, members: int, size: int, rows: EncodedData) -> int:
+        """Into how many groups a recipe's members are split. Groups can train on different cores."""
+        return 1
+
+    def memory_needed(self, rosters: list[range], size: int, rows: EncodedData) -> tuple[int, str] | None:
+        """The bytes that training each recipe's members takes, and words for them. None if unknown."""
+        return None
+
+    def search_candidates(self) -> list[Chosen]:
+        """Values of settings to try in a search, simplest first. Empty when there is nothing to find."""
+        return []
+
+    def max_search_rows(self) -> int:
+        """The most rows that a search trains on."""
+        return self.settings.max_cases
+
+    def conflicts(self, rows: EncodedData) -> np.ndarray | None:
+        """Training rows that equal a row of another class, if such rows trouble this kind."""
+        return None
 
 
 def rules_for(
     stopping: Stopping, max_epochs: int | None, every: int, validated: bool, full_batch: bool
 ) -> Rules:
+    """The stopping rules that apply, checked once in `every` epochs, and the errors that they watch."""
     if stopping.watch == "both" and not validated:
         raise InputError(
             'stopping.watch = "both" needs a validation sample. '
@@ -20,7 +81,8 @@ def rules_for(
     limits = {key: getattr(stopping, key) for key in RULES} | {"max_epochs": max_epochs or "off"}
     if full_batch and not validated:
         limits["patience"] = "off"
-    if not full_batch and TRAINING not in watched:  # they would cost a pass for the training error
+    if not full_batch and TRAINING not in watched:
+        # These rules would cost an extra pass to measure the training error.
         limits["min_change"] = limits["min_error_ratio"] = "off"
     in_force = {key: float(limit) for key, limit in limits.items() if limit != "off"}
     return Rules(in_force, watched, stopping.scope == "ensemble", every)

@@ -1,4 +1,4 @@
-"""The unit of work: a group of members advances by some steps. It is the same for MLP and SFAM."""
+"""The unit of work, for every kind of member: in a round, a group of members advances by some steps."""
 
 import time
 from abc import ABC, abstractmethod
@@ -8,26 +8,15 @@ from typing import Any, Protocol
 import numpy as np
 
 from tui_nn.engine.data import EncodedData
+from tui_nn.engine.stack import Stack
 from tui_nn.engine.stopping import EarlyStopping
 
 
-class Stack(Protocol):
-    """Trained members."""
-
-    def __len__(self) -> int: ...
-
-    def outputs(self, x: np.ndarray) -> np.ndarray:
-        """[rows, features] to [members, rows, outputs]."""
-
-    def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
-        """[rows, features] to [rows, outputs]."""
-
-
 class Learner(Protocol):
-    """A group's working memory, which lasts for one round."""
+    """Trains a group for one round. It holds the buffers and whatever else need not be stored."""
 
     def learn(self, steps: int) -> None:
-        """Take steps from the group's place in the pass, never past its end."""
+        """Take steps from the group's position in the pass, never past the end of the pass."""
 
     def measure(self) -> np.ndarray:
         """Training and validation errors, [2, members]."""
@@ -35,6 +24,8 @@ class Learner(Protocol):
 
 @dataclass(frozen=True)
 class Measurement:
+    """A group's errors at one epoch: a point on the learning curve."""
+
     epoch: int
     errors: np.ndarray  # [2, members]
     nodes: np.ndarray | None = None
@@ -44,18 +35,19 @@ class Measurement:
 class Group(ABC):
     """All the state of members that train together. Fields with init=False are derived, and not stored."""
 
-    members: list[int]
+    members: list[int]  # their numbers in the ensemble
     seed: int
     early_stopping: EarlyStopping
     steps_per_pass: int
     converged: np.ndarray  # [members]: it can learn no more
     epoch: int = 0
-    step: int = 0
+    step: int = 0  # within the pass
     log: list[str] = field(default_factory=list)
-    samples: np.ndarray | None = field(default=None, init=False)
+    samples: np.ndarray | None = field(default=None, init=False)  # the cache of `own_rows`
 
     @abstractmethod
-    def learner(self, rows: EncodedData) -> Learner: ...
+    def learner(self, rows: EncodedData) -> Learner:
+        """A learner that changes this group in place."""
 
     @abstractmethod
     def kept(self) -> Stack:
@@ -65,27 +57,53 @@ class Group(ABC):
     def inherit(self, stack: Any) -> None:
         """Start the first members from trained ones of the same kind."""
 
-    def kept_errors(self) -> np.ndarray:
-        return self.early_stopping.errors
-
-    def kept_epochs(self) -> np.ndarray:
-        return self.early_stopping.epochs
-
     @abstractmethod
     def record(self, errors: np.ndarray) -> None:
-        """Record the errors, and save the members for which they are new lows."""
+        """Give the errors to `early_stopping`, and save the members for which they are new lows."""
 
     @abstractmethod
     def revert(self, members: np.ndarray) -> None:
-        """Take these members back to their lowest watched error."""
+        """Take the members in this mask back to their lowest watched error."""
+
+    @abstractmethod
+    def pass_seconds(self, rows: EncodedData) -> float:
+        """The nominal time of one pass. It sizes the rounds, so it must not come from a clock."""
+
+    def kept_errors(self) -> np.ndarray:
+        """The errors of the members that `kept` gives, [2, members]."""
+        return self.early_stopping.errors
+
+    def kept_epochs(self) -> np.ndarray:
+        """The epoch that each member of `kept` is from."""
+        return self.early_stopping.epochs
 
     def check_stopping(self, errors: np.ndarray, converged: np.ndarray, seconds: float) -> None:
+        """Record the errors, and stop the members that have converged or that a rule stops."""
         self.record(errors)
         self.early_stopping.stop(converged, "converged")
         self.early_stopping.apply_rules(seconds)
 
+    def limit_epochs(self, epochs: int) -> None:
+        """Stop at this epoch."""
+        self.early_stopping.set_limit("max_epochs", epochs)
+
+    def error_name(self) -> str:
+        """What the errors measure. "error" means half the squared error of the outputs."""
+        return "error"
+
     def nodes(self) -> np.ndarray | None:
+        """Each member's number of nodes, for a kind that grows as it learns."""
         return None
+
+    def steerable(self) -> dict[str, float]:
+        """The present "rate" and "momentum", as far as they have an effect."""
+        return {}
+
+    def steer(self, changes: dict[str, float]) -> None:  # noqa: B027
+        """Take the user's new "rate", "momentum" or "verify_rate", if this kind has them."""
+
+    def jog(self) -> None:  # noqa: B027
+        """Shake the members out of a local minimum, if this kind can be shaken."""
 
     def own_rows(self, rows: EncodedData) -> np.ndarray:
         """Each member's training rows in its own order, [members, rows], padded with the blank row."""
@@ -97,18 +115,19 @@ class Group(ABC):
         return self.samples
 
     def ordered(self, sample: np.ndarray, member: int) -> np.ndarray:
+        """A member's training rows in the order in which it sees them."""
         return stream(self.seed, "order", member).permutation(sample)
 
 
-def stream(seed: int, purpose: str, *place: int) -> np.random.Generator:
-    """Random numbers that follow from where they are used, so there is no random state to store."""
-    return np.random.default_rng([seed, int.from_bytes(purpose.encode()), *place])
+def stream(seed: int, purpose: str, *position: int) -> np.random.Generator:
+    """A random generator that follows from where it is used, so there is no random state to store."""
+    return np.random.default_rng([seed, int.from_bytes(purpose.encode()), *position])
 
 
 def advance(group: Group, rows: EncodedData, steps: int, seconds: float) -> tuple[Group, list[Measurement]]:
     """Train for `steps`, or until all have stopped. `seconds` is the time that training has taken so far.
 
-    Members that are judged together return at their first measurement, for the coordinator to judge.
+    Members that stop together return at their first measurement, since only the coordinator sees them all.
     """
     started = time.perf_counter() - seconds
     measurements = []
@@ -130,7 +149,7 @@ def advance(group: Group, rows: EncodedData, steps: int, seconds: float) -> tupl
 
 
 def measure(group: Group, learner: Learner) -> Measurement:
-    """A member that has stopped keeps its last errors."""
+    """The group's errors now. A member that has stopped keeps its last ones."""
     with np.errstate(all="ignore"):
         errors = np.where(group.early_stopping.active, learner.measure(), group.early_stopping.errors)
     return Measurement(group.epoch, errors, group.nodes())

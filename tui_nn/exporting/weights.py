@@ -1,15 +1,17 @@
 """A model's weights as one long table, for people and spreadsheets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tui_nn.analysis.explain.rules import node_classes
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.sfam.group import SfamEnsemble
+from tui_nn.engine.sfam.ensemble import SfamEnsemble
+from tui_nn.engine.stack import Stack
+from tui_nn.settings import InputError
 from tui_nn.model import Model
 from tui_nn.progress import OnProgress
 from tui_nn.table import CategoryInput, Encoder, Input, NumberInput, NumberTarget
@@ -19,6 +21,8 @@ BLOCK_WEIGHTS = 100_000
 
 
 class Layer(NamedTuple):
+    """A named matrix of weights, with names for its rows and columns."""
+
     name: str
     to: Sequence[str]
     sources: Sequence[str]
@@ -44,7 +48,7 @@ def weight_frames(model: Model, on_progress: OnProgress) -> Iterator[pd.DataFram
 
 
 def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
-    """Each with its member's number. The scaling belongs to no member, and has 0."""
+    """Every layer, with its member's number. The scaling belongs to no member, and has 0."""
     encoder = model.encoder
     scaled = [
         part for part in (*encoder.inputs, *encoder.targets) if isinstance(part, NumberInput | NumberTarget)
@@ -56,13 +60,11 @@ def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
             yield 0, _skip(target.name, target.skip)
     features = [name for part in encoder.inputs for name in _feature_names(part)]
     members = ((stack, index) for stack in model.stacks for index in range(len(stack)))
-    for number, ((stack, index), share) in enumerate(zip(members, model.combiner.weights, strict=True), 1):
-        yield number, Layer("ensemble", ["(mean)"], ["(member)"], np.array([[share]]))
-        if isinstance(stack, SfamEnsemble):
-            layers = _voter(model, stack, index, features)
-        else:
-            layers = _network(stack, index, features, _output_names(encoder))
-        yield from zip(repeat(number), layers)
+    for number, ((stack, index), weight) in enumerate(zip(members, model.combiner.weights, strict=True), 1):
+        yield number, Layer("ensemble", ["(mean)"], ["(member)"], np.array([[weight]]))
+        if type(stack) not in MEMBER_LAYERS:
+            raise InputError("This kind of model cannot be exported as weights. Export it as .tuinn.")
+        yield from zip(repeat(number), MEMBER_LAYERS[type(stack)](model, stack, index, features))
 
 
 def _skip(target: str, skip: Skip) -> Layer:
@@ -83,7 +85,8 @@ def _voter(model: Model, ensemble: SfamEnsemble, index: int, features: list[str]
     yield Layer("high", nodes, features, high)
 
 
-def _network(stack: MlpEnsemble, index: int, features: list[str], outputs: list[str]) -> Iterator[Layer]:
+def _network(model: Model, stack: MlpEnsemble, index: int, features: list[str]) -> Iterator[Layer]:
+    outputs = _output_names(model.encoder)
     architecture, weights = stack.architecture, stack.weights[index : index + 1]
     waves = [
         f"{features[place]} ({shape.embedding} {wave + 1})"
@@ -99,6 +102,12 @@ def _network(stack: MlpEnsemble, index: int, features: list[str], outputs: list[
         units = [f"unit {depth}.{unit + 1}" for unit in range(layer.shape[1])] if hidden else outputs
         yield Layer(f"hidden {depth}" if hidden else "output", units, [*below, "(bias)"], layer[0])
         below = units
+
+
+MEMBER_LAYERS: dict[type[Stack], Callable[[Model, Any, int, list[str]], Iterator[Layer]]] = {
+    MlpEnsemble: _network,
+    SfamEnsemble: _voter,
+}
 
 
 def _feature_names(part: Input) -> list[str]:

@@ -7,27 +7,37 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from tui_nn.blas import limit_this_thread, one_blas_thread
-from tui_nn.engine.mlp.ensemble import BLOCK
 from tui_nn.progress import OnProgress, counted
 from tui_nn.table import Values
 from tui_nn.threads import Pool, thread_count
 
-MAX_VALUES, MAX_PRODUCTS = 2**22, 2**32  # bound the memory and the time that a block takes
-FEW_ROWS, FEW_PRODUCTS = 4096, 2**29  # not worth a second block, and a third
+# The most features and outputs in one block, which bounds its memory.
+MAX_VALUES = 2**22
+# The most multiplications in one block, which bounds the time between two reports of progress.
+MAX_PRODUCTS = 2**32
+# So few rows are not worth a second block.
+MIN_ROWS = 4096
+# So few multiplications are not worth a third block.
+MIN_PRODUCTS = 2**29
+# More blocks than this only cost Python time, unless the bounds above call for them.
+ENOUGH_BLOCKS = 8
 
 T = TypeVar("T")
 
 
 def block_rows(count: int, values: int, products: int) -> int:
-    """Large, since each block costs Python time. A row takes so many `values` and `products`."""
-    worthwhile = max(count // 8, FEW_ROWS, FEW_PRODUCTS // products)
-    most = min(MAX_VALUES // values, MAX_PRODUCTS // products, worthwhile) + 1
+    """The rows in each block of `count` rows, when a row takes so many `values` and `products`."""
+    worthwhile = max(count // ENOUGH_BLOCKS, MIN_ROWS, MIN_PRODUCTS // products)
+    max_rows = min(MAX_VALUES // values, MAX_PRODUCTS // products, worthwhile) + 1
+    if count <= min(max_rows, MIN_ROWS):
+        return max(count, 1)
     # Blocks come in equal pairs, so that no thread is left to finish alone.
-    blocks = 2 * ceil(count / most / 2) if count > min(most, FEW_ROWS) else 1
-    return (count // blocks // BLOCK + 1) * BLOCK
+    blocks = 2 * ceil(count / max_rows / 2)
+    return ceil(count / blocks)
 
 
 def in_blocks(function: Callable[[slice], T], count: int, size: int, on_progress: OnProgress) -> list[T]:
+    """Call `function` on each slice of `size` rows out of `count`, in threads. Results come in order."""
     blocks = [slice(start, start + size) for start in range(0, count or 1, size)]
     with one_blas_thread(), Pool(thread_count(), limit_this_thread) as threads:
         done = (threads.map if len(blocks) > 1 else map)(function, blocks)
@@ -35,7 +45,7 @@ def in_blocks(function: Callable[[slice], T], count: int, size: int, on_progress
 
 
 def slicer(values: Values) -> Callable[[slice], Mapping[str, Any]]:
-    """Gives some rows of the values, as plain arrays."""
+    """A function that gives a slice of the rows, as plain arrays by column."""
     arrays = {
         str(name): each.values if isinstance(each, pd.Series) else each for name, each in values.items()
     }

@@ -1,18 +1,23 @@
 """All the settings together. The defaults declared here are the textbook's; presets change them."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
 from tui_nn.settings.data import Data, Scaling, Split
 from tui_nn.settings.learning import Decision, Ensemble, Mlp, Sfam, Stopping
+from tui_nn.settings.member_kinds import MEMBER_KINDS, MemberKind
 from tui_nn.settings.values import Section, Text, Whole, Words, setting
 
 Cases = Annotated[int, Field(strict=True, gt=1), Words("a whole number above 1")]
+if TYPE_CHECKING:
+    KindName = str
+else:
+    KindName = Literal[*MEMBER_KINDS]
 
 
 class Settings(Section):
-    model: Literal["mlp", "sfam"] = setting("mlp", "A multilayer perceptron, or Simplified Fuzzy ARTMAP.")
+    model: KindName = setting("mlp", "A multilayer perceptron, or Simplified Fuzzy ARTMAP.")
     preset: Literal["auto", "plain", "neunet", "spss", "asnn"] = setting(
         "auto", "The settings to start from."
     )
@@ -29,3 +34,8 @@ class Settings(Section):
     ensemble: Ensemble = Field(default_factory=Ensemble)
     stopping: Stopping = Field(default_factory=Stopping)
     decision: Decision = Field(default_factory=Decision)
+
+    @property
+    def member_kind(self) -> MemberKind:
+        """The kind of member that `model` names."""
+        return MEMBER_KINDS[self.model]

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.settings import CATALOGUE
 from tui_nn.training.training import Training
 
@@ -33,7 +32,7 @@ class Control:
             for group in training.stage.running:
                 if self.action == "revert":
                     group.revert(group.early_stopping.active)
-                elif isinstance(group, MlpGroup):
+                else:
                     group.jog()
         words = self.action.replace("_", " ").capitalize()
         training.state.log.append(f"{words}." if self.value is None else f"{words} set to {self.value:g}.")

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from tui_nn.engine.mlp.group import MlpGroup
-from tui_nn.engine.mlp.learners import OPTIMIZERS
 from tui_nn.engine.rounds import Group, Measurement
 from tui_nn.table import NumberTarget
 from tui_nn.training.training import Training
@@ -74,7 +72,7 @@ class Observer:
         members = sum(len(group.members) for group in stage.groups)
         lowest = np.concatenate([group.early_stopping.lowest[watched] for group in stage.groups])
         lowest_at = np.concatenate([group.early_stopping.lowest_at[watched] for group in stage.groups])
-        best_error, steered = _plain(self._shown(lowest.mean())), _steered(lead)
+        best_error, steered = _plain(self._shown(lowest.mean())), lead.steerable()
         log, points, self.points = training.state.log, self.points, []
         said, self.said = self.said, len(log)
         pruning = training.state.best and stage.name == "train"
@@ -124,22 +122,12 @@ class Observer:
         return np.sqrt(2 * errors) * scale if (scale := self._scale()) else errors
 
     def _unit(self) -> str:
-        first = self.training.stage.groups[0]
-        if not isinstance(first, MlpGroup):
-            return "share missed"
-        if set(first.recipe.architecture.output_units) == {"softmax"}:
-            return "cross-entropy"
-        return "RMS" if self._scale() else "error"
+        name = self.training.stage.groups[0].error_name()
+        return "RMS" if name == "error" and self._scale() else name
 
 
 def _standing(group: Group) -> Measurement:
     return Measurement(group.epoch, group.early_stopping.errors, group.nodes())
-
-
-def _steered(group: Group) -> dict[str, float]:
-    if not isinstance(group, MlpGroup):
-        return {}
-    return {name: getattr(group.recipe, name) for name in OPTIMIZERS[group.recipe.optimizer].STEERABLE}
 
 
 def _plain(value: float) -> float | None:

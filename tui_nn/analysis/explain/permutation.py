@@ -1,86 +1,88 @@
-"""Members' outputs when a few features are taken from other rows, at the cost of those features alone.
+"""Members' outputs when some features of each row are swapped for those of a donor row.
 
-A network's first layer and a voter's overlaps are both sums over the features. So the sum is made once, and
-a swap takes out some terms and puts in others.
+`PlainSwapper` does this for any kind of member, by predicting again. Networks and voters have a shortcut
+that matters on wide tables: a first layer and an overlap are both sums over the features, so a swap only
+has to replace a few terms.
 """
 
-from abc import ABC, abstractmethod
+from typing import Protocol
 
 import numpy as np
 
-from tui_nn.engine.mlp.activations import ACTIVATIONS
-from tui_nn.engine.mlp.embedding import EMBEDDINGS
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.sfam.group import SfamEnsemble
+from tui_nn.engine.mlp.propagation import Propagation, with_bias_input
+from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.engine.sfam.overlap import complement_code, overlaps
 from tui_nn.engine.sfam.voters import winning_nodes
+from tui_nn.engine.stack import Stack
 
 
-class Swapper(ABC):
-    def __init__(self, own: np.ndarray, donated: np.ndarray, features: int) -> None:
-        self.own, self.donated, self.total = own, donated, self._terms(own, np.arange(features))
+class Swapper(Protocol):
+    """Predicts a fixed set of rows again and again, each time with other features swapped."""
 
     def outputs(self, swapped: np.ndarray) -> np.ndarray:
-        """[members, rows, outputs], with these features taken from the donors."""
-        total = self._terms(self.donated, swapped)
-        total -= self._terms(self.own, swapped)
-        total += self.total
-        return self._finish(total)
-
-    @abstractmethod
-    def _terms(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray: ...
-
-    @abstractmethod
-    def _finish(self, total: np.ndarray) -> np.ndarray: ...
+        """[members, rows, outputs], with the features at these positions taken from the donors."""
 
 
-def swappers(stack: MlpEnsemble | SfamEnsemble, own: np.ndarray, donated: np.ndarray) -> list[Swapper]:
-    """`own` and `donated` are [rows, features]."""
+def swappers(stack: Stack, own: np.ndarray, donated: np.ndarray) -> list[Swapper]:
+    """Swappers for a stack's members, in order. The rows `own` and their donors are [rows, features]."""
     if isinstance(stack, MlpEnsemble):
-        return [_Networks(stack, own, donated)]
-    return [_Voter(stack, index, own, donated) for index in range(len(stack))]
+        return [MlpSwapper(stack, own, donated)]
+    if isinstance(stack, SfamEnsemble):
+        coded = complement_code(own), complement_code(donated)
+        return [SfamSwapper(stack, member, *coded) for member in range(len(stack))]
+    return [PlainSwapper(stack, own, donated)]
 
 
-class _Networks(Swapper):
+class PlainSwapper:
+    """Swaps the features and predicts again."""
+
+    def __init__(self, stack: Stack, own: np.ndarray, donated: np.ndarray) -> None:
+        self.stack, self.own, self.donated = stack, own, donated
+
+    def outputs(self, swapped: np.ndarray) -> np.ndarray:
+        x = self.own.copy()
+        x[:, swapped] = self.donated[:, swapped]
+        return self.stack.outputs(x)
+
+
+class MlpSwapper:
+    """Corrects the first layer's sums, and runs the forward pass from there."""
+
     def __init__(self, stack: MlpEnsemble, own: np.ndarray, donated: np.ndarray) -> None:
-        self.architecture, self.embedded = stack.architecture, np.array(stack.architecture.embedded, int)
-        self.first, *self.others = self.architecture.layers(stack.weights)
-        self.scale, self.shift = self.architecture.scale_and_shift(stack.weights)
-        super().__init__(own.T, donated.T, own.shape[1])
-        self.total += self.first[..., -1:]
+        self.architecture = stack.architecture
+        self.propagation = Propagation(stack.architecture, stack.weights, len(own))
+        own_inputs = self.propagation.embed(with_bias_input(own))
+        self.own_sums = self.propagation.first_weights @ own_inputs
+        self.changes = -own_inputs
+        self.changes += self.propagation.embed(with_bias_input(donated))
 
-    def _terms(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
-        members, waves = len(self.first), self.architecture.width * len(self.embedded)
-        signal, places = rows[features], waves + features
-        if len(among := np.flatnonzero(np.isin(self.embedded, features)) if waves else ()):
-            phases = self.scale[:, :, among] * rows[self.embedded[among]] + self.shift[:, :, among]
-            EMBEDDINGS[self.architecture.embedding].wave(phases, phases)
-            plain = np.broadcast_to(signal, (members, *signal.shape))
-            signal = np.hstack([phases.reshape(members, -1, rows.shape[1]), plain])
-            places = np.append(np.arange(waves).reshape(self.architecture.width, -1)[:, among], places)
-        # With one feature, a broadcast product is quicker than matmul.
-        return (np.multiply if len(places) == 1 else np.matmul)(self.first.take(places, axis=2), signal)
-
-    def _finish(self, total: np.ndarray) -> np.ndarray:
+    def outputs(self, swapped: np.ndarray) -> np.ndarray:
+        members, _, rows = self.own_sums.shape
+        changed = np.flatnonzero(np.isin(self.architecture.source_features, swapped))
+        # With one changed input, a broadcast product is quicker than matmul.
+        product = np.multiply if len(changed) == 1 else np.matmul
+        correction = product(self.propagation.first_weights[:, :, changed], self.changes[:, changed])
+        outputs = np.empty((members, self.architecture.sizes[-1], rows), np.float32)
+        np.add(self.own_sums, correction, out=self.propagation.sums(0, outputs))
         with np.errstate(over="ignore"):  # A saturated sigmoid overflows to the right answer.
-            for layer in self.others:
-                ACTIVATIONS[self.architecture.activation].apply(total)
-                total = layer[..., :-1] @ total
-                total += layer[..., -1:]
-            for head, unit in zip(self.architecture.heads, self.architecture.output_units, strict=True):
-                ACTIVATIONS[unit].apply(total[:, head.columns])
-        return total.mT
+            self.propagation.forward_from_first_sums(outputs)
+        return outputs.mT
 
 
-class _Voter(Swapper):
-    def __init__(self, ensemble: SfamEnsemble, index: int, own: np.ndarray, donated: np.ndarray) -> None:
-        self.w, self.divisor = ensemble.voters.weights[index], ensemble.voters.divisor(index)
-        self.outcomes = ensemble.outcomes[ensemble.voters.labels[index]]
-        super().__init__(complement_code(own), complement_code(donated), own.shape[1])
+class SfamSwapper:
+    """Corrects one voter's overlaps with complement-coded rows, and picks the winning nodes again."""
 
-    def _terms(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
-        with_complements = np.append(features, features + len(self.w) // 2)
-        return overlaps(rows[:, with_complements], self.w[with_complements])
+    def __init__(self, stack: SfamEnsemble, member: int, own: np.ndarray, donated: np.ndarray) -> None:
+        self.own, self.donated = own, donated
+        self.w = stack.voters.weights[member]
+        self.divisor = stack.voters.divisor(member)
+        self.node_outputs = stack.outcomes[stack.voters.labels[member]]
+        self.own_overlaps = overlaps(own, self.w)
 
-    def _finish(self, total: np.ndarray) -> np.ndarray:
-        return self.outcomes[None, winning_nodes(total, self.divisor)]
+    def outputs(self, swapped: np.ndarray) -> np.ndarray:
+        changed = np.append(swapped, swapped + len(self.w) // 2)  # A feature's complement changes with it.
+        overlap = overlaps(self.donated[:, changed], self.w[changed])
+        overlap -= overlaps(self.own[:, changed], self.w[changed])
+        overlap += self.own_overlaps
+        return self.node_outputs[None, winning_nodes(overlap, self.divisor)]

@@ -8,7 +8,7 @@ from math import floor, log10
 import numpy as np
 import pandas as pd
 
-from tui_nn.engine.sfam.group import SfamEnsemble
+from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.engine.sfam.overlap import complement_code, overlaps
 from tui_nn.engine.sfam.voters import BLOCK_ROWS
 from tui_nn.model import Model
@@ -28,7 +28,7 @@ class Rule:
 
 
 def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgress) -> list[Rule]:
-    """One voter's rules, those with most of these rows first. An MLP has none."""
+    """One voter's rules, those with most of these rows first. Other kinds of member have none."""
     voters = [
         (stack, index)
         for stack in model.stacks

@@ -29,6 +29,11 @@ class Architecture:
         return (self.width * len(self.embedded) + self.features, *self.hidden, self.heads[-1].stop)
 
     @cached_property
+    def source_features(self) -> np.ndarray:
+        """For each input of the first layer, the position of the feature that it is made from."""
+        return np.array([*self.embedded * self.width, *range(self.features)], int)
+
+    @cached_property
     def ends(self) -> list[int]:
         """Where each layer's weights end. The embedding's follow."""
         return np.cumsum([(below + 1) * above for below, above in pairwise(self.sizes)]).tolist()

@@ -1,58 +1,55 @@
-"""A stack of networks of one shape."""
+"""Trained networks of one architecture, as a model holds them."""
 
 from dataclasses import dataclass
-from math import ceil
+from functools import cache, partial
 
 import numpy as np
 
 from tui_nn.engine.mlp.architecture import Architecture
-from tui_nn.engine.mlp.propagation import Propagation
+from tui_nn.engine.mlp.propagation import Propagation, with_bias_input
+from tui_nn.engine.stack import Stack
 from tui_nn.records import stored
 
-# Rows go through in blocks of one size, so that a row's bits do not depend on the others that come with it.
-# OpenBLAS sums a block's first and last eight rows in another order, so those places stay empty.
-# It would cut a block of more than 320 in two, each with such ends.
-BLOCK, MARGIN = 304, 8
-USED = slice(MARGIN, MARGIN + BLOCK)
-SIGNALS = 2**19  # enough work for one call, and still near the cache
+# A block of rows has about this many activations in all the members, so that they stay in the cache.
+ACTIVATIONS_PER_BLOCK = 2**19
+# With fewer rows than this, numpy's overhead for each call would outweigh the arithmetic.
+MIN_BLOCK_ROWS = 256
 
 
 @stored("Networks", architecture="shape")
 @dataclass(frozen=True)
-class MlpEnsemble:
+class MlpEnsemble(Stack):
+    """Networks that share an architecture, so that one batched matrix product serves them all."""
+
     architecture: Architecture
-    weights: np.ndarray  # [members, count]
+    weights: np.ndarray  # [members, weight count]
 
     def __len__(self) -> int:
         return len(self.weights)
 
+    def outputs(self, x: np.ndarray) -> np.ndarray:
+        sizes = self.architecture.sizes
+        block_rows = max(MIN_BLOCK_ROWS, ACTIVATIONS_PER_BLOCK // (len(self) * sum(sizes)))
+        # Blocks of equal length share their buffers.
+        propagation_for = cache(partial(Propagation, self.architecture, self.weights))
+        outputs = np.empty((len(self), sizes[-1], len(x)), np.float32)
+        with np.errstate(over="ignore"):  # A saturated sigmoid overflows to the right answer.
+            for start in range(0, len(x), block_rows):
+                rows = slice(start, start + block_rows)
+                propagation_for(len(x[rows])).forward(with_bias_input(x[rows]), outputs[:, :, rows])
+        return outputs.mT
+
     def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
         return MlpEnsemble(self.architecture, self.weights[index : index + 1]).outputs(x)[0]
 
-    def outputs(self, x: np.ndarray) -> np.ndarray:
-        """[rows, features] to [members, rows, outputs], with the rows side by side in memory."""
-        architecture, width, needed = self.architecture, BLOCK + 2 * MARGIN, ceil(len(x) / BLOCK) or 1
-        # A lone network takes several blocks in a call, as a stack of copies of itself.
-        calls = (
-            ceil(needed / (SIGNALS // (width * sum(architecture.sizes)) + 1)) if len(self) == 1 else needed
+    @property
+    def weight_count(self) -> int:
+        return self.weights.size
+
+    def is_consistent(self, features: int, outputs: int) -> bool:
+        architecture = self.architecture
+        return (
+            (architecture.features, architecture.sizes[-1]) == (features, outputs)
+            and self.weights.shape[1:] == (architecture.weight_count,)
+            and bool(np.isfinite(self.weights).all())
         )
-        copies = ceil(needed / calls)
-        propagation, step = (
-            Propagation(architecture, self.weights.repeat(copies, axis=0), width),
-            copies * BLOCK,
-        )
-        inputs = np.ones((copies, architecture.features + 1, width), np.float32)
-        blocks = np.empty((len(self), copies, architecture.sizes[-1], width), np.float32)
-        outputs = np.empty((len(self), architecture.sizes[-1], calls, copies, BLOCK), np.float32)
-        given, found = inputs[:, :-1, USED].mT, blocks[..., USED].swapaxes(1, 2)
-        with np.errstate(over="ignore"):  # a saturated sigmoid overflows to the right answer
-            for call in range(calls):
-                part = x[call * step : (call + 1) * step]
-                if len(part) < step:
-                    part = np.vstack(
-                        [part, np.zeros((step - len(part), architecture.features), np.float32, "F")]
-                    )
-                given[:] = part.reshape(given.shape)
-                propagation.forward(inputs, blocks.reshape(-1, *blocks.shape[2:]))
-                outputs[:, :, call] = found
-        return outputs.reshape(*outputs.shape[:2], -1)[..., : len(x)].mT

@@ -6,7 +6,8 @@ import numpy as np
 
 from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.mlp.learners import FullBatchLearner, MiniBatchLearner, initial_state
+from tui_nn.engine.mlp.planning.sizing import group_step_seconds
+from tui_nn.engine.mlp.learners import OPTIMIZERS, FullBatchLearner, MiniBatchLearner, initial_state
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.rounds import Group, Learner, stream
 from tui_nn.engine.stopping import TRAINING, EarlyStopping, Rules
@@ -114,6 +115,15 @@ class MlpGroup(Group):
             for member in np.array(self.members)[diverged]
         ]
 
+    def pass_seconds(self, rows: EncodedData) -> float:
+        return self.steps_per_pass * group_step_seconds(self.recipe, len(self.members), rows)
+
+    def error_name(self) -> str:
+        return "cross-entropy" if set(self.recipe.architecture.output_units) == {"softmax"} else "error"
+
+    def steerable(self) -> dict[str, float]:
+        return {name: getattr(self.recipe, name) for name in OPTIMIZERS[self.recipe.optimizer].STEERABLE}
+
     def steer(self, changes: dict[str, float]) -> None:
         if "rate" in changes:
             self.recipe, self.rate_scale = (
@@ -127,7 +137,7 @@ class MlpGroup(Group):
 
     def limit_epochs(self, epochs: int) -> None:
         """Stop at this epoch. A decaying rate then reaches zero there."""
-        self.early_stopping.set_limit("max_epochs", epochs)
+        super().limit_epochs(epochs)
         if self.recipe.schedule == "decay":
             self.recipe = replace(self.recipe, schedule_epochs=epochs)
 

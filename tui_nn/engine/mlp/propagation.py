@@ -1,4 +1,7 @@
-"""Forward and backward passes of a stack of networks. One batched matmul serves all the members."""
+"""Forward and backward passes of a stack of networks. One batched matmul serves all the members.
+
+A layer's delta is the gradient of the loss with respect to its weighted sums.
+"""
 
 import numpy as np
 
@@ -7,97 +10,120 @@ from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.embedding import EMBEDDINGS, Embedder
 
 
+def with_bias_input(x: np.ndarray) -> np.ndarray:
+    """Rows [rows, features] as inputs for every member, [1, features + 1, rows]. The last input is 1."""
+    inputs = np.empty((1, x.shape[1] + 1, len(x)), np.float32)
+    inputs[0, :-1] = x.T
+    inputs[0, -1] = 1
+    return inputs
+
+
 class HiddenLayer:
     """A hidden layer's buffers, [members, units + 1, batch].
 
-    The signal ends in a row of ones, so biases need no work of their own. Unit functions take the whole
+    The signal ends in a row of ones, so biases need no work of their own. Activations take the whole
     buffer, that row included, because numpy is several times faster on a contiguous array.
     """
 
-    def __init__(self, weights: np.ndarray, above: np.ndarray, gradient: np.ndarray, batch: int) -> None:
-        members, units, _ = weights.shape
-        self.weights, self.gradient, self.from_above = weights, gradient, above.mT
-        self.signal, self.delta = np.empty((2, members, units + 1, batch), weights.dtype)
-        self.units, self.ones, self.unit_delta = self.signal[:, :-1], self.signal[:, -1], self.delta[:, :-1]
+    def __init__(self, next_weights: np.ndarray, gradient: np.ndarray, batch: int) -> None:
+        members, units, _ = gradient.shape
+        self.next_weights = next_weights
+        self.gradient = gradient
+        self.signal, self.delta = np.empty((2, members, units + 1, batch), gradient.dtype)
+        self.units = self.signal[:, :-1]
+        self.unit_delta = self.delta[:, :-1]
+        self.ones = self.signal[:, -1]
         self.ones.fill(1)
-        # With one unit above, a broadcast product is quicker than matmul.
-        self.product = np.multiply if above.shape[1] == 1 else np.matmul
-        self.mask: np.ndarray | None = None  # of dropout: 0, or the factor that makes up for those dropped
+        # With one unit in the next layer, a broadcast product is quicker than matmul.
+        self.product = np.multiply if next_weights.shape[1] == 1 else np.matmul
+        # Dropout's factors: 0 for a dropped unit, and more than 1 for the others, to make up for it.
+        self.mask: np.ndarray | None = None
 
 
 class Propagation:
-    """Buffers for batches of one size, on weights that others change in place."""
+    """Runs batches of one size through networks whose weights an optimizer may change in place."""
 
     def __init__(self, architecture: Architecture, weights: np.ndarray, batch: int) -> None:
         self.gradient = np.zeros_like(weights)
-        layers, gradients = architecture.layers(weights), architecture.layers(self.gradient)
-        self.hidden = [
-            HiddenLayer(*parts, batch) for parts in zip(layers, layers[1:], gradients, strict=False)
-        ]
-        self.first, self.last, self.last_gradient = layers[0], layers[-1], gradients[-1]
+        self.first_weights, *next_weights = architecture.layers(weights)
+        *gradients, self.last_gradient = architecture.layers(self.gradient)
+        self.hidden = [HiddenLayer(*parts, batch) for parts in zip(next_weights, gradients, strict=True)]
         self.delta = np.empty((len(weights), architecture.sizes[-1], batch), weights.dtype)
-        self.unit = ACTIVATIONS[architecture.activation]
+        self.activation = ACTIVATIONS[architecture.activation]
         self.heads = [
-            (np.s_[:, head.columns], ACTIVATIONS[unit])
-            for head, unit in zip(architecture.heads, architecture.output_units, strict=True)
-            if unit != "identity"
+            (np.s_[:, head.columns], ACTIVATIONS[name])
+            for head, name in zip(architecture.heads, architecture.output_units, strict=True)
+            if name != "identity"
         ]
         self.embedder = None
         if architecture.embedded:
-            self.embedder = Embedder(
-                EMBEDDINGS[architecture.embedding], architecture, weights, self.gradient, batch
-            )
+            embedding = EMBEDDINGS[architecture.embedding]
+            self.embedder = Embedder(embedding, architecture, weights, self.gradient, batch)
 
     def forward(self, inputs: np.ndarray, outputs: np.ndarray) -> None:
         """Fill outputs [members, outputs, batch] from inputs [members or 1, features + 1, batch]."""
-        signal = self.inputs = self.embedder.forward(inputs) if self.embedder else inputs
-        for layer in self.hidden:
-            np.matmul(layer.weights, signal, out=layer.units)
-            signal = layer.signal
-            self.unit.apply(signal)
+        self.inputs = self.embed(inputs)
+        np.matmul(self.first_weights, self.inputs, out=self.sums(0, outputs))
+        self.forward_from_first_sums(outputs)
+
+    def embed(self, inputs: np.ndarray) -> np.ndarray:
+        """What the first layer reads: the embedding's features, if there are any, and then the inputs."""
+        return self.embedder.forward(inputs) if self.embedder else inputs
+
+    def sums(self, depth: int, outputs: np.ndarray) -> np.ndarray:
+        """The buffer for a layer's weighted sums. The last layer's is `outputs`."""
+        return self.hidden[depth].units if depth < len(self.hidden) else outputs
+
+    def forward_from_first_sums(self, outputs: np.ndarray) -> None:
+        """The rest of the forward pass, once `sums(0, outputs)` is filled."""
+        for depth, layer in enumerate(self.hidden, 1):
+            self.activation.apply(layer.signal)
             if layer.mask is not None:
-                signal *= layer.mask
-            if layer.mask is not None or not self.unit.linear:
+                layer.signal *= layer.mask
+            if layer.mask is not None or not self.activation.linear:
                 layer.ones.fill(1)
-        np.matmul(self.last, signal, out=outputs)
-        for columns, unit in self.heads:
-            unit.apply(outputs[columns])
+            np.matmul(layer.next_weights, layer.signal, out=self.sums(depth, outputs))
+        for columns, activation in self.heads:
+            activation.apply(outputs[columns])
 
     def backward(self, outputs: np.ndarray, targets: np.ndarray, loss_weights: np.ndarray) -> np.ndarray:
-        """The gradient [members, count] of the last forward pass's errors, each weighted by its share."""
+        """The gradient [members, weight count] of the last forward pass's weighted sum of row losses."""
         delta = np.subtract(outputs, targets, out=self.delta)
         delta *= loss_weights
-        for columns, unit in self.heads:
-            if unit.derivative:
-                delta[columns] *= unit.derivative(outputs[columns])
-        first_delta, below = self._propagate(delta), self.inputs
+        for columns, activation in self.heads:
+            if activation.derivative:
+                delta[columns] *= activation.derivative(outputs[columns])
+        first_delta = self._backpropagate(delta)
+        layer_inputs = self.inputs
         for layer in self.hidden:
-            np.matmul(layer.unit_delta, below.mT, out=layer.gradient)
-            below = layer.signal
-        np.matmul(delta, below.mT, out=self.last_gradient)
+            np.matmul(layer.unit_delta, layer_inputs.mT, out=layer.gradient)
+            layer_inputs = layer.signal
+        np.matmul(delta, layer_inputs.mT, out=self.last_gradient)
         if self.embedder:
-            self.embedder.backward(self.first, first_delta)
+            self.embedder.backward(self.first_weights, first_delta)
         return self.gradient
 
     def jacobian(self, delta: np.ndarray) -> np.ndarray:
-        """Each row's own gradient [members, count, batch], given the output layer's delta."""
-        first_delta = self._propagate(delta)
+        """Each row's own gradient [members, weight count, batch], given the output layer's delta."""
+        first_delta = self._backpropagate(delta)
         deltas = [*(layer.unit_delta for layer in self.hidden), delta]
         signals = [self.inputs, *(layer.signal for layer in self.hidden)]
         parts = [above[:, :, None] * below[:, None] for above, below in zip(deltas, signals, strict=True)]
         if self.embedder:
-            parts += self.embedder.jacobian(self.first, first_delta)
+            parts += self.embedder.jacobian(self.first_weights, first_delta)
         return np.concatenate([part.reshape(len(delta), -1, delta.shape[-1]) for part in parts], axis=1)
 
-    def _propagate(self, delta: np.ndarray) -> np.ndarray:
-        """Carry the output layer's delta down, and return the first layer's."""
-        derivative = self.unit.derivative
+    def _backpropagate(self, delta: np.ndarray) -> np.ndarray:
+        """Fill each hidden layer's delta from the output layer's, and return the first layer's."""
+        derivative = self.activation.derivative
         assert derivative
         for layer in reversed(self.hidden):
-            whole, signal = layer.product(layer.from_above, delta, out=layer.delta), layer.signal
+            layer.product(layer.next_weights.mT, delta, out=layer.delta)
+            signal = layer.signal
             if layer.mask is not None:
-                whole *= layer.mask
-                signal = signal if self.unit.linear else signal / layer.mask.max()
-            whole *= derivative(signal)
+                layer.delta *= layer.mask
+                if not self.activation.linear:  # The derivative needs the output from before dropout.
+                    signal = signal / layer.mask.max()
+            layer.delta *= derivative(signal)
             delta = layer.unit_delta
         return delta

@@ -7,28 +7,16 @@ import numpy as np
 
 from tui_nn.engine.data import EncodedData
 from tui_nn.engine.rounds import Group
+from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.engine.sfam.voters import Voters
 from tui_nn.engine.stopping import TRAINING, VALIDATION, EarlyStopping, Rules
 from tui_nn.records import stored
 from tui_nn.settings import Sfam
 
-
-@stored("Panel")
-@dataclass(frozen=True)
-class SfamEnsemble:
-    """Trained voters. A node's label is a line of `outcomes`, which holds a class for every target."""
-
-    voters: Voters
-    outcomes: np.ndarray  # [labels, outputs], one-hot for each target
-
-    def __len__(self) -> int:
-        return len(self.voters.nodes)
-
-    def outputs(self, x: np.ndarray) -> np.ndarray:
-        return self.outcomes[self.voters.classify(x)]
-
-    def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
-        return self.outcomes[self.voters.classify_rows(index, x)]
+# The nominal time that a voter with few nodes takes to learn one row.
+ROW_SECONDS = 10e-6
+# A voter with this many nodes takes twice as long.
+NODES_TO_DOUBLE = 2000
 
 
 @stored("VoterGroup", early_stopping="watch", converged="settled", ensemble="panel", max_nodes="most_nodes")
@@ -85,6 +73,12 @@ class SfamGroup(Group):
     def revert(self, members: np.ndarray) -> None:
         _copy(self.best, self.ensemble.voters, members)
         self.changed[members] += 1  # so that the cycle in hand does not pass for convergence
+
+    def pass_seconds(self, rows: EncodedData) -> float:
+        return self.steps_per_pass * ROW_SECONDS * float((1 + self.nodes() / NODES_TO_DOUBLE).sum())
+
+    def error_name(self) -> str:
+        return "share missed"
 
     def nodes(self) -> np.ndarray:
         return self.ensemble.voters.nodes

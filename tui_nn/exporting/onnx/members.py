@@ -1,16 +1,19 @@
 """A stack of members in ONNX: from features [rows, features] to outputs [members, rows, outputs]."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from onnx import GraphProto, helper
 
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.sfam.group import SfamEnsemble
+from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.engine.sfam.overlap import grid
 from tui_nn.exporting.onnx.graph import DOUBLE, Graph, Tensor
+from tui_nn.engine.stack import Stack
+from tui_nn.settings import InputError
 
-UNITS = {
+ACTIVATIONS = {
     "identity": "Identity",
     "softmax": "Softmax",
     "relu": "Relu",
@@ -24,15 +27,17 @@ WAVES: dict[str, Callable[[Graph, Tensor], Tensor]] = {
 }
 
 
-def outputs(graph: Graph, stack: MlpEnsemble | SfamEnsemble, x: Tensor) -> Tensor:
-    return _networks(graph, stack, x) if isinstance(stack, MlpEnsemble) else _voters(graph, stack, x)
+def outputs(graph: Graph, stack: Stack, x: Tensor) -> Tensor:
+    """Add a stack's forward pass to the graph, or refuse a kind of member that has no translation."""
+    if type(stack) not in TRANSLATIONS:
+        raise InputError("This kind of model cannot be exported to ONNX. Export it as .tuinn.")
+    return TRANSLATIONS[type(stack)](graph, stack, x)
 
 
 def _networks(graph: Graph, stack: MlpEnsemble, x: Tensor) -> Tensor:
     op, architecture = graph.op, stack.architecture
-    first, *others = (
-        layer.mT for layer in architecture.layers(stack.weights)
-    )  # [members, inputs + 1, units]
+    # Each layer is [members, inputs + 1, units]. The first reads the embedding, the features and the bias.
+    first, *others = (layer.mT for layer in architecture.layers(stack.weights))
     z = op("Add", op("MatMul", x, first[:, -architecture.features - 1 : -1]), first[:, -1:])
     if architecture.embedded:
         scale, shift = (
@@ -42,10 +47,10 @@ def _networks(graph: Graph, stack: MlpEnsemble, x: Tensor) -> Tensor:
         waves = WAVES[architecture.embedding](graph, op("Add", op("Mul", numbers, scale), shift))
         z = op("Add", z, op("MatMul", waves, first[:, : -architecture.features - 1]))
     for layer in others:
-        z = op("Add", op("MatMul", op(UNITS[architecture.activation], z), layer[:, :-1]), layer[:, -1:])
+        z = op("Add", op("MatMul", op(ACTIVATIONS[architecture.activation], z), layer[:, :-1]), layer[:, -1:])
     heads = zip(architecture.heads, architecture.output_units, strict=True)
     return op(
-        "Concat", *(op(UNITS[unit], op("Slice", z, [h.start], [h.stop], [2])) for h, unit in heads), axis=2
+        "Concat", *(op(ACTIVATIONS[unit], op("Slice", z, [h.start], [h.stop], [2])) for h, unit in heads), axis=2
     )
 
 
@@ -68,7 +73,14 @@ def _voters(graph: Graph, ensemble: SfamEnsemble, x: Tensor) -> Tensor:
 
 
 def _add_overlap(graph: Graph, kind: int) -> GraphProto:
-    before, coded, w, least, after = (graph.name() for _ in range(5))
-    nodes = [helper.make_node("Min", [coded, w], [least]), helper.make_node("Add", [before, least], [after])]
+    """The body of a Scan that adds one feature's min(I, w) to the overlaps."""
+    before, coded, w, minimum, after = (graph.name() for _ in range(5))
+    nodes = [helper.make_node("Min", [coded, w], [minimum]), helper.make_node("Add", [before, minimum], [after])]
     *inputs, output = (helper.make_tensor_value_info(name, kind, None) for name in (before, coded, w, after))
     return helper.make_graph(nodes, "overlap", inputs, [output])
+
+
+TRANSLATIONS: dict[type[Stack], Callable[[Graph, Any, Tensor], Tensor]] = {
+    MlpEnsemble: _networks,
+    SfamEnsemble: _voters,
+}

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.sfam.group import SfamEnsemble
+import tui_nn.engine.kinds  # noqa: F401  # A file may name the stored classes of any kind of member.
 from tui_nn.model.model import Model
 from tui_nn.model.predictions import NumberPredictions
 from tui_nn.progress import no_progress
@@ -21,7 +20,7 @@ REPORT_SECTIONS = ("rows", "inputs", "ignored", "training", "targets")
 
 
 def check_models(root: object) -> None:
-    """Check each model in a stored tree. Sizes come first, so that no trial takes memory by a false one."""
+    """Check each model in a stored tree. Sizes come first, since a false one could fill the memory."""
     models = [part for part in _parts(root) if isinstance(part, Model)]
     for model in models:
         for part in _parts(model):
@@ -51,16 +50,6 @@ def _check_part(part: Any) -> None:
     match part:
         case np.ndarray():
             _require(part.dtype.kind in "biuf" and not np.isnan(part).any(), "An array must hold numbers.")
-        case MlpEnsemble():
-            _require(
-                part.weights.shape[1:] == (part.architecture.weight_count,),
-                "The weights must fit the layers.",
-            )
-            _require(np.isfinite(part.weights).all(), "The weights must be finite.")
-        case SfamEnsemble():
-            for weights, labels in zip(part.voters.weights, part.voters.labels, strict=True):
-                _require(weights.shape[1:] == labels.shape, "Each node must have a label.")
-                _require(np.isin(labels, range(len(part.outcomes))).all(), "A label must name an outcome.")
         case Series():
             kept = min(len(part.recent[target]) for target in part.targets)
             _require(0 < part.lags <= kept, "The last rows must hold every lag.")
@@ -74,17 +63,14 @@ def _check_whole(model: Model) -> None:
     _require(all(isinstance(model.report[key], dict) for key in REPORT_SECTIONS), "The report must be whole.")
     _require(len(model.lineage.recipes) == len(model.stacks), "Each stack must have a recipe.")
     for stack in model.stacks:
-        if isinstance(stack, MlpEnsemble):
-            _require(stack.architecture.features == encoder.edges[-1], "The networks must fit the inputs.")
-            _require(
-                stack.architecture.sizes[-1] == encoder.target_edges[-1], "The networks must fit the targets."
-            )
+        fits = stack.is_consistent(encoder.edges[-1], encoder.target_edges[-1])
+        _require(fits, "The members must fit the inputs and the targets.")
     if memory := model.combiner.memory:
         _require(len(memory.ranks) == len(memory.residuals), "Each remembered row must have a residual.")
 
 
 def _try_predicting(model: Model) -> None:
-    """A row of blanks meets every part of a model, and must get a prediction."""
+    """Predict one row of blanks, which exercises every part of the model."""
     blanks = {reading.name: pa.chunked_array([[""]], pa.string()) for reading in model.encoder.readings}
     values = model.read(Table(blanks))
     for name, estimate in model.estimate(values).items():

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import Any, Protocol, Self
-
-import numpy as np
+from typing import Any, Protocol
 
 from tui_nn.blas import limit_this_thread, one_blas_thread
 from tui_nn.threads import Pool, limit_threads, thread_count
@@ -14,21 +12,20 @@ __all__ = ["Threads", "Workers", "limit_jobs", "one_blas_thread", "open_workers"
 
 
 class Workers(Protocol):
+    """An executor of rounds."""
+
     def share(self, data: Any) -> Any:
         """A handle that stands for the data among `submit`'s arguments."""
 
-    def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Future[Any]: ...
+    def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Future[Any]:
+        """Start `function(*arguments)` on a worker."""
 
 
 class Threads(Pool):
+    """Workers that are threads of this process, so data needs no copying."""
+
     def __init__(self) -> None:
         super().__init__(thread_count(), limit_this_thread)
-
-    def __enter__(self) -> Self:
-        # Once it has freed a block this large, glibc keeps freed memory for reuse (see mallopt(3)).
-        # Otherwise each piece of work would fault its arrays in anew, which adds a quarter to its time.
-        np.empty(31 << 20, np.uint8)
-        return self
 
     def share(self, data: Any) -> Any:
         return data
@@ -39,7 +36,7 @@ class Threads(Pool):
 
 @contextmanager
 def open_workers(jobs: int | None = None, cluster: str = "") -> Iterator[Workers]:
-    """`jobs` also bounds the reading and scoring that the calling thread does meanwhile."""
+    """Threads, or the Dask cluster at an address. `jobs` also bounds what the caller does meanwhile."""
     with limit_jobs(jobs):
         if cluster:
             from tui_nn.training.parallel.cluster import open_cluster

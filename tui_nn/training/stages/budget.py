@@ -1,6 +1,7 @@
 """How the stages of a training share its limits on time and epochs."""
 
-from tui_nn.engine.mlp.group import MlpGroup
+from tui_nn.engine.kinds import planner_for
+from tui_nn.engine.rounds import Group
 from tui_nn.settings import Settings
 from tui_nn.training.stages import pruning
 from tui_nn.training.stages.stage import Stage
@@ -48,9 +49,9 @@ def deduct_epochs(stage: Stage, settings: Settings, spent: int) -> bool:
     return True
 
 
-def _epoch_limits(stage: Stage, settings: Settings) -> list[tuple[MlpGroup, int]]:
-    """The limits that are shared. "auto" is sized for each stage, and voters start afresh after a search."""
-    if settings.stopping.max_epochs in ("auto", "off"):
+def _epoch_limits(stage: Stage, settings: Settings) -> list[tuple[Group, int]]:
+    """Each group with its limit on epochs, if a search and the training after it draw on the same limit."""
+    sized_per_stage = settings.stopping.max_epochs in ("auto", "off")
+    if sized_per_stage or not planner_for(settings).CONTINUES_SEARCH_WINNER:
         return []
-    networks = [group for group in stage.groups if isinstance(group, MlpGroup)]
-    return [(group, int(group.early_stopping.rules.limits["max_epochs"])) for group in networks]
+    return [(group, int(group.early_stopping.rules.limits["max_epochs"])) for group in stage.groups]

@@ -1,42 +1,46 @@
-"""Nominal costs. They stand in for a clock when groups and rounds are sized, so that sizes never vary."""
+"""Nominal costs of networks. They size groups and rounds in place of a clock, so sizes never vary."""
 
 from math import ceil
 
 from tui_nn.engine.data import EncodedData
-from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.engine.mlp.recipe import Recipe
-from tui_nn.engine.sfam.group import SfamGroup
 
-# In seconds.
-CALLS = 40e-6  # a step's cost in Python, whatever its size
-VOTER_ROW = 10e-6
-# Threads that make small numpy calls mostly wait for Python's lock, so groups are kept large.
-WORTH_TWO_THREADS = 1e-3
-FULL_GROUP = 6e-3
+# Python's cost for one step of a group, whatever its size.
+STEP_OVERHEAD_SECONDS = 40e-6
+# Threads that make smaller steps than this mostly wait for Python's lock.
+MIN_STEP_SECONDS_TO_SPLIT = 1e-3
+# A group whose step costs more than this gains nothing by being larger.
+MAX_STEP_SECONDS = 6e-3
+
+SECONDS_PER_WEIGHT_AND_ROW = 1e-10  # matrix products
+SECONDS_PER_UNIT_AND_ROW = 1.5e-9  # activations
+SECONDS_PER_WEIGHT = 4e-9  # the optimizer's update
 
 
 def group_count(recipe: Recipe, members: int, rows: EncodedData) -> int:
-    """An even number, to share out well; or one, if the members are few or other recipes give work enough."""
-    cost, recipes = members * _step_seconds(recipe, rows), len(rows.train_mask) / members
-    return 1 if cost < WORTH_TWO_THREADS * recipes else min(members, 2 * ceil(cost / FULL_GROUP / 2))
+    """Into how many groups to split a recipe's members: one if they are cheap, else an even number."""
+    seconds = members * _step_seconds(recipe, rows)
+    recipe_count = len(rows.train_mask) / members  # Other recipes give the threads work too.
+    if seconds < MIN_STEP_SECONDS_TO_SPLIT * recipe_count:
+        return 1
+    return min(members, 2 * ceil(seconds / MAX_STEP_SECONDS / 2))
 
 
-def pass_seconds(group: MlpGroup | SfamGroup, rows: EncodedData) -> float:
-    if isinstance(group, SfamGroup):
-        return group.steps_per_pass * VOTER_ROW * float((1 + group.nodes() / 2000).sum())
-    return group.steps_per_pass * (CALLS + len(group.members) * _step_seconds(group.recipe, rows))
+def group_step_seconds(recipe: Recipe, members: int, rows: EncodedData) -> float:
+    """The nominal time of one update of so many networks."""
+    return STEP_OVERHEAD_SECONDS + members * _step_seconds(recipe, rows)
 
 
 def network_bytes(recipe: Recipe) -> int:
-    """Weights with their moments, gradients and saved copies; then each layer's signals and deltas."""
-    return 4 * (
-        8 * recipe.architecture.weight_count + 3 * sum(recipe.architecture.sizes) * (recipe.batch or 256)
-    )
+    """The memory that one network takes in training."""
+    weights = 8 * recipe.architecture.weight_count  # with their moments, gradients and saved copies
+    signals = 3 * sum(recipe.architecture.sizes) * (recipe.batch or 256)  # with their deltas and masks
+    return 4 * (weights + signals)
 
 
 def _step_seconds(recipe: Recipe, rows: EncodedData) -> float:
-    architecture = recipe.architecture
-    per_row = architecture.weight_count * 1e-10 + sum(architecture.sizes) * 1.5e-9
-    if recipe.optimizer == "lm":
-        per_row *= architecture.weight_count * architecture.sizes[-1] / 4
-    return (recipe.batch or rows.max_train_rows) * per_row + architecture.weight_count * 4e-9
+    weights, sizes = recipe.architecture.weight_count, recipe.architecture.sizes
+    per_row = weights * SECONDS_PER_WEIGHT_AND_ROW + sum(sizes) * SECONDS_PER_UNIT_AND_ROW
+    if recipe.optimizer == "lm":  # It forms a weights × weights matrix for each output.
+        per_row *= weights * sizes[-1] / 4
+    return (recipe.batch or rows.max_train_rows) * per_row + weights * SECONDS_PER_WEIGHT

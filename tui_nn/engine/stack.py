@@ -1,0 +1,30 @@
+"""What a model needs from trained members, whatever their kind."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+
+class Stack(ABC):
+    """Trained members of one kind that predict together. A subclass is a `stored` dataclass of arrays."""
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """The number of members."""
+
+    @abstractmethod
+    def outputs(self, x: np.ndarray) -> np.ndarray:
+        """Every member's outputs [members, rows, outputs] for encoded rows [rows, features]."""
+
+    def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
+        """One member's outputs, [rows, outputs]."""
+        return self.outputs(x)[index]
+
+    @property
+    @abstractmethod
+    def weight_count(self) -> int:
+        """The number of weights in all the members, which measures the cost of predicting a row."""
+
+    @abstractmethod
+    def is_consistent(self, features: int, outputs: int) -> bool:
+        """Whether arrays that were read from a file fit each other, and so many features and outputs."""
