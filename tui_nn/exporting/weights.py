@@ -11,9 +11,9 @@ from tui_nn.analysis.explain.rules import node_classes
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.engine.stack import Stack
-from tui_nn.settings import InputError
 from tui_nn.model import Model
 from tui_nn.progress import OnProgress
+from tui_nn.settings import InputError
 from tui_nn.table import CategoryInput, Encoder, Input, NumberInput, NumberTarget
 from tui_nn.table.encoding.skip import Skip
 
@@ -89,7 +89,7 @@ def _network(model: Model, stack: MlpEnsemble, index: int, features: list[str]) 
     outputs = _output_names(model.encoder)
     architecture, weights = stack.architecture, stack.weights[index : index + 1]
     waves = [
-        f"{features[place]} ({shape.embedding} {wave + 1})"
+        f"{features[place]} ({architecture.embedding} {wave + 1})"
         for wave in range(architecture.width)
         for place in architecture.embedded
     ]

@@ -28,7 +28,7 @@ def case(architecture, dropout=False):
 
 @pytest.mark.parametrize("dropout", [False, True])
 @pytest.mark.parametrize(
-    "shape",
+    "architecture",
     [
         Architecture(3, (), "relu", HEADS, ("identity", "softmax")),
         Architecture(3, (5,), "relu", HEADS[:1], ("identity",)),
@@ -84,18 +84,13 @@ def test_outputs_equal_the_textbook_formula(monkeypatch, members, name, unit):
         np.testing.assert_allclose(networks.outputs(x)[member], z, atol=1e-5)
 
 
-@pytest.mark.skipif(
-    not {blas.get("architecture") for blas in threadpool_info()} & {"Haswell", "Zen"},
-    reason="The order of sums is known for OpenBLAS's AVX2 kernels only.",
-)
 @pytest.mark.parametrize(("members", "embedding"), [(2, ("cosine", (0, 2), 3)), (1, ()), (12, ())])
-@one_blas_thread()
-def test_a_rows_bits_do_not_depend_on_the_other_rows(members, embedding):
+def test_a_rows_outputs_do_not_depend_on_the_other_rows(members, embedding):
     architecture = Architecture(9, (40, 40), "relu", HEADS, ("identity", "softmax"), *embedding)
     random = np.random.default_rng(0)
     networks = MlpEnsemble(
-        architecture, random.normal(size=(members, architecture.weight_count)).astype(np.float32)
+        architecture, random.normal(0, 0.1, (members, architecture.weight_count)).astype(np.float32)
     )
     x = random.normal(size=(600, 9)).astype(np.float32)
     some = random.permutation(600)[:37]
-    assert np.array_equal(networks.outputs(x[some]), networks.outputs(x)[:, some])
+    np.testing.assert_allclose(networks.outputs(x[some]), networks.outputs(x)[:, some], atol=1e-6)

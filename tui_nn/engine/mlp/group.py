@@ -6,8 +6,8 @@ import numpy as np
 
 from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.mlp.planning.sizing import group_step_seconds
 from tui_nn.engine.mlp.learners import OPTIMIZERS, FullBatchLearner, MiniBatchLearner, initial_state
+from tui_nn.engine.mlp.planning.sizing import group_step_seconds
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.rounds import Group, Learner, stream
 from tui_nn.engine.stopping import TRAINING, EarlyStopping, Rules

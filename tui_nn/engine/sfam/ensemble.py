@@ -32,6 +32,7 @@ class SfamEnsemble(Stack):
 
     def is_consistent(self, features: int, outputs: int) -> bool:
         return self.outcomes.shape[1:] == (outputs,) and all(
-            weights.shape == (2 * features, *labels.shape) and np.isin(labels, range(len(self.outcomes))).all()
+            weights.shape == (2 * features, *labels.shape)
+            and np.isin(labels, range(len(self.outcomes))).all()
             for weights, labels in zip(self.voters.weights, self.voters.labels, strict=True)
         )

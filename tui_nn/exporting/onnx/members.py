@@ -9,8 +9,8 @@ from onnx import GraphProto, helper
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.engine.sfam.overlap import grid
-from tui_nn.exporting.onnx.graph import DOUBLE, Graph, Tensor
 from tui_nn.engine.stack import Stack
+from tui_nn.exporting.onnx.graph import DOUBLE, Graph, Tensor
 from tui_nn.settings import InputError
 
 ACTIVATIONS = {
@@ -50,7 +50,9 @@ def _networks(graph: Graph, stack: MlpEnsemble, x: Tensor) -> Tensor:
         z = op("Add", op("MatMul", op(ACTIVATIONS[architecture.activation], z), layer[:, :-1]), layer[:, -1:])
     heads = zip(architecture.heads, architecture.output_units, strict=True)
     return op(
-        "Concat", *(op(ACTIVATIONS[unit], op("Slice", z, [h.start], [h.stop], [2])) for h, unit in heads), axis=2
+        "Concat",
+        *(op(ACTIVATIONS[unit], op("Slice", z, [h.start], [h.stop], [2])) for h, unit in heads),
+        axis=2,
     )
 
 
@@ -75,7 +77,10 @@ def _voters(graph: Graph, ensemble: SfamEnsemble, x: Tensor) -> Tensor:
 def _add_overlap(graph: Graph, kind: int) -> GraphProto:
     """The body of a Scan that adds one feature's min(I, w) to the overlaps."""
     before, coded, w, minimum, after = (graph.name() for _ in range(5))
-    nodes = [helper.make_node("Min", [coded, w], [minimum]), helper.make_node("Add", [before, minimum], [after])]
+    nodes = [
+        helper.make_node("Min", [coded, w], [minimum]),
+        helper.make_node("Add", [before, minimum], [after]),
+    ]
     *inputs, output = (helper.make_tensor_value_info(name, kind, None) for name in (before, coded, w, after))
     return helper.make_graph(nodes, "overlap", inputs, [output])
 
