@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info
 
-from tui_nn.blas import one_blas_thread
 from tui_nn.engine.data import Head
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
@@ -71,7 +69,7 @@ def test_the_rows_own_gradients_sum_to_the_gradient():
 @pytest.mark.parametrize("members", [1, 3])
 @pytest.mark.parametrize(("name", "unit"), [("tanh", np.tanh), ("relu", lambda z: z.clip(0))])
 def test_outputs_equal_the_textbook_formula(monkeypatch, members, name, unit):
-    monkeypatch.setattr("tui_nn.engine.mlp.ensemble.SIGNALS", 5000)  # so that a lone network takes two calls
+    monkeypatch.setattr("tui_nn.engine.mlp.ensemble.ACTIVATIONS_PER_BLOCK", 1)  # for several blocks
     architecture = Architecture(3, (5,), name, HEADS, ("identity", "softmax"))
     random = np.random.default_rng(0)
     networks = MlpEnsemble(

@@ -81,7 +81,8 @@ def _shape(mlp: Mlp, style: portfolio.Configuration, rows: EncodedData) -> Archi
     if mlp.optimizer == "lm" and architecture.weight_count > (most := LevenbergMarquardt.MAX_WEIGHTS):
         raise InputError(
             f'mlp.optimizer = "lm" suits networks of up to {most:,} weights, and this one has '
-            f'{architecture.weight_count:,}. Make mlp.hidden smaller, set mlp.embedding to "none", or use "scg".'
+            f"{architecture.weight_count:,}. Make mlp.hidden smaller, "
+            'set mlp.embedding to "none", or use "scg".'
         )
     return architecture
 
