@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.sfam.group import SfamEnsemble
+from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.model.baselines import Baselines
 from tui_nn.model.blocks import block_rows, in_blocks, slicer
 from tui_nn.model.combiner import Combiner

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from tui_nn.blas import one_blas_thread
+from tui_nn.engine.rounds import Group
 from tui_nn.model.correction import carry_remembered
 from tui_nn.model.model import Model
 from tui_nn.model.results import Results
@@ -20,7 +21,6 @@ from tui_nn.table import Dataset
 from tui_nn.training.checks import check
 from tui_nn.training.data import TrainingData
 from tui_nn.training.finalize.pipeline import build_model, fit_predictor
-from tui_nn.training.planning.teams import AnyGroup
 from tui_nn.training.stages import budget, pruning, refit, search, starting, warm_start
 from tui_nn.training.stages.names import StageName
 from tui_nn.training.stages.stage import Stage
@@ -199,7 +199,7 @@ class Training:
         )
         state.stage.steer(state.steered)
 
-    def _search_winner(self) -> tuple[AnyGroup, Chosen]:
+    def _search_winner(self) -> tuple[Group, Chosen]:
         best = int(np.argmin(self.stage.team_errors()))
         return self.stage.teams[best][0], search.candidates(self.settings)[best]
 

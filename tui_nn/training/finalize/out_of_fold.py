@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from tui_nn.engine.data import EncodedData
+from tui_nn.engine.rounds import Group
 from tui_nn.progress import OnProgress, counted
-from tui_nn.training.planning.teams import AnyGroup
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class OutOfFold:
     voters: np.ndarray  # [voters, rows, outputs]: the outputs of as many members as every covered row has.
 
     @classmethod
-    def of(cls, team: list[AnyGroup], rows: EncodedData, on_progress: OnProgress) -> Self:
+    def of(cls, team: list[Group], rows: EncodedData, on_progress: OnProgress) -> Self:
         """Let each member of a recipe predict its own validation rows."""
         members = []
         for group in team:

@@ -9,12 +9,11 @@ import numpy as np
 
 from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.group import MlpGroup
-from tui_nn.engine.mlp.planning.sizing import pass_seconds
-from tui_nn.engine.rounds import Group, Measurement, Stack, advance, measure
+from tui_nn.engine.rounds import Group, Measurement, advance, measure
+from tui_nn.engine.stack import Stack
 from tui_nn.engine.stopping import VALIDATION
 from tui_nn.records import stored
 from tui_nn.training.parallel.workers import Workers
-from tui_nn.training.planning.teams import AnyGroup
 from tui_nn.training.stages.names import StageName
 
 # A round's nominal seconds for its costliest group. Long trainings take long rounds, which suit a cluster.
@@ -31,7 +30,7 @@ class Stage:
     name: StageName
     inputs: list[str]
     recipes: list[int]  # For each team, its index among the recipes or among a search's candidates.
-    teams: list[list[AnyGroup]]
+    teams: list[list[Group]]
     seconds: float = 0.0
     search_epochs: int = 0  # That a search's winner had trained for, if it trains on in this stage.
     search_kept_epoch: int = 0  # The epoch of the weights that it trains on from.
@@ -40,12 +39,12 @@ class Stage:
         self.name = StageName(self.name)  # A checkpoint holds it as text.
 
     @property
-    def groups(self) -> list[AnyGroup]:
+    def groups(self) -> list[Group]:
         """The groups of all the teams."""
         return [group for team in self.teams for group in team]
 
     @property
-    def running(self) -> list[AnyGroup]:
+    def running(self) -> list[Group]:
         """The groups that have an active member. They are all at the same step."""
         return [group for group in self.groups if group.early_stopping.running]
 
@@ -82,8 +81,8 @@ class Stage:
         """Advance the running groups, and return the measurements of every group."""
         started = time.perf_counter()
         # The costliest go first, so that the workers finish together.
-        running = sorted(self.running, key=lambda group: -pass_seconds(group, rows))
-        steps = self._steps(pass_seconds(running[0], rows))
+        running = sorted(self.running, key=lambda group: -group.pass_seconds(rows))
+        steps = self._steps(running[0].pass_seconds(rows))
         futures = {
             id(group): workers.submit(advance, group, shared, steps, self.seconds) for group in running
         }

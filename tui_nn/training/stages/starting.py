@@ -1,5 +1,6 @@
 """Start a stage: encode its rows, and lay out its members."""
 
+from tui_nn.engine.rounds import Group
 from tui_nn.model.model import Model
 from tui_nn.settings import Settings, with_values
 from tui_nn.table import Dataset
@@ -44,7 +45,7 @@ def child_stage(name: StageName, settings: Settings, data: TrainingData, parent:
     """The parent's members, as they were trained."""
     teams.check_ensemble_memory(settings, data)
     lineage = parent.lineage
-    by_recipe: dict[int, list[teams.AnyGroup]] = {}
+    by_recipe: dict[int, list[Group]] = {}
     for recipe, members, stack in zip(lineage.recipes, lineage.members, parent.stacks, strict=True):
         # In formats 1 and 2, the winner of a search that was finished early has its candidate's number.
         members = [member % len(data.rows.train_mask) for member in members]
@@ -54,5 +55,5 @@ def child_stage(name: StageName, settings: Settings, data: TrainingData, parent:
     return stage
 
 
-def _stage(name: StageName, by_recipe: dict[int, list[teams.AnyGroup]], data: TrainingData) -> Stage:
+def _stage(name: StageName, by_recipe: dict[int, list[Group]], data: TrainingData) -> Stage:
     return Stage(name, list(data.dataset.inputs), list(by_recipe), list(by_recipe.values()))
