@@ -9,7 +9,7 @@ import pandas as pd
 
 from tui_nn import model as models
 from tui_nn.model import Model, Results
-from tui_nn.progress import OnProgress, no_progress, subrange
+from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
 from tui_nn.table import Dataset, Source, Table, read_dataset, read_new, read_table
 from tui_nn.training import Training, TrainingEvent, fit, open_workers
@@ -25,8 +25,6 @@ File = str | PathLike[str]
 Data = pd.DataFrame | File
 Target = str | Sequence[str] | None
 Choices = Mapping[str, Any] | None
-
-READING = 0.3  # Roughly its share of reading and scoring a file.
 
 
 def train(
@@ -96,12 +94,12 @@ def report(
     on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
     """Score a labelled table, and write a .html or .md document if `output` names one."""
-    scored = 0.5 if output else 1
-    _, results = _scored(model, data, settings, subrange(on_progress, 0, scored))
+    on_scoring, on_writing = split_progress(on_progress, 1, 1 if output else 0)
+    _, results = _scored(model, data, settings, on_scoring)
     if output:
         from tui_nn.reporting.document import write_document
 
-        write_document(Path(output), model, results, Path(output).stem, subrange(on_progress, scored, 1))
+        write_document(Path(output), model, results, Path(output).stem, on_writing)
     return results.report
 
 
@@ -133,8 +131,8 @@ def remember(
     model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = no_progress
 ) -> Model:
     """A model with these labelled rows added to its associative memory."""
-    table = _new_rows(model, data, settings, subrange(on_progress, 0, READING))
-    return models.remember(model, table, subrange(on_progress, READING, 1))
+    on_reading, on_remembering = split_progress(on_progress, 3, 7)
+    return models.remember(model, _new_rows(model, data, settings, on_reading), on_remembering)
 
 
 def export(model: Model, path: File, *, on_progress: OnProgress = no_progress) -> list[str]:
@@ -161,8 +159,9 @@ def _prepared(
         return read_dataset(_source(data), resolved, on_progress), resolved
     from tui_nn.project.runs.migration import dataset_of_model
 
-    table = read_table(_source(data), resolved.data, on_progress=subrange(on_progress, 0, 0.4))
-    return dataset_of_model(table, resolved, parent, subrange(on_progress, 0.4, 1)), resolved
+    on_reading, on_preparing = split_progress(on_progress, 2, 3)
+    table = read_table(_source(data), resolved.data, on_progress=on_reading)
+    return dataset_of_model(table, resolved, parent, on_preparing), resolved
 
 
 def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = no_progress) -> Table:

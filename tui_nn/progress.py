@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 
 def no_progress(share: float) -> None:
+    """The callback for work that nobody follows."""
     pass
 
 
@@ -24,6 +25,7 @@ def subrange(on_progress: OnProgress, start: float, end: float) -> OnProgress:
 
 
 def counted(items: Collection[T], on_progress: OnProgress) -> Iterator[T]:
+    """The items, with progress reported before each."""
     for done, item in enumerate(items):
         on_progress(done / len(items))
         yield item

@@ -67,6 +67,7 @@ def ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
 
 
 def by_column(function: Callable[[Item], Result], columns: Iterable[Item], rows: int) -> Iterator[Result]:
+    """As `map`, on threads if the columns have `rows` enough to gain by it."""
     return ahead(function, columns) if rows > LONG else map(function, columns)
 
 

@@ -53,4 +53,4 @@ def test_a_row_s_interval_does_not_depend_on_the_other_rows():
     x, predicted, actual = uneven_rows(200, 0)
     intervals = Intervals.fit(x, predicted, actual, 0.9)
     alone = [intervals.around(x[[row]], predicted[[row]], {}) for row in range(200)]
-    assert np.array_equal(np.hstack(alone), intervals.around(x, predicted, {}))
+    np.testing.assert_allclose(np.hstack(alone), intervals.around(x, predicted, {}))

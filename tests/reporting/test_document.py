@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from tui_nn.reporting.document import write_document
-from tui_nn.reporting.plots import exhibits
+from tui_nn.reporting.plots import target_plots
 from tui_nn.reporting.scores import score_lines
 from tui_nn.reporting.svg import Plot
 from tui_nn.settings import InputError, resolve
@@ -69,7 +69,7 @@ def test_markdown_holds_its_own_plots_and_escapes_text(tmp_path):
 
 def test_plots_show_the_test_rows_alone_and_a_series_in_time_order():
     _, results, table = trained(["y"], **{"data.order": "week"})
-    scatter, _, series = exhibits(results, "y", in_time=True)
+    scatter, _, series = target_plots(results, "y", in_time=True)
     test = results.samples["test"]
     assert np.array_equal(scatter.dots[0], results.actual["y"][test])
     by_week = test[np.argsort(list(map(int, table.text("week", test))))]
@@ -79,7 +79,7 @@ def test_plots_show_the_test_rows_alone_and_a_series_in_time_order():
 @pytest.mark.parametrize(("holdback", "sample"), [(0, "train"), (0.5, "out-of-fold")])
 def test_without_test_rows_the_plots_say_what_they_show(holdback, sample):
     results = trained(["y"], **{"split.test": 0, "ensemble.holdback": holdback})[1]
-    assert all(f"{sample} rows" in plot.title for plot in exhibits(results, "y", in_time=False))
+    assert all(f"{sample} rows" in plot.title for plot in target_plots(results, "y", in_time=False))
 
 
 def test_a_plot_of_very_many_rows_stays_small_and_keeps_its_outlier():

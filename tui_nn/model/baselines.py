@@ -13,6 +13,8 @@ from tui_nn.table import ClassTarget, Encoder, Target, Values
 @stored("Rivals", constant="guess")
 @dataclass(frozen=True)
 class Baselines:
+    """One target's constant and linear baselines, fitted on the training rows."""
+
     constant: float  # The training rows' weighted mean, or their commonest class.
     linear: Linear
     unsquashed: bool = False  # The linear model takes the values as they are, not the networks' features.

@@ -1,7 +1,6 @@
-"""From the members' outputs to one estimate for each target."""
+"""From the members' outputs to one prediction for each target."""
 
 from dataclasses import dataclass, field
-from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -20,7 +19,9 @@ MIN_PROBABILITY = 1e-7
 @stored("Combiner")
 @dataclass(frozen=True)
 class Combiner:
-    weights: np.ndarray  # [members], summing to 1
+    """How outputs are averaged or voted on, then corrected, calibrated and given intervals."""
+
+    weights: np.ndarray  # Of each member. They sum to 1.
     decision: str = "mean"
     costs: dict[str, float] = field(default_factory=dict)
     memory: AssociativeMemory | None = None
@@ -32,7 +33,7 @@ class Combiner:
     shrinkage: dict[str, float] = field(default_factory=dict)
 
     def mean(self, outputs: np.ndarray) -> np.ndarray:
-        """[members, rows, outputs] to [rows, outputs], in the members' order, so no bit depends on BLAS."""
+        """The weighted mean [rows, outputs] of [members, rows, outputs], summed in a fixed order."""
         mean = np.zeros(outputs.shape[1:], np.float32, "F")
         for weight, output in zip(self.weights.astype(np.float32), outputs, strict=True):
             mean += weight * output
@@ -46,7 +47,7 @@ class Combiner:
         outputs: np.ndarray,
         leave_out: np.ndarray | None = None,
     ) -> Predictions:
-        """From all the members' outputs. `leave_out` gives each row's own place in the memory, or −1."""
+        """Predictions from the members' outputs. `leave_out` is each row's position in the memory, or −1."""
         correction = self.memory.correction(outputs, leave_out) if self.memory else None
         return self.predictions(encoder, values, x, outputs, self.mean(outputs), correction)
 
@@ -59,7 +60,7 @@ class Combiner:
         mean: np.ndarray,
         correction: np.ndarray | None,
     ) -> Predictions:
-        """`outputs` are those of the members that vote, and `mean` their weighted mean."""
+        """Predictions from the `outputs` of the members that vote, and from their weighted `mean`."""
         predictions: Predictions = {}
         mean = mean if correction is None else mean + correction
         for target, head in zip(encoder.targets, heads(encoder), strict=True):
@@ -84,32 +85,26 @@ class Combiner:
     def _classes(
         self, target: ClassTarget, outputs: np.ndarray, mean: np.ndarray, correction: np.ndarray | None
     ) -> ClassPredictions:
-        chances = probabilities(mean, self.calibration.get(target.name, 1.0))
-        final = plain = vote(outputs)
-        if correction is not None:
-            final = vote(outputs + correction)
+        calibrated = probabilities(mean, self.calibration.get(target.name, 1.0))
+        uncorrected = None if correction is None else vote(outputs)
+        final = vote(outputs if correction is None else outputs + correction)
         if self.decision == "mean":
-            predicted = decide(chances, target.classes, self.costs)
-        elif self.costs:  # the mean output breaks a tie between votes
-            predicted = decide(final.votes + 1e-6 * chances, target.classes, self.costs)
+            predicted = decide(calibrated, target.classes, self.costs)
+        elif self.costs:  # The mean output breaks a tie between votes.
+            predicted = decide(final.votes + 1e-6 * calibrated, target.classes, self.costs)
         else:
             predicted = final.mv
-        return ClassPredictions(
-            target.classes, chances, predicted, final, None if correction is None else plain
-        )
+        return ClassPredictions(target.classes, calibrated, predicted, final, uncorrected)
 
 
 def probabilities(mean: np.ndarray, power: float) -> np.ndarray:
-    """Outputs [rows, classes] of any unit, corrected or not, as shares that sum to 1."""
-    shares = mean.astype(float, "F")
-    shares.clip(MIN_PROBABILITY, np.inf, out=shares)
-    shares **= power
-    # Class by class, because numpy would sum a lone row in another order.
-    shares /= reduce(np.add, shares.T)[:, None]
-    return shares
+    """Outputs [rows, classes], raised to `power` and scaled to sum to 1."""
+    scaled = np.maximum(mean.astype(float, "F"), MIN_PROBABILITY) ** power
+    return scaled / scaled.sum(axis=1, keepdims=True)
 
 
 def heads(encoder: Encoder) -> tuple[Head, ...]:
+    """Where each target lies among a member's outputs."""
     return tuple(
         Head(start, end, isinstance(target, ClassTarget))
         for target, (start, end) in zip(encoder.targets, pairwise(encoder.target_edges), strict=True)

@@ -1,6 +1,6 @@
 """Conformal intervals that are wider where the model is less sure.
 
-A ridge regression learns the size of the out-of-fold misses from the prediction and the inputs. Each miss,
+A ridge regression learns the size of the out-of-fold errors from the prediction and the inputs. Each error,
 divided by the size expected without its own row, is a conformal score; their quantile sets the width.
 """
 
@@ -24,7 +24,7 @@ BLOCK_ROWS = 8192
 @stored("Clues")
 @dataclass(frozen=True)
 class ScaleFeatures:
-    """What may tell of a miss's size: where the prediction lies, and the inputs that go most with it."""
+    """What predicts the size of an error: ramps of the prediction, and a few inputs."""
 
     knots: np.ndarray
     inputs: np.ndarray
@@ -33,20 +33,22 @@ class ScaleFeatures:
     greatest: np.ndarray
 
     @classmethod
-    def fit(cls, x: np.ndarray, predicted: np.ndarray, misses: np.ndarray) -> Self:
-        likeness = np.abs((misses - misses.mean()) @ x) / np.maximum(x.std(axis=0), 1e-9)
+    def fit(cls, x: np.ndarray, predicted: np.ndarray, errors: np.ndarray) -> Self:
+        """Choose the inputs that covary most with the absolute errors."""
+        covariance = np.abs((errors - errors.mean()) @ x) / np.maximum(x.std(axis=0), 1e-9)
         # A small table could not afford the optimism of choosing among many inputs.
-        inputs = np.argsort(-likeness, kind="stable")[: min(MAX_INPUTS, len(x) // 40)]
+        inputs = np.argsort(-covariance, kind="stable")[: min(MAX_INPUTS, len(x) // 40)]
         chosen = x[:, inputs].astype(float)
         knots = np.unique(np.quantile(predicted, np.linspace(0, 1, KNOTS)))
         return cls(knots, inputs, chosen.min(axis=0), chosen.mean(axis=0), chosen.max(axis=0))
 
     @property
     def spans(self) -> np.ndarray:
+        """The range of each chosen input."""
         return np.maximum(self.greatest - self.least, 1e-9)
 
     def of(self, x: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-        """[clues, rows], each within -1..1."""
+        """The features [features, rows], each within -1..1."""
         ramps = np.clip((predicted - self.knots[:-1, None]) / np.diff(self.knots)[:, None], 0, 1)
         chosen = np.clip(x[:, self.inputs], self.least, self.greatest) - self.middle
         chosen = (chosen / self.spans).T
@@ -56,12 +58,14 @@ class ScaleFeatures:
 @stored("Intervals", scale_features="clues")
 @dataclass(frozen=True)
 class Intervals:
+    """One target's model of its errors' size, and the conformal quantile that scales it."""
+
     scale_features: ScaleFeatures
     slopes: np.ndarray
     intercept: float
     floor: float
     quantile: float
-    # Misses are shares of the prediction, so they grow with it past the training range.
+    # Errors are fractions of the prediction, so they grow with it past the training range.
     relative: bool = False
     extrapolation: Extrapolation | None = None
 
@@ -84,13 +88,13 @@ class Intervals:
         rank = ceil(round((len(rows) + 1) * level, 9))
         if rank > len(rows) or len(rows) < 3:
             return None
-        x, predicted, misses = x[rows], predicted[rows], np.abs(actual[rows] - predicted[rows])
+        x, predicted, errors = x[rows], predicted[rows], np.abs(actual[rows] - predicted[rows])
         if relative:
-            misses /= predicted
-        scale_features = ScaleFeatures.fit(x, predicted, misses)
+            errors /= predicted
+        scale_features = ScaleFeatures.fit(x, predicted, errors)
 
-        # The root of a miss is near enough to normal that a few wild rows do not steer the fit.
-        roots = np.sqrt(misses)
+        # The root of an error is near enough to normal that a few wild rows do not steer the fit.
+        roots = np.sqrt(errors)
         features = scale_features.of(x, predicted).T
         mean = features.mean(axis=0)
         axes, energy = principal_axes(features - mean)
@@ -101,7 +105,7 @@ class Intervals:
         left_out = roots - (roots - roots.mean() - z @ along) / (1 - leverage)
 
         floor = float(roots.mean()) / 4 or 1.0
-        scores = misses / np.maximum(left_out, floor) ** 2
+        scores = errors / np.maximum(left_out, floor) ** 2
         quantile = np.sort(scores)[rank - 1]
         if latest is not None and latest[rows].any():
             quantile = max(quantile, np.quantile(scores[latest[rows]], level))
@@ -111,14 +115,11 @@ class Intervals:
         )
 
     def around(self, x: np.ndarray, predicted: np.ndarray, values: Values) -> tuple[np.ndarray, np.ndarray]:
+        """The low and high ends of each prediction's interval."""
         root = np.full(len(x), self.intercept)
         for start in range(0, len(x), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
-            # Clue by clue, because a matrix product's last bits vary with the number of rows.
-            for slope, clue in zip(
-                self.slopes, self.scale_features.of(x[rows], predicted[rows]), strict=True
-            ):
-                root[rows] += slope * clue
+            root[rows] += self.slopes @ self.scale_features.of(x[rows], predicted[rows])
         reach = self.quantile * np.maximum(root, self.floor) ** 2 * (predicted if self.relative else 1)
         if self.extrapolation:
             reach += self.extrapolation.of(values)

@@ -1,4 +1,4 @@
-"""What a model says of each row, for one target."""
+"""A model's predictions for some rows, as arrays and as output columns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -18,30 +18,36 @@ UNDETERMINED = "undetermined"
 @stored("Numbers")
 @dataclass(frozen=True)
 class NumberPredictions:
+    """A number target's predictions, with their intervals."""
+
     predicted: np.ndarray
-    low: np.ndarray  # NaN where the model has no intervals
+    low: np.ndarray  # NaN where the model has no intervals.
     high: np.ndarray
 
     def columns(self) -> dict[str, Any]:
+        """The output columns, without the target's name."""
         return {"predicted": self.predicted, "low": self.low, "high": self.high}
 
 
 @stored("Classes")
 @dataclass(frozen=True)
 class ClassPredictions:
+    """A class target's probabilities, decisions and votes. Classes are given by their codes."""
+
     classes: list[str]
     probabilities: np.ndarray  # [rows, classes]
     predicted: np.ndarray
     vote: Vote
-    uncorrected: Vote | None = None  # where the associative correction has moved the votes
+    uncorrected: Vote | None = None  # The votes before any associative correction.
 
     def columns(self) -> dict[str, Any]:
+        """The output columns, without the target's name."""
         names = pa.array([*self.classes, UNDETERMINED], pa.large_string())
         return {
             "predicted": names.take(self.predicted),
             **{f"p_{name}": column for name, column in zip(self.classes, self.probabilities.T, strict=True)},
             "mv": names.take(self.vote.mv),
-            "mv95": names.take(self.vote.mv95 % len(names)),  # −1 is the last name
+            "mv95": names.take(self.vote.mv95 % len(names)),  # −1 is the last name.
         }
 
 
@@ -50,15 +56,16 @@ T = TypeVar("T")
 
 
 def prediction_columns(predictions: Mapping[str, NumberPredictions | ClassPredictions]) -> dict[str, Any]:
+    """The output columns of all the targets, such as price_predicted."""
     return {
         f"{target}_{name}": column
-        for target, estimate in predictions.items()
-        for name, column in estimate.columns().items()
+        for target, found in predictions.items()
+        for name, column in found.columns().items()
     }
 
 
 def class_costs(classes: list[str], costs: dict[str, float]) -> list[float]:
-    """A class with no stated cost has cost 1."""
+    """The cost of missing each class, which is 1 unless `costs` states it."""
     return [costs.get(name, 1.0) for name in classes]
 
 
@@ -68,16 +75,18 @@ def decide(probabilities: np.ndarray, classes: list[str], costs: dict[str, float
     return first_largest(risks.T).astype(np.intp)
 
 
-def taken(estimate: T, rows: np.ndarray | slice) -> T:
-    """The same estimates, for some of the rows."""
-    return _each_array([estimate], lambda arrays: arrays[0][rows])
+def taken(found: T, rows: np.ndarray | slice) -> T:
+    """The predictions for some of the rows."""
+    return _each_array([found], lambda arrays: arrays[0][rows])
 
 
 def joined(parts: Sequence[T]) -> T:
+    """The predictions of consecutive blocks of rows, as one."""
     return parts[0] if len(parts) == 1 else _each_array(parts, np.concatenate)
 
 
 def _each_array(parts: Sequence[Any], function: Any) -> Any:
+    """One structure like the parts, in which each array is `function` of their matching arrays."""
     first = parts[0]
     if isinstance(first, np.ndarray):
         return function(parts)
@@ -85,9 +94,8 @@ def _each_array(parts: Sequence[Any], function: Any) -> Any:
         return {key: _each_array([part[key] for part in parts], function) for key in first}
     if is_dataclass(first) and not isinstance(first, type):
         names = [field.name for field in fields(first)]
-        return replace(
-            first, **{n: _each_array([getattr(part, n) for part in parts], function) for n in names}
-        )
+        changed = {name: _each_array([getattr(part, name) for part in parts], function) for name in names}
+        return replace(first, **changed)
     return first
 
 

@@ -11,7 +11,7 @@ from tui_nn.model import Model, Results
 from tui_nn.progress import OnProgress, in_turn, no_progress
 from tui_nn.reporting.architecture import shape
 from tui_nn.reporting.formatting import Section
-from tui_nn.reporting.plots import MAX_EXHIBITS, exhibits
+from tui_nn.reporting.plots import MAX_PLOTS, target_plots
 from tui_nn.reporting.svg import Plot
 from tui_nn.reporting.text import data_section, target_sections, training_section
 from tui_nn.settings import CATALOGUE, InputError, Settings
@@ -37,6 +37,7 @@ def write_document(
     title: str,
     on_progress: OnProgress = no_progress,
 ) -> None:
+    """Write the report as HTML or Markdown, as the name of `path` says."""
     write = {".html": _html, ".htm": _html, ".md": _markdown}.get(path.suffix.lower())
     if not write:
         raise InputError(f"A report cannot be written as {path.name!r}. End the name in .html or .md.")
@@ -51,8 +52,8 @@ def _parts(model: Model, results: Results, on_progress: OnProgress) -> Iterator[
     report, in_time = results.report, bool(model.encoder.series or model.settings.data.order)
     for target, step in in_turn(report["targets"], on_progress):
         yield from target_sections(report, target)
-        for shown, part in enumerate(exhibits(results, target, in_time)):
-            step(shown / MAX_EXHIBITS)
+        for shown, part in enumerate(target_plots(results, target, in_time)):
+            step(shown / MAX_PLOTS)
             yield part
     yield data_section(report)
     yield _inputs(model.encoder.inputs)

@@ -8,12 +8,15 @@ NOTHING = "-"
 
 @dataclass(frozen=True)
 class Section:
+    """A titled part of a report: a table, then sentences."""
+
     title: str
     grid: list[list[str]] = field(default_factory=list)  # The first line holds the headings.
     remarks: list[str] = field(default_factory=list)
 
 
 def figure(value: float | None, digits: int = 4) -> str:
+    """A number to so many significant digits, with thousands separated."""
     if value is None or value != value:
         return NOTHING
     if not 1e-4 <= abs(value) < 1e12:
@@ -22,10 +25,12 @@ def figure(value: float | None, digits: int = 4) -> str:
 
 
 def percent(share: float | None) -> str:
+    """A fraction as a percentage."""
     return NOTHING if share is None or share != share else f"{share:.1%}"
 
 
 def section_text(section: Section) -> str:
+    """A section as plain text, with its table aligned."""
     widths = [max(map(len, column)) for column in zip(*section.grid, strict=True)]
     lines = ["   ".join(map(str.ljust, line, widths)).rstrip() for line in section.grid]
     return "\n  ".join([section.title, *lines, *section.remarks])

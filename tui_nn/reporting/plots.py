@@ -7,9 +7,10 @@ import numpy as np
 from tui_nn import scores
 from tui_nn.model import ClassPredictions, NumberPredictions, Results, taken
 from tui_nn.reporting.formatting import Section, percent
-from tui_nn.reporting.svg import INKS, Plot
+from tui_nn.reporting.svg import COLOURS, Plot
 
-MAX_MATRIX_CLASSES, MAX_CLASSES = 12, 40
+MAX_MATRIX_CLASSES = 12  # A larger matrix would not fit a page, so its classes are listed.
+MAX_CLASSES = 40
 UNIT = np.array([0.0, 1.0])
 CURVES = (
     (scores.roc, "ROC", "false positive rate", "true positive rate", (UNIT, UNIT)),
@@ -18,31 +19,34 @@ CURVES = (
     (scores.lift, "Lift", "share of rows, likeliest first", "times the class's share", (UNIT, np.ones(2))),
     (scores.calibration, "Calibration", "predicted probability", "actual share", (UNIT, UNIT)),
 )
-MAX_EXHIBITS = 1 + len(CURVES)
+MAX_PLOTS = 1 + len(CURVES)
 
 
-def exhibits(results: Results, target: str, in_time: bool) -> Iterator[Section | Plot]:
+def target_plots(results: Results, target: str, in_time: bool) -> Iterator[Section | Plot]:
     """A target's plots and tables, for the sample that says most about new rows."""
     sample = results.quoted_sample
     rows = results.samples[sample]
-    estimate = taken(results.predictions[target], rows)
+    predictions = taken(results.predictions[target], rows)
     if sample == "train" and results.out_of_fold:
-        sample, rows, estimate = "out-of-fold", results.out_of_fold_rows, results.out_of_fold[target]
+        sample, rows, predictions = "out-of-fold", results.out_of_fold_rows, results.out_of_fold[target]
     actual = results.actual[target][rows]
-    if isinstance(estimate, ClassPredictions):
-        yield _confusion(target, sample, actual, estimate)
-        yield from _curves(sample, actual, estimate)
+    if isinstance(predictions, ClassPredictions):
+        yield _confusion(target, sample, actual, predictions)
+        yield from _curves(sample, actual, predictions)
         return
-    yield from _scatters(target, sample, actual, estimate)
+    yield from _scatters(target, sample, actual, predictions)
     if in_time:
-        places = np.flatnonzero(np.isin(results.order, rows))
-        order = np.argsort(rows)[np.searchsorted(np.sort(rows), results.order[places])]
-        lines = {"actual": (places + 1, actual[order]), "predicted": (places + 1, estimate.predicted[order])}
+        positions = np.flatnonzero(np.isin(results.order, rows))
+        order = np.argsort(rows)[np.searchsorted(np.sort(rows), results.order[positions])]
+        lines = {
+            "actual": (positions + 1, actual[order]),
+            "predicted": (positions + 1, predictions.predicted[order]),
+        }
         yield Plot(f"Series, {sample} rows", "place in time order", target, lines)
 
 
-def _scatters(target: str, sample: str, actual: np.ndarray, estimate: NumberPredictions) -> Iterator[Plot]:
-    predicted, residuals = estimate.predicted, actual - estimate.predicted
+def _scatters(target: str, sample: str, actual: np.ndarray, predictions: NumberPredictions) -> Iterator[Plot]:
+    predicted, residuals = predictions.predicted, actual - predictions.predicted
     rms = float(np.sqrt(np.mean(residuals**2)))
     ends = np.array([min(actual.min(), predicted.min()), max(actual.max(), predicted.max())])
     x_name, y_name, about = f"actual {target}", f"predicted {target}", f"{sample} rows, with a band of ± RMS"
@@ -58,22 +62,23 @@ def _scatters(target: str, sample: str, actual: np.ndarray, estimate: NumberPred
     )
 
 
-def _curves(sample: str, actual: np.ndarray, estimate: ClassPredictions) -> Iterator[Plot]:
+def _curves(sample: str, actual: np.ndarray, predictions: ClassPredictions) -> Iterator[Plot]:
     """Of two classes, the rarer. Of more, the commonest few, each against the rest."""
-    counts = np.bincount(actual, minlength=len(estimate.classes))[: len(estimate.classes)]
-    shown = [counts.argmin()] if len(counts) == 2 else np.argsort(-counts, kind="stable")[: len(INKS)]
+    counts = np.bincount(actual, minlength=len(predictions.classes))[: len(predictions.classes)]
+    shown = [counts.argmin()] if len(counts) == 2 else np.argsort(-counts, kind="stable")[: len(COLOURS)]
     shown = [code for code in shown if 0 < counts[code] < len(actual)]
     for curve, title, x_name, y_name, guide in CURVES if shown else ():
         lines = {
-            estimate.classes[code]: curve(actual == code, estimate.probabilities[:, code]) for code in shown
+            predictions.classes[code]: curve(actual == code, predictions.probabilities[:, code])
+            for code in shown
         }
-        subject = f" of {next(iter(lines))}" * (len(lines) == 1)
+        subject = f" of {next(iter(lines))}" if len(lines) == 1 else ""
         yield Plot(f"{title}{subject}, {sample} rows", x_name, y_name, lines, guide=guide)
 
 
-def _confusion(target: str, sample: str, actual: np.ndarray, estimate: ClassPredictions) -> Section:
-    names = estimate.classes
-    counts = scores.confusion(actual, estimate.predicted, len(names))
+def _confusion(target: str, sample: str, actual: np.ndarray, predictions: ClassPredictions) -> Section:
+    names = predictions.classes
+    counts = scores.confusion(actual, predictions.predicted, len(names))
     recall, precision = scores.recall_and_precision(counts)
     if len(names) <= MAX_MATRIX_CLASSES:
         grid = [["actual \\ predicted", *names, "rows", "recall"]]
@@ -87,8 +92,16 @@ def _confusion(target: str, sample: str, actual: np.ndarray, estimate: ClassPred
     misses = counts[: len(names)] - np.diag(counts.diagonal())
     grid = [["class", "rows", "recall", "precision", "most often taken for"]]
     for code in np.argsort(-misses.sum(axis=1), kind="stable")[:MAX_CLASSES]:
-        rival = f"{names[misses[code].argmax()]} ({misses[code].max():,})" if misses[code].any() else ""
+        mistaken_for = (
+            f"{names[misses[code].argmax()]} ({misses[code].max():,})" if misses[code].any() else ""
+        )
         grid.append(
-            [names[code], f"{counts[code].sum():,}", percent(recall[code]), percent(precision[code]), rival]
+            [
+                names[code],
+                f"{counts[code].sum():,}",
+                percent(recall[code]),
+                percent(precision[code]),
+                mistaken_for,
+            ]
         )
     return Section(f"{target}: the {len(grid) - 1} classes most often missed, {sample} rows", grid)

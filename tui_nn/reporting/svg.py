@@ -12,8 +12,9 @@ from tui_nn.table import printable
 WIDTH, HEIGHT = 420, 320
 LEFT, RIGHT, TOP, BOTTOM = 68, 400, 32, 276
 # Colours that colour-blind readers can tell apart (Okabe and Ito); the dashes tell them apart in print too.
-INKS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#333333")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#333333")
 DASHES = ("none", "7 3", "2 2", "9 3 2 3", "4 4", "12 3")
+SUFFIXES = {1e9: "G", 1e6: "M", 1e3: "k"}
 BAND = "#f0e442"
 
 Points = tuple[np.ndarray, np.ndarray]
@@ -21,15 +22,18 @@ Points = tuple[np.ndarray, np.ndarray]
 
 @dataclass(frozen=True)
 class Plot:
+    """Lines or dots on two axes."""
+
     title: str
     x_name: str
     y_name: str
     lines: Mapping[str, Points] = field(default_factory=dict)
     dots: Points | None = None
-    guide: Points | None = None  # A straight line to compare with,
-    band: float = 0  # and how far a band reaches on each side of it.
+    guide: Points | None = None  # A straight line to compare with.
+    band: float = 0  # How far a band reaches on each side of the guide.
 
     def svg(self) -> str:
+        """The plot as an svg element."""
         everything = [*self.lines.values(), *filter(None, (self.dots, self.guide))]
         xs, ys = (np.concatenate(values) for values in zip(*everything, strict=True))
         axes = _Axes(_span(xs), _span(ys))
@@ -51,7 +55,7 @@ class Plot:
             if self.band:
                 corners = axes.path(np.r_[x, x[::-1]], np.r_[y + self.band, y[::-1] - self.band])
                 yield f'<path d="{corners}Z" fill="{BAND}" opacity=".45"/>'
-            yield f'<path d="{axes.path(x, y)}" stroke="{INKS[0] if self.band else "#aaa"}"/>'
+            yield f'<path d="{axes.path(x, y)}" stroke="{COLOURS[0] if self.band else "#aaa"}"/>'
         if self.dots:
             # One dot to a pixel keeps the file small on any number of rows, and drops no outlier.
             pixels = np.unique(np.rint(axes.place(*self.dots)) @ [HEIGHT, 1]).astype(int).tolist()
@@ -100,11 +104,9 @@ def _span(values: np.ndarray) -> tuple[float, float]:
 def _ticks(low: float, high: float) -> Iterator[tuple[float, str]]:
     unit = 10.0 ** floor(log10((high - low) / 6))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor * 6 >= high - low)
-    size, suffix = next(
-        (size, s) for size, s in ((1e9, "G"), (1e6, "M"), (1e3, "k"), (0, "")) if step >= size
-    )
+    size, suffix = next(((size, suffix) for size, suffix in SUFFIXES.items() if step >= size), (1, ""))
     for index in range(ceil(low / step), floor(high / step) + 1):
-        yield index * step, f"{index * step / (size or 1):.10g}{suffix * bool(index)}"
+        yield index * step, f"{index * step / size:.10g}{suffix}" if index else "0"
 
 
 def _picture(title: str, parts: list[str], height: int) -> str:
@@ -117,7 +119,7 @@ def _picture(title: str, parts: list[str], height: int) -> str:
 
 
 def _line(path: str, index: int) -> str:
-    style = f'stroke="{INKS[index]}" stroke-dasharray="{DASHES[index]}" stroke-width="1.6"'
+    style = f'stroke="{COLOURS[index]}" stroke-dasharray="{DASHES[index]}" stroke-width="1.6"'
     return f'<path d="{path}" fill="none" {style}/>'
 
 

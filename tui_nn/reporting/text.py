@@ -25,12 +25,14 @@ MAX_NAMES = 12
 
 
 def report_text(report: dict[str, Any]) -> str:
+    """The whole report as plain text."""
     sections = [data_section(report), training_section(report)]
     sections += [section for name in report["targets"] for section in target_sections(report, name)]
     return "\n\n".join(map(section_text, sections))
 
 
 def data_section(report: dict[str, Any]) -> Section:
+    """The rows and columns that were used and left out, with notes and warnings."""
     kinds = Counter(report["inputs"].values())
     remarks = [f"Rows: {_counts(report['rows'])}.", f"Inputs, by kind: {_counts(kinds)}."]
     remarks += split_remarks(report)
@@ -41,6 +43,7 @@ def data_section(report: dict[str, Any]) -> Section:
 
 
 def split_remarks(report: dict[str, Any]) -> list[str]:
+    """How the rows were split and why, and what a refit predicts."""
     split = report.get("split", {})
     remarks = [split["reason"]] if split.get("reason") else []
     if rows := split.get("refit_rows"):
@@ -53,6 +56,7 @@ def split_remarks(report: dict[str, Any]) -> list[str]:
 
 
 def training_section(report: dict[str, Any]) -> Section:
+    """How long the training took, and why it stopped."""
     training, sfam = report["training"], report["model"] == "sfam"
     epochs = f"{training['epochs']:,} {'cycle' if sfam else 'epoch'}{'s' * (training['epochs'] != 1)}"
     causes = _counts(training["causes"]) if len(training["causes"]) > 1 else training["stopped_by"]
@@ -72,6 +76,7 @@ def training_section(report: dict[str, Any]) -> Section:
 
 
 def target_sections(report: dict[str, Any], name: str) -> list[Section]:
+    """A target's scores on each sample, with the verdict."""
     target = report["targets"][name]
     samples = sample_scores(report, name)
     remarks = []

@@ -8,15 +8,19 @@ _HERE = Path(__file__).parent
 
 @dataclass(frozen=True)
 class Sample:
+    """A table that comes with the package, and its project."""
+
     name: str
     description: str
 
     @property
     def data(self) -> Path:
+        """The table."""
         return (_HERE / "data" / f"{self.name}.csv").resolve()
 
     @property
     def project(self) -> Path:
+        """The project's folder."""
         return (_HERE / "projects" / self.name).resolve()
 
 

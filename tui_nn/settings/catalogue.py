@@ -16,6 +16,8 @@ from tui_nn.settings.values import CONFIG, Section, Words
 
 @dataclass(frozen=True)
 class Setting:
+    """One declared setting, by its dotted key."""
+
     key: str
     help: str
     only: str | None
@@ -23,6 +25,7 @@ class Setting:
 
     @property
     def section(self) -> str:
+        """The part of the key before the dot."""
         return self.key.rpartition(".")[0]
 
     @property
@@ -39,6 +42,7 @@ class Setting:
 
     @property
     def accepts(self) -> str:
+        """All that it takes, in words."""
         *others, last = [*map(json.dumps, self.choices), *self.free_forms]
         return f"{', '.join(others)} or {last}" if others else last
 
@@ -48,9 +52,11 @@ class Setting:
         return get_origin(self.annotation) is Annotated and get_origin(self.annotation.__origin__) is dict
 
     def applies(self, settings: Settings) -> bool:
+        """Whether the chosen kind of model uses it."""
         return self.only in (None, settings.model)
 
     def value(self, settings: Settings) -> Any:
+        """Its value in these settings, as plain JSON."""
         return self._adapter.dump_python(reduce(getattr, self.key.split("."), settings), mode="json")
 
     def check(self, value: Any) -> Any:
@@ -64,6 +70,7 @@ class Setting:
             ) from None
 
     def parse(self, text: str) -> Any:
+        """The checked value of what a user typed."""
         return self.check(read_value(text))
 
     def show(self, value: Any) -> str:

@@ -32,6 +32,7 @@ def merge(*layers: Chosen) -> Chosen:
 
 
 def parse_assignment(text: str) -> Chosen:
+    """The checked value of KEY=VALUE, as given to --set."""
     key, equals, value = text.partition("=")
     if not equals:
         raise InputError(f"{text!r} is not of the form KEY=VALUE, such as ensemble.members=16.")
@@ -71,14 +72,17 @@ def from_values(values: Mapping[str, Any]) -> Settings:
 
 
 def with_values(settings: Settings, values: Chosen) -> Settings:
+    """A copy of the settings with these values replaced."""
     return _build(values_of(settings) | values)
 
 
 def to_toml(chosen: Chosen) -> str:
+    """Chosen values as the text of a project file."""
     return tomli_w.dumps(_nested(chosen))
 
 
 def from_toml(text: str) -> Chosen:
+    """A project file's text as checked values."""
     try:
         return flatten(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:

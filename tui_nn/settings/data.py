@@ -29,6 +29,8 @@ Rescaling = Literal["standardized", "normalized", "adjusted_normalized", "none"]
 
 
 class Data(Section):
+    """How the table is read, and what each column is for."""
+
     path: Text = setting("", "The table. In project.toml the path is relative to that file.")
     targets: Names = setting([], "The columns to predict. With none, one is proposed.")
     ignore: Names = setting([], "Columns that are not inputs.")
@@ -71,6 +73,8 @@ class Data(Section):
 
 
 class Split(Section):
+    """Which rows train, validate and test."""
+
     method: Literal["auto", "random", "ordered", "ranges", "column", "group"] = setting(
         "auto",
         "How rows are dealt into samples. auto follows a time column, a split column, row ranges or the "
@@ -95,6 +99,8 @@ class Split(Section):
 
 
 class Scaling(Section):
+    """How numbers are scaled."""
+
     inputs: Literal["robust", Rescaling] = setting(
         "standardized",
         "How number inputs are scaled. robust uses the median and quartiles, and tames outliers. "

@@ -28,6 +28,8 @@ Costs = Annotated[dict[str, Positive], Words("a cost above 0 per class, such as 
 
 
 class Mlp(Section):
+    """The networks' architecture and optimizer."""
+
     hidden: Literal["auto", "search"] | Sizes = setting(
         [100], "Units in each hidden layer. auto follows the table's size; search tries one layer of 1 to 50."
     )
@@ -72,6 +74,8 @@ class Mlp(Section):
 
 
 class Sfam(Section):
+    """The parameters of Simplified Fuzzy ARTMAP."""
+
     vigilance: Auto | Unit = setting(0.0, "rho: how well a row must match a node. auto tries several.")
     choice: Auto | Positive = setting(0.001, "alpha: larger values favour small nodes. auto tries several.")
     learning_rate: Rate = setting(1.0, "beta: how far a node grows towards a row.")
@@ -90,6 +94,8 @@ class Sfam(Section):
 
 
 class Ensemble(Section):
+    """How many members there are, and how they are combined."""
+
     members: Auto | Count = setting(
         1, "How many networks or voters. auto is at least five networks, or 20 voters."
     )
@@ -107,6 +113,8 @@ class Ensemble(Section):
 
 
 class Stopping(Section):
+    """When training stops, and which weights it keeps."""
+
     patience: Off | Count = setting("off", "Stop after this many steps with no new lowest error.")
     watch: Literal["auto", "training", "both"] = setting(
         "auto", "The sample that the rules watch. auto is the validation sample if there is one."
@@ -133,6 +141,8 @@ class Stopping(Section):
 
 
 class Decision(Section):
+    """How the ensemble's outputs become decisions and intervals."""
+
     costs: Costs = setting(
         {}, "The cost of missing each class. It moves the decision, not the probabilities."
     )

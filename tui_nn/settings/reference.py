@@ -22,6 +22,7 @@ values of its own for an optimizer: see the pages on [SPSS](spss.md) and [NeuNet
 
 
 def reference() -> str:
+    """The page as Markdown."""
     lines = [INTRODUCTION]
     for section, settings in groupby(CATALOGUE.values(), lambda setting: setting.section):
         lines += [f"## {section or 'General'}\n", "| Key | Default | Takes | Meaning |", "|---|---|---|---|"]

@@ -17,6 +17,8 @@ else:
 
 
 class Settings(Section):
+    """Every setting of a run, checked and frozen."""
+
     model: KindName = setting("mlp", "A multilayer perceptron, or Simplified Fuzzy ARTMAP.")
     preset: Literal["auto", "plain", "neunet", "spss", "asnn"] = setting(
         "auto", "The settings to start from."

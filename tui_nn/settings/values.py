@@ -9,11 +9,15 @@ CONFIG = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 class Section(BaseModel):
+    """A group of settings under one name."""
+
     model_config = ConfigDict(**CONFIG, frozen=True, extra="forbid", defer_build=True)
 
 
 @dataclass(frozen=True)
 class Words:
+    """What a type of value is called in messages and in the manual."""
+
     text: str
 
 

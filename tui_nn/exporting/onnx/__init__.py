@@ -7,7 +7,7 @@ from tui_nn.exporting.onnx.encoding import Columns, encode
 from tui_nn.exporting.onnx.graph import Graph
 from tui_nn.exporting.onnx.members import outputs
 from tui_nn.model import Model
-from tui_nn.progress import OnProgress, counted, in_turn, subrange
+from tui_nn.progress import OnProgress, counted, in_turn, split_progress
 from tui_nn.settings import InputError
 
 OPSETS = {"": 18, "ai.onnx.ml": 3}
@@ -40,8 +40,9 @@ def to_onnx(model: Model, on_progress: OnProgress) -> ModelProto:
 
 def _predictions(columns: Columns, model: Model, on_progress: OnProgress) -> Outputs:
     graph = columns.graph
-    x = encode(columns, model.encoder, subrange(on_progress, 0, 0.5))
-    stacks = [outputs(graph, stack, x) for stack in counted(model.stacks, subrange(on_progress, 0.5, 1))]
+    on_encoding, on_members = split_progress(on_progress, 1, 1)
+    x = encode(columns, model.encoder, on_encoding)
+    stacks = [outputs(graph, stack, x) for stack in counted(model.stacks, on_members)]
     return combine(columns, model, x, graph.op("Concat", *stacks, axis=0))
 
 

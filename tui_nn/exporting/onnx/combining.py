@@ -19,6 +19,7 @@ Outputs = dict[str, tuple[Tensor, int]]
 
 
 def combine(columns: Columns, model: Model, x: Tensor, outputs: Tensor) -> Outputs:
+    """The prediction columns, from the features `x` and the members' outputs."""
     graph, op = columns.graph, columns.graph.op
     found: Outputs = {}
     for target, head in zip(model.encoder.targets, heads(model.encoder), strict=True):
@@ -100,10 +101,12 @@ def _reach(graph: Graph, intervals: Intervals, x: Tensor, predicted: Tensor) -> 
 
 def _classes(graph: Graph, model: Model, target: ClassTarget, outputs: Tensor, mean: Tensor) -> Outputs:
     op, combiner = graph.op, model.combiner
-    shares = op("Pow", op("Max", mean, MIN_PROBABILITY), combiner.calibration.get(target.name, 1.0))
-    chances = op("Div", shares, graph.column(graph.total(shares, 1)))
+    scaled = op("Pow", op("Max", mean, MIN_PROBABILITY), combiner.calibration.get(target.name, 1.0))
+    probabilities = op("Div", scaled, graph.column(graph.total(scaled, 1)))
     votes, mv, mv95 = _vote(graph, outputs, model.members, target.width)
-    support = chances if combiner.decision == "mean" else op("Add", votes, op("Mul", chances, 1e-6))
+    support = (
+        probabilities if combiner.decision == "mean" else op("Add", votes, op("Mul", probabilities, 1e-6))
+    )
     costs = [combiner.costs.get(name, 1.0) for name in target.classes]
     predicted = op("ArgMax", op("Mul", support, costs), axis=1, keepdims=0)
     if combiner.decision == "vote" and not combiner.costs:
@@ -113,7 +116,7 @@ def _classes(graph: Graph, model: Model, target: ClassTarget, outputs: Tensor, m
     return {
         "predicted": (op("Gather", names, predicted), STRING),
         **{
-            f"p_{name}": (op("Gather", chances, code, axis=1), DOUBLE)
+            f"p_{name}": (op("Gather", probabilities, code, axis=1), DOUBLE)
             for code, name in enumerate(target.classes)
         },
         "mv": (op("Gather", names, mv), STRING),

@@ -14,6 +14,8 @@ FLOAT, DOUBLE, WHOLE, STRING = TensorProto.FLOAT, TensorProto.DOUBLE, TensorProt
 
 
 class Graph:
+    """A graph under construction. Its tensors are known by their names."""
+
     def __init__(self, columns: Sequence[str]) -> None:
         self._columns = set(columns)
         self._names = (name for number in count() if (name := f"~{number}") not in self._columns)
@@ -29,6 +31,7 @@ class Graph:
         return name
 
     def output(self, name: str, tensor: Tensor, kind: int) -> None:
+        """Declare a tensor as the output column `name`."""
         if name in self._columns:
             raise InputError(
                 f"In ONNX, two columns cannot both be named {name!r}. Rename one, and train again."
@@ -38,6 +41,7 @@ class Graph:
         self._outputs.append(helper.make_tensor_value_info(name, kind, ["rows"]))
 
     def name(self) -> Tensor:
+        """A new name, which no column has."""
         return next(self._names)
 
     def op(self, operator: str, *operands: Any, **attributes: Any) -> Tensor:
@@ -47,12 +51,15 @@ class Graph:
         return result
 
     def cast(self, tensor: Tensor, kind: int) -> Tensor:
+        """The tensor in another type."""
         return self.op("Cast", tensor, to=kind)
 
     def column(self, tensor: Tensor) -> Tensor:
+        """The tensor with a last axis of length 1."""
         return self.op("Unsqueeze", tensor, [-1])
 
     def total(self, tensor: Tensor, axis: int) -> Tensor:
+        """The sum over an axis."""
         return self.op("ReduceSum", tensor, [axis], keepdims=0)
 
     def clip(self, tensor: Tensor, least: Any, most: Any) -> Tensor:
@@ -60,6 +67,7 @@ class Graph:
         return self.op("Min", self.op("Max", tensor, least), most)
 
     def finished(self) -> GraphProto:
+        """The graph as a protocol buffer."""
         return helper.make_graph(
             self._nodes, "tui-nn", list(self._inputs.values()), self._outputs, self._constants
         )
