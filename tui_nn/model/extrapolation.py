@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.records import stored
-from tui_nn.table import CategoryInput, DateInput, Encoder, NumberTarget, Values
+from tui_nn.table import CategoryInput, Encoder, LagInput, NumberTarget, Values
+from tui_nn.table.columns.dates import as_numbers
 from tui_nn.table.columns.numbers import is_finite
-from tui_nn.table.encoding.features import LagInput, as_numbers
 
 MAX_INPUTS = 12  # Each costs time in every prediction, and the others matter less.
 BINS = 8
@@ -59,11 +59,10 @@ class Extrapolation:
         straight = [term.name for term in target.skip.terms] if target.skip else []
         found: list[tuple[float, Overshoot | UnseenLevel]] = []
         for part in encoder.inputs:
-            if isinstance(part, CategoryInput):
-                effect = _effect(part.codes(values), predicted)
-                found.append((effect, UnseenLevel(part, UNSEEN_DEVIATIONS * effect)))
-                continue
-            number = part.trend if isinstance(part, DateInput) else part
+            if category := part.category:
+                effect = _effect(category.codes(values), predicted)
+                found.append((effect, UnseenLevel(category, UNSEEN_DEVIATIONS * effect)))
+            number = part.number
             if number and number.high > number.low and not isinstance(number, LagInput):
                 numbers = as_numbers(values[part.name])
                 edges = np.sort(numbers)[np.arange(1, BINS) * len(numbers) // BINS]

@@ -6,8 +6,13 @@ from tui_nn.table.columns.numbers import BLANKS
 from tui_nn.table.columns.reading import Reading, read_columns
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.encoder import Encoder
-from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, NumberInput
+from tui_nn.table.encoding.features import LagInput
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
+from tui_nn.table.kinds import KINDS, kind_settings
+from tui_nn.table.kinds.base import Input
+from tui_nn.table.kinds.category import CategoryInput
+from tui_nn.table.kinds.date import DateInput
+from tui_nn.table.kinds.number import NumberInput
 from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import read_new, read_new_chunks
 from tui_nn.table.preparing.prepare import prepare, read_dataset
@@ -21,6 +26,7 @@ from tui_nn.table.write import write_table
 
 __all__ = [
     "BLANKS",
+    "KINDS",
     "CategoryInput",
     "ClassTarget",
     "Column",
@@ -28,6 +34,7 @@ __all__ = [
     "DateInput",
     "Encoder",
     "Input",
+    "LagInput",
     "Level",
     "NumberInput",
     "NumberTarget",
@@ -40,6 +47,7 @@ __all__ = [
     "check_memory",
     "distinct_names",
     "fold_count",
+    "kind_settings",
     "matching_rows",
     "prepare",
     "printable",

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from tui_nn.settings import InputError, nearest
 
-Kind = Literal["number", "category", "date"]
+Kind = str
+"""A key of `KINDS`, such as "number"."""
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -38,10 +39,16 @@ class Table:
     descriptions: dict[str, str] = field(default_factory=dict)
     counts: tuple[int, ...] = ()  # ASNN's first line: the rows of the training set, then of each test set.
     derived: tuple[str, ...] = ()  # The columns that data.derive added, after the file's own.
+    derived: tuple[str, ...] = ()  # The columns that data.derive added, after the file's own.
 
     @property
     def names(self) -> list[str]:
         return list(self.columns)
+
+    @property
+    def file_names(self) -> list[str]:
+        """The names without those of derived columns."""
+        return [name for name in self.columns if name not in self.derived]
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

@@ -13,13 +13,12 @@ from tui_nn.model.model import Model
 from tui_nn.progress import OnProgress
 from tui_nn.records import stored
 from tui_nn.settings import Chosen, InputError, Settings, values_of, with_values
-from tui_nn.table import Dataset, Table, prepare
+from tui_nn.table import Dataset, Table, kind_settings, prepare
 from tui_nn.table.preparing.prepare import draft
 from tui_nn.table.preparing.roles import with_table_names
 from tui_nn.table.splitting.cases import USED, check_enough
 from tui_nn.table.splitting.splitter import Splitter
 
-KIND_SETTINGS = {"number": "data.numbers", "category": "data.categories", "date": "data.dates"}
 PRUNED = "pruned"
 MAX_ATTEMPTS = 4  # Another kind of target leads to other rows, and other rows may lead to other guesses.
 
@@ -114,7 +113,7 @@ class Preparation:
             "data.ignore": [*values["data.ignore"], *added],
         }
         misread = [name for name in self._misread(dataset) if name in names]
-        for kind, key in KIND_SETTINGS.items():
+        for kind, key in kind_settings().items():
             pins[key] = [*values[key], *(name for name in misread if self.kinds[name] == kind)]
         return pins if self.lags is None else pins | {"data.lags": self.lags}
 

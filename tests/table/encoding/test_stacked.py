@@ -11,7 +11,7 @@ ODD = [np.nan, np.inf, -np.inf, 1e200, -1e40, 1e20, 9.0]
 def one_cell(part, value):
     """A number's features, and whether it is unfamiliar, straight from the manual."""
     blank, scale = not abs(value) < 1e150, part.scale
-    z = min(max(((part.fill if blank else value) - scale.center) / scale.spread, scale.least), scale.most)
+    z = min(max(((part.fill if blank else value) - scale.center) / scale.spread, scale.lower), scale.upper)
     z = z / (1 + (z / 3) ** 2) ** 0.5 if scale.smooth else z
     margin = 0.1 * (part.high - part.low)
     unfamiliar = not part.flag if blank else not part.low - margin <= value <= part.high + margin

@@ -1,6 +1,8 @@
 """The encoder in ONNX: from one tensor per column to features [rows, features]."""
 
+from collections.abc import Callable
 from math import ceil, floor
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,19 +49,20 @@ class Columns:
 
     def _number(self, name: str) -> tuple[Tensor, Tensor]:
         if name not in self._numbers:
-            part = self._parts[name]
-            assert isinstance(part, NumberInput)
-            self._numbers[name] = _read_number(self.graph, part, self._readings[name])
+            self._numbers[name] = _read_number(self.graph, self._parts[name].number, self._readings[name])
         return self._numbers[name]
 
 
 def encode(columns: Columns, encoder: Encoder, on_progress: OnProgress) -> Tensor:
+    """The tensor of all the inputs' features. A kind of input that has no exporter is refused."""
     features = []
     for part in counted(encoder.inputs, on_progress):
-        if isinstance(part, CategoryInput):
-            features += _category(columns, part)
-        elif isinstance(part, NumberInput):
-            features += _number(columns, part)
+        if part.kind not in EXPORTERS:
+            raise InputError(
+                f"ONNX cannot carry {part.name!r}, which is read as {part.noun}. "
+                "List it in data.ignore or data.categories and train again, or export a .tuinn file."
+            )
+        features += EXPORTERS[part.kind](columns, part)
     return columns.graph.op("Concat", *features, axis=1)
 
 
@@ -82,7 +85,7 @@ def _read_number(graph: Graph, part: NumberInput, reading: Reading) -> tuple[Ten
 def _number(columns: Columns, part: NumberInput) -> list[Tensor]:
     graph, op, scale = columns.graph, columns.graph.op, part.scale
     z = op("Div", op("Sub", columns.number(part.name, part.fill), scale.center), scale.spread)
-    z = graph.clip(z, scale.least, scale.most)
+    z = graph.clip(z, scale.lower, scale.upper)
     if scale.smooth:
         z = op("Div", z, op("Sqrt", op("Add", op("Pow", op("Div", z, 3.0), 2.0), 1.0)))
     features = [z, columns.blank(part.name)] if part.flag else [z]
@@ -134,3 +137,10 @@ def _spellings(part: CategoryInput, reading: Reading) -> list[str]:
     wholes = {word.removesuffix(".0") for word in words if word.removesuffix(".0").lstrip("-").isdecimal()}
     words |= {form for whole in wholes for form in (whole, f"{whole}.0", whole.lstrip("0") or "0")}
     return sorted({form for word in words for form in (word, f" {word}", f"{word} ")})
+
+
+EXPORTERS: dict[str, Callable[[Columns, Any], list[Tensor]]] = {
+    "number": _number,
+    "category": _category,
+}
+"""For each kind of input, the function that adds its features to the graph."""

@@ -1,5 +1,7 @@
 """Dates as people write them: ISO, day first, month first, or with the month's name."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -7,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Cells, Mask, as_text
+from tui_nn.table.cells import Cells, Floats, Mask, as_text
 from tui_nn.table.columns.numbers import narrow, no_value
 
 Dates = NDArray[np.datetime64]
@@ -72,6 +74,13 @@ def date_order(cells: Cells, name: str, otherwise: str) -> str:
 def write_dates(dates: Dates) -> list[str]:
     """ISO text, with the time of day only if some date has one."""
     return pd.Series(dates).astype("str").fillna("").tolist()
+
+
+def as_numbers(column: Any) -> Floats:
+    """A column of numbers as floats, or one of dates as days since 1970."""
+    if column.dtype.kind != "M":
+        return np.asarray(column, np.float64)
+    return (np.asarray(column, UNIT) - np.datetime64(0, "us")) / np.timedelta64(1, "D")
 
 
 def _parts(texts: Cells, form: str) -> tuple[Mask, dict[str, NDArray[np.float64]]]:

@@ -1,27 +1,28 @@
-"""Guess whether a column holds numbers, categories or dates."""
+"""Infer each column's kind and notation."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Cells, Floats, Kind, Rows, Table, is_text, spelt
-from tui_nn.table.columns.dates import date_order, read_dates
+from tui_nn.table.columns.evidence import FEW_VALUES, Evidence
 from tui_nn.table.columns.levels import respell, respellings, settle_levels
 from tui_nn.table.columns.names import is_class_name, is_tally_name
-from tui_nn.table.columns.numbers import narrow, no_value, read_numbers, shared_unit
+from tui_nn.table.columns.numbers import narrow
 from tui_nn.table.columns.reading import Parsed, Reading
+from tui_nn.table.kinds import KINDS
 from tui_nn.threads import by_column
 
-SAMPLE = 2000
-FEW_VALUES = 10
+SAMPLE_ROWS = 2000
 
 
 @dataclass(frozen=True)
 class InferredColumn:
+    """A column's reading, its values by that reading, and the reason for its kind."""
+
     reading: Reading
     parsed: Parsed
     reason: str
@@ -35,45 +36,53 @@ def infer_columns(
 
     `classes` is given for targets, and tells whether the model can only classify.
     """
-    sample = table.only(names).take(subsample(rows, SAMPLE)).columns
-    return by_column(lambda name: _guess(table, name, sample[name], data, rows, classes), names, len(table))
+    sample = table.only(names).take(subsample(rows, SAMPLE_ROWS)).columns
+    return by_column(lambda name: _infer(table, name, sample[name], data, rows, classes), names, len(table))
 
 
 def infer_column(
     table: Table, name: str, data: Data, rows: Rows, *, classes: bool | None = None
 ) -> InferredColumn:
+    """As `infer_columns`, for one column."""
     (column,) = infer_columns(table, [name], data, rows, classes)
     return column
 
 
-def _guess(
+def subsample(rows: Rows, limit: int) -> Rows:
+    """At most `limit` of the rows, in order. The same ones are drawn every time."""
+    if len(rows) <= limit:
+        return rows
+    return rows[np.sort(np.random.default_rng(0).choice(len(rows), limit, replace=False))]
+
+
+def listed_kind(name: str, data: Data) -> Kind | None:
+    """The kind whose setting lists the column, if one does."""
+    return next((key for key, kind in KINDS.items() if name in getattr(data, kind.setting, ())), None)
+
+
+def told_kind(table: Table, name: str, data: Data) -> tuple[Kind, str] | None:
+    """The kind that the settings or the file give a column, with the reason."""
+    if kind := listed_kind(name, data):
+        return kind, f"listed in data.{KINDS[kind].setting}"
+    return (table.kinds[name], "declared by the file") if name in table.kinds else None
+
+
+def _infer(
     table: Table, name: str, sample: Cells, data: Data, rows: Rows, classes: bool | None
 ) -> InferredColumn:
-    cells = table.columns[name]
-    codes = data.missing_codes.get(name, table.missing_codes.get(name, []))
-    reading = Reading(
-        name,
-        "number",
-        table.decimal,
-        missing_codes=list(map(spelt, codes)),
-        codes_are_levels=data.user_missing == "include",
-        value_labels=table.value_labels.get(name, {}),
-    )
-    kind, reason = told_kind(table, name, data) or _suggested(reading, sample)
-    if kind == "number" and is_text(cells) and (unit := shared_unit(sample[:50].to_pylist())):
-        reading, reason = replace(reading, unit=unit), f"numbers in {unit}"
-    if kind == "date":
-        order = date_order(cells, name, "auto") if data.date_order == "auto" else data.date_order
-        reading = replace(reading, date_order=order)
-        reason = reason if order == "auto" else order.replace("_", " ")
-    reading = replace(reading, kind=kind)
+    cells, told = table.columns[name], told_kind(table, name, data)
+    evidence = _evidence(table, name, sample, data, rows)
+    kind, reason = told or _recognise(evidence)
+    notation, remark = KINDS[kind].settle(evidence)
+    reading = Reading(**vars(notation) | {"kind": kind})
     parsed = reading.parse(cells)
-    if kind != "category" and parsed.unread.any() and pd.isna(parsed.values).all():
+    if parsed.unread.any() and pd.isna(parsed.values).all():
         example = table.text(name, np.flatnonzero(parsed.unread)[:1])[0]
         raise InputError(
             f"Column {name!r} holds no {kind}s, but text such as {example!r}. List it in data.categories."
         )
-    if classes is not None and kind == "number" and not told_kind(table, name, data):
+    reason = remark or reason
+    if classes is not None and kind == "number" and not told:
         kind, reason = _target_kind(name, parsed.values[rows], classes) or (kind, reason)
         if kind == "category":
             reading = replace(reading, kind=kind)
@@ -88,57 +97,31 @@ def _guess(
     return InferredColumn(reading, parsed, reason, merged)
 
 
-def subsample(rows: Rows, most: int) -> Rows:
-    """At most so many of the rows, drawn alike every time."""
-    return (
-        rows if len(rows) <= most else rows[np.sort(np.random.default_rng(0).choice(len(rows), most, False))]
+def _evidence(table: Table, name: str, sample: Cells, data: Data, rows: Rows) -> Evidence:
+    codes = data.missing_codes.get(name, table.missing_codes.get(name, []))
+    reading = Reading(
+        name,
+        "number",
+        table.decimal,
+        date_order=data.date_order,
+        missing_codes=list(map(spelt, codes)),
+        codes_are_levels=data.user_missing == "include",
+        value_labels=table.value_labels.get(name, {}),
     )
+    if codes:
+        sample = sample.filter(~reading.coded(sample))
+    return Evidence(reading, table.columns[name], rows, narrow(sample) if is_text(sample) else sample)
 
 
-def told_kind(table: Table, name: str, data: Data) -> tuple[Kind, str] | None:
-    lists: dict[Kind, str] = {"category": "categories", "number": "numbers", "date": "dates"}
-    for kind, key in lists.items():
-        if name in getattr(data, key):
-            return kind, f"listed in data.{key}"
-    return (table.kinds[name], "declared by the file") if name in table.kinds else None
-
-
-def _suggested(reading: Reading, cells: Cells) -> tuple[Kind, str]:
-    if not is_text(cells):
-        return "number", "numbers"
-    cells = narrow(cells.filter(~reading.coded(cells)))
-    values, unread = read_numbers(cells, reading.decimal or ".", reading.name)
-    numbers = values[~np.isnan(values)]
-    if not len(numbers) and not unread.any():
-        return "category", "text"
-    if _mostly(len(numbers), int(unread.sum()), len(np.unique(numbers))):
-        padded = pc.sum(pc.match_substring_regex(cells, r"^\s*0\d+\s*$")).as_py()
-        return (
-            ("category", "codes with leading zeros")
-            if padded > 0.02 * len(numbers)
-            else ("number", "numbers")
-        )
-    head = cells.filter(~no_value(cells))[:200]
-    if shared_unit(head[:50].to_pylist()) and len(pc.unique(head)) > FEW_VALUES:
-        return "number", "numbers"
-    if pc.any(pc.match_substring_regex(head, r"\d\d")).as_py():
-        unread = read_dates(head, "day_first")[1] & read_dates(head, "month_first")[1]
-        if unread.mean() <= 0.1:
-            return "date", "dates"
-    return "category", "text"
-
-
-def _mostly(numbers: int, others: int, distinct: int) -> bool:
-    """Text among many different numbers is a slip or a remark. Among a few it is a level, as in 1, 2, 3+."""
-    share = others / (numbers + others)
-    return (
-        share <= 0.01
-        or (others == 1 and numbers >= 5 and distinct > 2)
-        or (share <= 0.4 and distinct > FEW_VALUES)
+def _recognise(column: Evidence) -> tuple[Kind, str]:
+    """The most particular kind that recognises the column. Any column is a number or a category."""
+    return next(
+        (name, reason) for name, kind in reversed(KINDS.items()) if (reason := kind.recognise(column))
     )
 
 
 def _target_kind(name: str, values: Floats, classes: bool) -> tuple[Kind, str] | None:
+    """Whether a target of whole numbers is a number or classes, with the reason."""
     values = values[~np.isnan(values)]
     if not len(values) or (values != values.round()).any():
         return None

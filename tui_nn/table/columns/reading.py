@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from tui_nn.records import stored
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Cells, Kind, Mask, Table, is_text, tidy
-from tui_nn.table.columns.dates import date_order, read_dates
-from tui_nn.table.columns.levels import level_key, read_levels, respell, respellings
-from tui_nn.table.columns.numbers import read_numbers, without_unit
+from tui_nn.table.cells import Cells, Mask, Table, is_text, tidy
+from tui_nn.table.columns.levels import level_key, read_levels
+from tui_nn.table.columns.notation import Notation
+from tui_nn.table.columns.numbers import read_numbers
+from tui_nn.table.kinds import KINDS
 from tui_nn.threads import by_column
 
 _NUMBER = r"\s*([+-]?(?:inf|\d+(?:\.\d+)?(?:e[+-]?\d+)?))\s*"
@@ -22,6 +24,8 @@ _RANGE = re.compile(rf"{_NUMBER}(?:\.\.{_NUMBER})?")
 
 @dataclass(frozen=True)
 class Parsed:
+    """A column's values, and why some of them are missing."""
+
     values: Any  # Floats, dates or a Categorical.
     unread: Mask  # Text that is neither a value nor a sign of none.
     coded: Mask  # Cells that hold a missing code.
@@ -29,16 +33,8 @@ class Parsed:
 
 @stored("Reading")
 @dataclass(frozen=True)
-class Reading:
-    name: str
-    kind: Kind
-    decimal: str = "."
-    unit: str = ""
-    date_order: str = "auto"
-    missing_codes: list[str] = field(default_factory=list)
-    codes_are_levels: bool = False
-    value_labels: dict[str, str] = field(default_factory=dict)
-    levels: list[str] = field(default_factory=list)
+class Reading(Notation):
+    """A column's notation, with the methods that parse cells by it."""
 
     @property
     def spans(self) -> list[tuple[float, float]]:
@@ -49,35 +45,25 @@ class Reading:
     def read(self, table: Table, column: str) -> Parsed:
         """A new table's column. Its own decimal mark, date order and labels win, where it shows them."""
         cells = table.columns[column]
-        order = table.date_order
-        if self.kind == "date" and order == "auto":
-            order = date_order(cells, column, self.date_order)
         labels = table.value_labels.get(column, {})
-        labels = labels if set(labels.values()) & set(self.levels) else self.value_labels
-        return replace(
-            self, decimal=table.decimal or self.decimal, date_order=order, value_labels=labels
-        ).parse(cells)
+        if set(labels.values()).isdisjoint(self.levels):
+            labels = self.value_labels
+        notation = replace(self, decimal=table.decimal or self.decimal, value_labels=labels)
+        return Reading(**vars(KINDS[self.kind].adapt(notation, cells, table.date_order))).parse(cells)
 
     def parse(self, cells: Cells) -> Parsed:
+        """The cells' values, with missing codes read as missing."""
+        values, unread = KINDS[self.kind].parse(self, cells)
         coded = self.coded(cells)
-        if self.kind == "category":
-            levels = read_levels(cells, self.value_labels)
-            levels = respell(levels, respellings(levels, self.levels))
-            if coded.any() and not self.codes_are_levels:
-                levels[coded] = None
-                levels = levels.remove_unused_categories()
-            return Parsed(levels, np.zeros(len(cells), bool), coded)
-        values: Any
-        if self.kind == "date":
-            values, unread = read_dates(cells, self.date_order)
-        else:
-            values, unread = read_numbers(without_unit(cells, self.unit), self.decimal, self.name)
-        if coded.any():
+        if coded.any() and not (self.kind == "category" and self.codes_are_levels):
             values, unread = values.copy(), unread & ~coded
             values[coded] = None
+            if isinstance(values, pd.Categorical):
+                values = values.remove_unused_categories()
         return Parsed(values, unread, coded)
 
     def coded(self, cells: Cells) -> Mask:
+        """Which cells hold a missing code."""
         coded = np.zeros(len(cells), bool)
         if not self.missing_codes:
             return coded
@@ -94,7 +80,7 @@ class Reading:
 
 
 def unparsed_mask_name(name: str) -> str:
-    """The column of values that marks where an input is not what the table gave. No table has such a name."""
+    """The key, among values, of the mask of a column's unparsed cells. No real name starts with a space."""
     return f" {name}"
 
 
@@ -105,7 +91,9 @@ def read_columns(
 
     `as_stored` spares a copy of cells that are numbers already: they keep their type, and any infinities.
     """
-    found, values, to_parse = _find(table, {reading.name for reading in readings}, optional), {}, []
+    found = _find(table, {reading.name for reading in readings}, optional)
+    values = {}
+    to_parse = []
     for reading in (reading for reading in readings if reading.name in found):
         cells = table.columns[found[reading.name]]
         if as_stored and reading.kind == "number" and not (is_text(cells) or reading.missing_codes):

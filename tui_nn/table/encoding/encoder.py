@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
+import pyarrow.compute as pc
 
 from tui_nn.records import stored
 from tui_nn.settings import Settings
@@ -17,12 +17,12 @@ from tui_nn.table.cells import Cells, Mask, Table, Values
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
 from tui_nn.table.columns.reading import Reading, read_columns, unparsed_mask_name
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.encoding.features import CategoryInput, Features, Input, NumberInput, level_means
-from tui_nn.table.encoding.fitting import fit_parts, summarise
+from tui_nn.table.encoding.fitting import fit_parts, supervision
 from tui_nn.table.encoding.stacked import StackedNumbers
 from tui_nn.table.encoding.targets import NumberTarget, Target
 from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.table.guards.duplicates import Hashes, row_hashes
+from tui_nn.table.kinds.base import Features, Folds, Input
 from tui_nn.table.limits import check_memory
 from tui_nn.table.preparing.roles import with_table_names
 from tui_nn.table.time.series import Series
@@ -33,12 +33,14 @@ FOLDS = 10
 @stored("Encoder")
 @dataclass(frozen=True)
 class Encoder:
+    """Reads new rows as the training table was read, and turns values into features and outputs."""
+
     inputs: tuple[Input, ...]
     targets: tuple[Target, ...]
     readings: tuple[Reading, ...]
     one_hot: list[str]
     series: Series | None
-    folds: NDArray[np.uint8]  # Of the training rows, where level means must be cross-fitted.
+    folds: Folds  # Of the training rows, if some input must be cross-fitted.
     derivation: Derivation = field(default_factory=Derivation)
 
     @classmethod
@@ -46,22 +48,20 @@ class Encoder:
         """`logged` names the number targets that are learnt as logarithms."""
         # Arrow holds on to the memory of cells that were let go, and training needs it.
         pa.default_memory_pool().release_unused()
-        inputs, targets = fit_parts(dataset, with_table_names(dataset.table, settings), logged)
-        rows, series = dataset.samples["train"], dataset.series
+        draw_folds = cache(lambda: _folds(dataset, settings.seed))
+        inputs, targets = fit_parts(dataset, with_table_names(dataset.table, settings), logged, draw_folds)
+        series = dataset.series
         width = sum(part.width for part in (*inputs, *targets))
         count = len(dataset.values)
         check_memory(dataset.table.size + 12 * count * width, f"{count:,} rows of {width:,} encoded values")
-        folds = np.empty(0, np.uint8)
-        if any(isinstance(part, CategoryInput) and part.means.size for part in inputs):
-            folds = (
-                dataset.held_back(rows, FOLDS, 1 / FOLDS, settings.seed + 1).argmax(axis=0).astype(np.uint8)
-            )
+        folds = draw_folds() if any(part.supervised for part in inputs) else np.empty(0, np.uint8)
         used = {*dataset.inputs, *dataset.targets, series.name if series else ""}
         readings = tuple(dataset.readings[name] for name in sorted(used) if name in dataset.readings)
         return cls(inputs, targets, readings, dataset.one_hot, series, folds, dataset.derivation.only(used))
 
     @property
     def continuous(self) -> Mask:
+        """For each feature, whether it varies smoothly."""
         return np.array([flag for part in self.inputs for flag in part.continuous], bool)
 
     @cached_property
@@ -87,6 +87,7 @@ class Encoder:
         return values | self.series.continued(values, self.readings, table) if self.series else values
 
     def encode(self, values: Values) -> Features:
+        """The features [rows, features]."""
         return self.transform(values)[0]
 
     def transform(self, values: Values) -> tuple[Features, Mask]:
@@ -95,13 +96,12 @@ class Encoder:
         count = len(values[self.inputs[0].name])
         out = np.empty((count, self.edges[-1]), np.float32, order="F")  # It is filled column by column.
         unfamiliar = np.empty((len(self.inputs), count), bool)
-        for place, part in enumerate(self.inputs):
-            if not isinstance(part, NumberInput):
-                unfamiliar[place] = part.encode(values, out[:, self.edges[place] : self.edges[place + 1]])
+        for index, (part, (start, end)) in enumerate(zip(self.inputs, pairwise(self.edges), strict=True)):
+            unfamiliar[index] = part.encode(values, out[:, start:end])
         self._numbers.encode(values, out.T, unfamiliar)
-        for place, part in enumerate(self.inputs):
+        for index, part in enumerate(self.inputs):
             if unparsed_mask_name(part.name) in values:
-                unfamiliar[place] |= np.asarray(values[unparsed_mask_name(part.name)], bool)
+                unfamiliar[index] |= np.asarray(values[unparsed_mask_name(part.name)], bool)
         return out, unfamiliar
 
     def unsquashed(self, features: Features, values: Values) -> Features:
@@ -119,30 +119,23 @@ class Encoder:
 
     def named(self, marked: Mask) -> Cells:
         """For each row, the names of its inputs that are marked in [inputs, rows], joined by "; "."""
-        count, names = marked.shape[1], [part.name for part in self.inputs]
-        places, rows = np.divmod(np.flatnonzero(marked), count)
-        order = rows.argsort(kind="stable")
-        steps = np.diff(rows[order], prepend=-1, append=count)
-        words = pa.array([*names, *(f"; {name}" for name in names)], pa.large_string())
-        _, offsets, text = words.take(places[order] + len(names) * (steps[:-1] == 0)).buffers()
-        # The words lie end to end already, so a row needs only the offset of its first.
-        starts = np.frombuffer(offsets, np.int64, len(steps)).repeat(steps)
-        return pa.LargeStringArray.from_buffers(count, pa.py_buffer(starts), text)
+        rows, inputs = np.nonzero(marked.T)
+        names = pa.array([part.name for part in self.inputs], pa.large_string())
+        starts = rows.searchsorted(np.arange(marked.shape[1] + 1))
+        by_row = pa.LargeListArray.from_arrays(starts, names.take(inputs))
+        return pc.binary_join(by_row, pa.scalar("; ", pa.large_string()))
 
     def encode_training(self, values: pd.DataFrame) -> Features:
-        """As `encode`, for the rows it was fitted on, but with no row's own target in its level's means."""
+        """As `encode`, for the rows it was fitted on, but no row's features depend on its own target."""
         features = self.encode(values)
-        summary = summarise(self.targets, values) if len(self.folds) else np.empty((0, 0))
-        for part, end in zip(self.inputs, self.edges[1:], strict=True):
-            if isinstance(part, CategoryInput) and part.means.size:
-                codes = part.codes(values)
-                for fold in np.unique(self.folds):
-                    held = self.folds == fold
-                    means = level_means(codes[~held], summary[~held], len(part.means))
-                    features[held, end - summary.shape[1] : end] = means[codes[held]]
+        known = supervision(self.targets, values, lambda: self.folds)
+        for part, (start, end) in zip(self.inputs, pairwise(self.edges), strict=True):
+            if part.supervised:
+                part.cross_fit(values, features[:, start:end], known)
         return features
 
     def encode_targets(self, values: pd.DataFrame) -> Features:
+        """What the networks should put out: [rows, outputs]."""
         out = np.empty((len(values), self.target_edges[-1]), np.float32, order="F")
         for target, (start, end) in zip(self.targets, pairwise(self.target_edges), strict=True):
             target.encode(values, out[:, start:end])
@@ -153,6 +146,7 @@ class Encoder:
         return np.sort(self._hashes(values))
 
     def seen(self, fingerprint: Hashes, values: pd.DataFrame) -> Mask:
+        """Which of these labelled rows are among those that the fingerprint was made of."""
         return pd.Series(self._hashes(values)).isin(fingerprint).to_numpy()
 
     @cached_property
@@ -171,6 +165,11 @@ class Encoder:
 
     def _hashes(self, values: pd.DataFrame) -> Hashes:
         return row_hashes(values, [part.name for part in (*self.inputs, *self.targets)])
+
+
+def _folds(dataset: Dataset, seed: int) -> Folds:
+    held = dataset.held_back(dataset.samples["train"], FOLDS, 1 / FOLDS, seed + 1)
+    return held.argmax(axis=0).astype(np.uint8)
 
 
 def _edges(parts: Sequence[Input | Target]) -> list[int]:

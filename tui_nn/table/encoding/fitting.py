@@ -1,6 +1,7 @@
 """Choose how each input and each target is encoded, from the training rows."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -9,16 +10,20 @@ import pandas as pd
 from tui_nn.settings import Scaling, Settings
 from tui_nn.table.cells import Floats, Table, is_text
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.encoding.features import CategoryInput, DateInput, Input, LagInput, NumberInput
+from tui_nn.table.encoding.features import LagInput
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
+from tui_nn.table.kinds import KINDS
+from tui_nn.table.kinds.base import Folds, Input, Supervision
+from tui_nn.table.kinds.date import DateInput
 from tui_nn.table.time.drift import Level
 
-MEAN_FEATURES = 8
+MAX_SUMMARY_COLUMNS = 8
 
 
 def fit_parts(
-    dataset: Dataset, settings: Settings, logged: Collection[str]
+    dataset: Dataset, settings: Settings, logged: Collection[str], folds: Callable[[], Folds]
 ) -> tuple[tuple[Input, ...], tuple[Target, ...]]:
+    """The fitted inputs and targets. `logged` names the targets that are learnt as logarithms."""
     known = dataset.outcomes(dataset.samples["train"])
     levels = _levels(dataset, settings, known, logged)
     targets = tuple(
@@ -27,10 +32,15 @@ def fit_parts(
         else ClassTarget.fit(name, known, _typed_as_text(dataset.table, name))
         for name, kind in dataset.targets.items()
     )
-    return tuple(_inputs(dataset, settings, known, targets, levels)), targets
+    return tuple(_inputs(dataset, settings, known, supervision(targets, known, folds), levels)), targets
 
 
-def summarise(targets: Sequence[Target], values: pd.DataFrame) -> Floats:
+def supervision(targets: Sequence[Target], values: pd.DataFrame, folds: Callable[[], Folds]) -> Supervision:
+    """What inputs may learn from the targets in `values`, which are the training rows."""
+    return Supervision(cache(lambda: _summary(targets, values)), folds)
+
+
+def _summary(targets: Sequence[Target], values: pd.DataFrame) -> Floats:
     """A few columns within 0..1 that stand for the targets: a number's rank, or the commonest classes."""
     columns: list[np.ndarray] = []
     for target in targets:
@@ -39,8 +49,8 @@ def summarise(targets: Sequence[Target], values: pd.DataFrame) -> Floats:
         else:
             codes = target.actual(values)
             commonest = np.argsort(-np.bincount(codes), kind="stable")[: max(1, target.width - 1)]
-            columns.extend(codes == code for code in commonest[:MEAN_FEATURES])
-    return np.stack(columns[:MEAN_FEATURES], axis=1).astype(np.float64)
+            columns.extend(codes == code for code in commonest[:MAX_SUMMARY_COLUMNS])
+    return np.stack(columns[:MAX_SUMMARY_COLUMNS], axis=1).astype(np.float64)
 
 
 def _typed_as_text(table: Table, name: str) -> bool:
@@ -67,23 +77,19 @@ def _inputs(
     dataset: Dataset,
     settings: Settings,
     known: pd.DataFrame,
-    targets: Sequence[Target],
+    supervision: Supervision,
     levels: dict[str, Level],
 ) -> Iterator[Input]:
     rows, scaling = dataset.samples["train"], settings.scaling
     if settings.model == "sfam":
         scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
-    summary = cache(lambda: summarise(targets, known))
     lags = {lag: (own, level) for level in levels.values() for lag, own in level.relative(known).items()}
     for name, kind in dataset.inputs.items():
-        column = dataset.values[name]
         if name in lags:
             yield LagInput.fit_relative(name, *lags[name], scaling)
-        elif kind == "number":
-            yield NumberInput.fit(name, column.to_numpy()[rows], scaling)
-        elif kind == "category":
-            yield CategoryInput.fit(name, column.take(rows), summary)
-        else:
+            continue
+        part = KINDS[kind].fit(name, dataset.values[name].values[rows], scaling, supervision)
+        if dataset.series and name == dataset.series.name and isinstance(part, DateInput):
             # A series' trend is in its lags. As an input, time would only leave its training range.
-            in_lags = dataset.series is not None and name == dataset.series.name
-            yield DateInput.fit(name, column.take(rows), scaling, trend=not in_lags)
+            part = replace(part, trend=None)
+        yield part

@@ -12,15 +12,15 @@ FARTHEST = 1e15
 """Scaled values stop here, so that float32 networks stay finite on any input."""
 
 
-@stored("Scale")
+@stored("Scale", lower="least", upper="most")
 @dataclass(frozen=True)
 class Scale:
-    """z = (value − center) / spread, clipped to least..most; then, if `smooth`, z / sqrt(1 + (z/3)²)."""
+    """z = (value − center) / spread, clipped to lower..upper; then, if `smooth`, z / sqrt(1 + (z/3)²)."""
 
     center: float
     spread: float
-    least: float = -FARTHEST
-    most: float = FARTHEST
+    lower: float = -FARTHEST
+    upper: float = FARTHEST
     smooth: bool = False
 
     @classmethod
@@ -42,21 +42,20 @@ class Scale:
                 center, spread = (low + high) / 2, (high - low) / 2
             case _:
                 center, spread = 0, 1
-        center, spread = float(center), float(spread if low < high else 1) or 1.0
-        ends = (
-            (float(low - center) / spread, float(high - center) / spread) if clip else (-FARTHEST, FARTHEST)
-        )
-        return cls(center, spread, *ends, smooth=method == "robust")
+        center = float(center)
+        spread = float(spread) if low < high and spread else 1.0
+        smooth = method == "robust"
+        if not clip:
+            return cls(center, spread, smooth=smooth)
+        return cls(center, spread, float(low - center) / spread, float(high - center) / spread, smooth)
 
-    @property
-    def unclipped(self) -> float:
-        """A size under which no value is clipped."""
-        return max(0, min(-self.least, self.most) * self.spread / 2 - abs(self.center))
-
-    def apply(self, z: Floats, clip: bool = True) -> Floats:
-        """It overwrites the values that it is given."""
+    def apply(self, z: Floats) -> Floats:
+        """The scaled values. Those that are given are overwritten."""
         z -= self.center
         z /= self.spread
-        if clip:
-            z.clip(self.least, self.most, out=z)
+        z.clip(self.lower, self.upper, out=z)
         return z / np.sqrt(1 + (z / 3) ** 2) if self.smooth else z
+
+    def undo(self, z: float) -> float:
+        """The value that a scale which is not `smooth` turns into `z`."""
+        return self.center + self.spread * float(z)

@@ -10,8 +10,9 @@ import numpy as np
 
 from tui_nn.records import stored
 from tui_nn.table.cells import Floats, Values
+from tui_nn.table.columns.dates import as_numbers
 from tui_nn.table.columns.numbers import is_finite
-from tui_nn.table.encoding.features import CategoryInput, as_numbers
+from tui_nn.table.kinds.category import CategoryInput
 
 
 @stored("NumberTerm")

@@ -13,9 +13,9 @@ from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Kind, Rows, Values
 from tui_nn.table.columns.levels import in_natural_order, level_codes
 from tui_nn.table.encoding.bounds import target_bounds
-from tui_nn.table.encoding.features import Features
 from tui_nn.table.encoding.scaling import Scale
 from tui_nn.table.encoding.skip import Skip
+from tui_nn.table.kinds.base import Features
 from tui_nn.table.time.drift import Level
 
 MARGIN = 0.1

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tui_nn.table.cells import Floats, Rows, Table
+from tui_nn.table.cells import Floats, Kind, Rows, Table
 from tui_nn.table.columns.names import (
     is_code_name,
     is_counter_name,
@@ -21,7 +21,7 @@ MIN_COUNT = 50
 MIN_EQUAL_STEPS = 0.8
 
 
-def useless(name: str, column: Any, rows: Rows) -> str:
+def useless(name: str, kind: Kind, column: Any, rows: Rows) -> str:
     """Why a column cannot be an input, judged on these rows, or ""."""
     head = column[rows[:100]]
     is_category = isinstance(column, pd.Categorical)
@@ -33,13 +33,13 @@ def useless(name: str, column: Any, rows: Rows) -> str:
         return "empty"
     if (values == values[0]).all():
         return "constant" if known.all() else ""
-    if is_category:
+    if kind == "category":
         once = np.bincount(values) == 1
         if len(values) < 6 or once.sum() < 0.8 * len(values):
             return ""
         words = np.mean([text.count(" ") + 1 for text in column.categories[:100]])
         return "free text" if words > 3 else "an ID: nearly every row has its own value"
-    if values.dtype.kind != "f" or len(values) < 5 or not all_whole(values):
+    if kind != "number" or len(values) < 5 or not all_whole(values):
         return ""
     return _numbering(name, values, rows[known])
 

@@ -85,7 +85,7 @@ def draft(
     if data.missing == "drop":
         for cause, rows in columns.missing(inputs).items():
             cases.exclude(rows & labelled, cause)
-    used = {name: column for name, column in columns.guesses.items() if name not in columns.ignored}
+    used = {name: column for name, column in columns.inferred.items() if name not in columns.ignored}
     for name, column in used.items():
         columns.warnings += unread_cells(table, name, column.reading.kind, column.parsed.unread & cases.kept)
         for cause, cells in columns.blanked.get(name, []):
@@ -111,7 +111,7 @@ def draft(
         timeline=timeline,
         time=None if time is None else pd.Series(time, name=data.order),
         readings={name: column.reading for name, column in used.items()},
-        reasons={name: column.reason for name, column in columns.guesses.items()},
+        reasons={name: column.reason for name, column in columns.inferred.items()},
         one_hot=data.targets if data.one_hot else [],
         series=None,
         splitter=splitter,

@@ -10,11 +10,11 @@ import pandas as pd
 from tui_nn.progress import OnProgress, counted, no_progress, subrange
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Kind, Rows, Table
-from tui_nn.table.columns.dates import write_dates
 from tui_nn.table.columns.kinds import infer_column, subsample
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.guards.leaks import SAMPLE, power
 from tui_nn.table.guards.useless import useless
+from tui_nn.table.kinds import KINDS
 from tui_nn.table.preparing.prepare import draft
 from tui_nn.table.preparing.roles import reserved, with_table_names
 from tui_nn.threads import by_column
@@ -71,7 +71,7 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
         reading, values, reason = found.reading, found.parsed.values, found.reason
     if role == "input":
         listed = reserved(settings).get(name, "")
-        aside = dataset.ignored.get(name) if dataset else listed or useless(name, values, rows)
+        aside = dataset.ignored.get(name) if dataset else listed or useless(name, reading.kind, values, rows)
         if listed or (aside and name not in data.keep):
             column, reason = replace(column, role="ignored", set_aside=not listed), listed or str(aside)
     cells = table.columns[name]
@@ -90,15 +90,11 @@ def _power(values: Any, dataset: Dataset, rows: Rows) -> float:
     return power(values[rows], dataset.values[next(iter(dataset.targets))].values[rows])
 
 
-def _figure(number: float) -> str:
-    return f"{number:.0f}" if 1e5 <= abs(number) < 1e12 else f"{number:.6g}"
-
-
 def _described(column: Column, values: Any) -> Column:
     known = values[~pd.isna(values)]
     if not len(known):
         return replace(column, summary="empty")
-    if column.kind == "category":
+    if isinstance(values, pd.Categorical):
         counts = known.value_counts().sort_values(ascending=False, kind="stable")
         counts = counts[counts > 0]
         summary = f"{len(counts):,} levels" if len(counts) > 1 else "1 level"
@@ -108,10 +104,6 @@ def _described(column: Column, values: Any) -> Column:
     ends, numbers = np.array([known.min(), known.max()]), known.astype(np.float64)
     low, high = ends.astype(np.float64).tolist()
     histogram = np.histogram((numbers - low) / (high - low or 1), BINS, (0, 1))[0].tolist()
-    if column.kind == "date":
-        return replace(
-            column, summary=" to ".join(write_dates(ends.astype("datetime64[D]"))), histogram=histogram
-        )
-    return replace(
-        column, span=(low, high), summary=f"{_figure(low)} to {_figure(high)}", histogram=histogram
-    )
+    is_date = ends.dtype.kind == "M"
+    summary = " to ".join(KINDS[column.kind].write(ends.astype("datetime64[D]") if is_date else ends))
+    return replace(column, span=None if is_date else (low, high), summary=summary, histogram=histogram)

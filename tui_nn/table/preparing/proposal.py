@@ -12,6 +12,7 @@ from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Table
 from tui_nn.table.columns.kinds import infer_column, subsample
 from tui_nn.table.guards.useless import useless
+from tui_nn.table.kinds import KINDS
 from tui_nn.table.limits import MAX_CLASSES
 from tui_nn.table.preparing.roles import reserved
 
@@ -54,7 +55,7 @@ def _is_remarks(name: str, values: "pd.Series[Any]") -> bool:
 def _sorts(table: Table, settings: Settings) -> dict[str, str]:
     """What sort of values each column holds that could be a target."""
     taken = {*reserved(settings), settings.data.order}
-    names = [name for name in table.names if name not in taken]
+    names = [name for name in table.file_names if name not in taken]
     sample = table.take(subsample(np.arange(len(table)), 2000))
     every = np.arange(len(sample))
     sorts: dict[str, str] = {}
@@ -65,8 +66,8 @@ def _sorts(table: Table, settings: Settings) -> dict[str, str]:
             column = infer_column(sample, name, settings.data, every)
             kind, values = column.reading.kind, pd.Series(column.parsed.values)
             if (
-                kind == "date"
-                or useless(name, values.values, every)
+                not KINDS[kind].target_kind
+                or useless(name, kind, values.values, every)
                 or len(column.reading.levels) > MAX_CLASSES
                 or (kind == "category" and _is_remarks(name, values))
             ):

@@ -11,8 +11,13 @@ from tui_nn.table.columns.levels import level_counts
 from tui_nn.table.columns.numbers import NO_VALUE
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.guards.duplicates import row_hashes
+from tui_nn.table.kinds import KINDS
 
 IMBALANCE = 10
+PLAIN_REASONS = ("numbers", "text", "dates")
+"""A column whose kind has one of these reasons needs no note."""
+OVERRIDES = {"category": "data.numbers", "date": "data.date_order"}
+"""The setting that undoes a guess, where it is not data.categories."""
 
 
 def unread_cells(table: Table, name: str, kind: str, unread: Mask) -> Iterator[str]:
@@ -37,12 +42,11 @@ def _listed(table: Table, name: str, cells: Mask) -> str:
 
 def column_notes(column: InferredColumn, is_target: bool, codes_named: bool) -> Iterator[str]:
     name, kind = column.reading.name, column.reading.kind
-    if column.reason not in ("numbers", "text", "dates") and not column.reason.startswith(
-        ("listed", "declared")
-    ):
-        read = {"category": "classes" if is_target else "a category", "number": "a number", "date": "a date"}
-        other = {"category": "data.numbers", "number": "data.categories", "date": "data.date_order"}
-        yield f"{name!r} is read as {read[kind]}: {column.reason} ({other[kind]} changes that)."
+    is_plain = column.reason in PLAIN_REASONS or column.reason.startswith(("listed", "declared"))
+    if not is_plain:
+        noun = "classes" if is_target and kind == "category" else KINDS[kind].noun
+        setting = OVERRIDES.get(kind, "data.categories")
+        yield f"{name!r} is read as {noun}: {column.reason} ({setting} changes that)."
     if column.merged:
         spellings = ", ".join(f"{text!r} as {level!r}" for text, level in list(column.merged.items())[:3])
         yield f"{name!r}: other spellings of a level are read as that level, such as {spellings}."

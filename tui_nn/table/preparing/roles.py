@@ -4,13 +4,15 @@ from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Table
 from tui_nn.table.columns.numbers import all_whole, read_numbers
 from tui_nn.table.columns.one_hot import CLASS
+from tui_nn.table.kinds import KINDS
 
 
 def with_table_names(table: Table, settings: Settings) -> Settings:
     """The settings with every column checked and spelt as in the table, and data.outputs worked out."""
     data, split, scaling = settings.data, settings.split, settings.scaling
     found: dict[str, object] = {}
-    for key in ("targets", "ignore", "keep", "categories", "numbers", "dates"):
+    kind_keys = [kind.setting for kind in KINDS.values() if kind.setting]
+    for key in ("targets", "ignore", "keep", *kind_keys):
         listed = [name for name in getattr(data, key) if not (data.one_hot and name == CLASS)]
         found[key] = list(dict.fromkeys(table.find(name, f"data.{key}") for name in listed))
     for key in ("label", "weight", "order"):
@@ -22,15 +24,12 @@ def with_table_names(table: Table, settings: Settings) -> Settings:
         raise InputError(
             f"data.outputs is {data.outputs}, but the table has only {len(table.names)} columns."
         )
-    if outputs := not found["targets"] and (data.outputs or bool(table.counts)):
-        found["targets"] = table.names[-outputs:]
+    if not found["targets"] and (data.outputs or table.counts):
+        found["targets"] = table.file_names[-max(data.outputs, 1) :]
     if table.counts and not data.label and _starts_with_names(table):
         found["label"] = table.names[0]
     data = data.model_copy(update=found)
-    if twice := (set(data.categories) & {*data.numbers, *data.dates}) | (set(data.numbers) & set(data.dates)):
-        raise InputError(
-            f"{min(twice)!r} is in two of data.categories, data.numbers and data.dates. Keep it in one."
-        )
+    _check_one_kind_each(data, kind_keys)
     column = split.column and table.find(split.column, "split.column")
     ranges = {table.find(name, "scaling.ranges"): span for name, span in scaling.ranges.items()}
     return settings.model_copy(
@@ -40,6 +39,16 @@ def with_table_names(table: Table, settings: Settings) -> Settings:
             "scaling": scaling.model_copy(update={"ranges": ranges}),
         }
     )
+
+
+def _check_one_kind_each(data: Data, keys: list[str]) -> None:
+    listed_in: dict[str, str] = {}
+    for key in keys:
+        for name in getattr(data, key):
+            if listed_in.setdefault(name, key) != key:
+                raise InputError(
+                    f"{name!r} is in two lists: data.{listed_in[name]} and data.{key}. Keep it in one."
+                )
 
 
 def _starts_with_names(table: Table) -> bool:

@@ -12,12 +12,21 @@ from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Floats, Kind, Mask, Rows, Table
 from tui_nn.table.columns.blanking import with_missing, without_target_codes
 from tui_nn.table.columns.codes import code_reason
-from tui_nn.table.columns.kinds import InferredColumn, infer_column, infer_columns, subsample, told_kind
+from tui_nn.table.columns.kinds import (
+    InferredColumn,
+    infer_column,
+    infer_columns,
+    listed_kind,
+    subsample,
+    told_kind,
+)
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
+from tui_nn.table.columns.reading import Reading
 from tui_nn.table.columns.sentinels import differ_in_outcome, find_sentinels
 from tui_nn.table.guards.leaks import leaks
 from tui_nn.table.guards.useless import is_saved_index, may_be_id, useless
 from tui_nn.table.guards.wild import wild_rows
+from tui_nn.table.kinds import KINDS
 from tui_nn.table.limits import check_classes
 from tui_nn.table.preparing.proposal import propose_target
 from tui_nn.table.preparing.roles import reserved
@@ -31,7 +40,7 @@ class SchemaInference:
 
     table: Table
     settings: Settings
-    guesses: dict[str, InferredColumn] = field(default_factory=dict)
+    inferred: dict[str, InferredColumn] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)
     ignored: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -58,12 +67,8 @@ class SchemaInference:
                     f"{name!r} cannot be a target and also order, weight or split the rows. Choose one."
                 )
             self._add(infer_column(self.table, name, data, rows, classes=self.settings.model == "sfam"))
-            if self.guesses[name].reading.kind == "date":
-                raise InputError(
-                    f"The target {name!r} holds dates. Predict a number, such as days, or classes."
-                )
-            check_classes(name, len(self.guesses[name].reading.levels))
-        return {name: self.guesses[name].reading.kind for name in names}
+            check_classes(name, len(self.inferred[name].reading.levels))
+        return {name: _target_kind(self.inferred[name].reading) for name in names}
 
     def read_inputs(
         self,
@@ -80,18 +85,18 @@ class SchemaInference:
         if data.one_hot and CLASS in self.table.columns and CLASS not in data.targets:
             self.ignored[CLASS] = "named like the class variable"
         names = sorted(set(self.table.names) - taken - set(self.ignored))
-        guesses = infer_columns(self.table, [name for name in names if name != data.order], data, train)
+        inferred = infer_columns(self.table, [name for name in names if name != data.order], data, train)
         sample = subsample(train, MAX_SAMPLE)
         outcome = _outcome(self.values[next(iter(targets))][sample])
         for name in counted(names, on_progress):
-            self._add(times if times and name == data.order else next(guesses))
+            self._add(times if times and name == data.order else next(inferred))
             if name == subject:
-                if name not in (*data.numbers, *data.dates, *data.categories, data.order):
+                if name != data.order and not listed_kind(name, data):
                     self._read_as_category(name, train, "it names the subjects")
             elif name not in data.keep and is_saved_index(self.table, name, self.values[name], train):
                 self.ignored[name] = "the unnamed index of a saved data frame"
             else:
-                if name != data.order and self.guesses[name].reading.kind == "number":
+                if name != data.order and self.inferred[name].reading.kind == "number":
                     self._find_codes(name, train, sample, outcome)
                 self._judge(name, train)
 
@@ -99,24 +104,24 @@ class SchemaInference:
         """Read the targets' undeclared missing codes as missing. That may change their kinds."""
         kinds = dict(targets)
         for name in filter(self._detects_missing, targets):
-            column = without_target_codes(self.table, self.guesses[name], self.settings, train)
+            column = without_target_codes(self.table, self.inferred[name], self.settings, train)
             self._replace(column, "a missing code")
-            kinds[name] = column.reading.kind
+            kinds[name] = _target_kind(column.reading)
         return kinds
 
     def blank_wild_targets(self, targets: dict[str, Kind], samples: Mapping[str, Rows]) -> None:
         numbers = [self.values[name] for name, kind in self.inputs(targets).items() if kind == "number"]
         for name in (name for name in targets if targets[name] == "number" and self._detects_missing(name)):
             wild = self.values[name][wild_rows(self.values[name], samples, numbers)]
-            column = with_missing(self.table, self.guesses[name], np.unique(wild).tolist())
+            column = with_missing(self.table, self.inferred[name], np.unique(wild).tolist())
             self._replace(column, "a slip, far beyond all other values")
 
     def labelled(self, targets: dict[str, Kind]) -> Mask:
         return ~np.any([pd.isna(self.values[name]) for name in targets], axis=0)
 
     def inputs(self, targets: dict[str, Kind]) -> dict[str, Kind]:
-        names = sorted(self.guesses.keys() - targets.keys() - self.ignored.keys())
-        return {name: self.guesses[name].reading.kind for name in names}
+        names = sorted(self.inferred.keys() - targets.keys() - self.ignored.keys())
+        return {name: self.inferred[name].reading.kind for name in names}
 
     def drop_leaks(
         self, targets: dict[str, Kind], train: Rows, subject: str, on_progress: OnProgress
@@ -137,7 +142,7 @@ class SchemaInference:
         coded, blank = np.zeros((2, len(self.table)), bool)
         for name in inputs:
             missing = pd.isna(self.values[name])
-            coded |= missing & self.guesses[name].parsed.coded
+            coded |= missing & self.inferred[name].parsed.coded
             blank |= missing
         return {"a user-missing input": coded, "a blank input": blank}
 
@@ -150,40 +155,48 @@ class SchemaInference:
         elif self._detects_missing(name):
             codes = find_sentinels(values[train], is_target=False)
             if codes and not differ_in_outcome(values[sample], codes, outcome):
-                self._replace(with_missing(self.table, self.guesses[name], codes), "a missing code")
+                self._replace(with_missing(self.table, self.inferred[name], codes), "a missing code")
 
     def _judge(self, name: str, train: Rows) -> None:
         data, values = self.settings.data, self.values[name]
+        kind = self.inferred[name].reading.kind
         if name in data.keep:
             return
-        if reason := useless(name, values, train):
+        if reason := useless(name, kind, values, train):
             self.ignored[name] = "orders the rows" if name == data.order else reason
-        elif name != data.order and may_be_id(name, values, train):
+        elif kind == "number" and name != data.order and may_be_id(name, values, train):
             self.warnings.append(
                 f"{name!r} rises with every row, and is used as a measurement. "
                 "If it is an ID, list it in data.ignore."
             )
 
     def _read_as_category(self, name: str, train: Rows, reason: str) -> None:
-        if self.guesses[name].reading.kind != "category":
+        if self.inferred[name].reading.kind != "category":
             data = self.settings.data.model_copy(update={"categories": [name]})
             self._add(replace(infer_column(self.table, name, data, train), reason=reason))
 
     def _detects_missing(self, name: str) -> bool:
         data = self.settings.data
         declared = name in data.missing_codes or name in self.table.missing_codes
-        return data.detect_missing and name in self.guesses and not declared
+        return data.detect_missing and name in self.inferred and not declared
 
     def _replace(self, column: InferredColumn, cause: str) -> None:
         """Take a reading with more missing cells, and name them."""
         name = column.reading.name
-        if (cells := column.parsed.coded & ~self.guesses[name].parsed.coded).any():
+        if (cells := column.parsed.coded & ~self.inferred[name].parsed.coded).any():
             self.blanked.setdefault(name, []).append((cause, cells))
         self._add(column)
 
     def _add(self, column: InferredColumn) -> None:
-        self.guesses[column.reading.name] = column
+        self.inferred[column.reading.name] = column
         self.values[column.reading.name] = column.parsed.values
+
+
+def _target_kind(reading: Reading) -> Kind:
+    if kind := KINDS[reading.kind].target_kind:
+        return kind
+    held = KINDS[reading.kind].setting or reading.kind
+    raise InputError(f"The target {reading.name!r} holds {held}. Predict a number, such as days, or classes.")
 
 
 def _outcome(target: Any) -> Floats:

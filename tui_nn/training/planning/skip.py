@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tui_nn.table import CategoryInput, DateInput, Input
+from tui_nn.table import CategoryInput, Input, NumberInput
 from tui_nn.table.encoding.skip import LevelEffects, NumberTerm, Skip
 
 MAX_CANDIDATES = 300  # On a wider table, the features that correlate most with the target stand for it.
@@ -65,11 +65,12 @@ def _candidates(
 ) -> tuple[list[NumberTerm | _Level], np.ndarray]:
     features: list[tuple[NumberTerm | _Level, np.ndarray]] = []
     for part in inputs:
-        if isinstance(part, CategoryInput):
-            codes = part.codes(values)
-            shown = range(min(len(part.levels), MAX_CANDIDATES))
-            features += [(_Level(part, code), codes == code) for code in shown]
-        elif term := _number_term(part, logged):
+        if category := part.category:
+            codes = category.codes(values)
+            shown = range(min(len(category.levels), MAX_CANDIDATES))
+            features += [(_Level(category, code), codes == code) for code in shown]
+        if part.number:
+            term = _number_term(part.number, logged)
             features.append((term, term.feature(values)))
     if len(features) > MAX_CANDIDATES:
         centred = y - y.mean()
@@ -79,10 +80,7 @@ def _candidates(
     return [candidate for candidate, _ in kept], x
 
 
-def _number_term(part: Input, target_logged: bool) -> NumberTerm | None:
-    number = part.trend if isinstance(part, DateInput) else part
-    if number is None or isinstance(number, CategoryInput):
-        return None
+def _number_term(number: NumberInput, target_logged: bool) -> NumberTerm:
     name, fill, low, high = number.name, number.fill, number.low, number.high
     long_tailed = max(high - fill, fill - low) > LONG_TAIL * number.scale.spread
     if target_logged and long_tailed and low > 0:
