@@ -39,7 +39,6 @@ class Table:
     descriptions: dict[str, str] = field(default_factory=dict)
     counts: tuple[int, ...] = ()  # ASNN's first line: the rows of the training set, then of each test set.
     derived: tuple[str, ...] = ()  # The columns that data.derive added, after the file's own.
-    derived: tuple[str, ...] = ()  # The columns that data.derive added, after the file's own.
 
     @property
     def names(self) -> list[str]:

@@ -38,7 +38,7 @@ def without_target_codes(
         return column
     data = data.model_copy(update={"missing_codes": {name: codes}, "user_missing": "exclude"})
     again = infer_column(
-        table, name, data, np.flatnonzero(~np.isnan(numbers)), classes=settings.model == "sfam"
+        table, name, data, np.flatnonzero(~np.isnan(numbers)), classes=settings.member_kind.classes_only
     )
     may_be_class = again.reading.kind == "category" and any(0 < code <= MAX_CLASS_CODE for code in codes)
     return column if may_be_class else again

@@ -74,7 +74,7 @@ def _infer(
     evidence = _evidence(table, name, sample, data, rows)
     kind, reason = told or _recognise(evidence)
     notation, remark = KINDS[kind].settle(evidence)
-    reading = Reading(**vars(notation) | {"kind": kind})
+    reading = Reading(**vars(replace(notation, kind=kind)))
     parsed = reading.parse(cells)
     if parsed.unread.any() and pd.isna(parsed.values).all():
         example = table.text(name, np.flatnonzero(parsed.unread)[:1])[0]

@@ -81,7 +81,7 @@ def _inputs(
     levels: dict[str, Level],
 ) -> Iterator[Input]:
     rows, scaling = dataset.samples["train"], settings.scaling
-    if settings.model == "sfam":
+    if settings.member_kind.unit_inputs:
         scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
     lags = {lag: (own, level) for level in levels.values() for lag, own in level.relative(known).items()}
     for name, kind in dataset.inputs.items():

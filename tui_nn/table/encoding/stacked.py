@@ -26,7 +26,7 @@ class StackedNumbers:
         if linear:
             scales = [Scale(scale.center, scale.spread) for scale in scales]
         self.names = [number.name for number in numbers]
-        self.starts = np.array(ends, np.intp)[self.owners] - [number.width for number in numbers]
+        self.starts = np.array([ends[owner] - inputs[owner].number.width for owner in self.owners], np.intp)
         self.flagged = np.array([number.flag for number in numbers], bool)
         self.smooth = any(scale.smooth for scale in scales)  # One method scales all the inputs.
         figures = [

@@ -120,7 +120,7 @@ class CategoryInput(Input):
             names[-1] = "a rare level"
         if inside.all():
             return ""
-        if inside.sum() > max(MAX_CONDITION_LEVELS, len(inside) / 2):
+        if inside.sum() > max(MAX_CONDITION_LEVELS, len(names) / 2):
             return f"{self.name} is anything but {' or '.join(np.compress(~inside, names))}"
         return f"{self.name} is {' or '.join(np.compress(inside, names))}"
 

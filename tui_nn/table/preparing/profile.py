@@ -64,7 +64,11 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
     else:
         try:
             found = infer_column(
-                table, name, data, rows, classes=settings.model == "sfam" if role == "target" else None
+                table,
+                name,
+                data,
+                rows,
+                classes=settings.member_kind.classes_only if role == "target" else None,
             )
         except InputError as error:
             return replace(column, reason=str(error))

@@ -1,6 +1,6 @@
 """What the settings say each column is for."""
 
-from tui_nn.settings import InputError, Settings
+from tui_nn.settings import Data, InputError, Settings
 from tui_nn.table.cells import Table
 from tui_nn.table.columns.numbers import all_whole, read_numbers
 from tui_nn.table.columns.one_hot import CLASS

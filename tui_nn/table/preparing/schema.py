@@ -66,7 +66,9 @@ class SchemaInference:
                 raise InputError(
                     f"{name!r} cannot be a target and also order, weight or split the rows. Choose one."
                 )
-            self._add(infer_column(self.table, name, data, rows, classes=self.settings.model == "sfam"))
+            self._add(
+                infer_column(self.table, name, data, rows, classes=self.settings.member_kind.classes_only)
+            )
             check_classes(name, len(self.inferred[name].reading.levels))
         return {name: _target_kind(self.inferred[name].reading) for name in names}
 
