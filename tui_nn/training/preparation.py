@@ -51,12 +51,13 @@ class Preparation:
     @classmethod
     def of_model(cls, model: Model) -> Self:
         """An input that was pruned was an input when the table was prepared."""
-        encoder, ignored = model.encoder, model.report["ignored"]
+        encoder, ignored = model.encoder, model.lineage.ignored
         pruned = [name for name, reason in ignored.items() if reason == PRUNED]
         return cls(
-            inputs=[*model.report["inputs"], *pruned],
+            inputs=[*(part.name for part in encoder.inputs), *pruned],
             ignored={name: reason for name, reason in ignored.items() if reason != PRUNED},
-            kinds=model.report["inputs"] | {target.name: target.kind for target in encoder.targets},
+            kinds={part.name: part.kind for part in encoder.inputs}
+            | {target.name: target.kind for target in encoder.targets},
             lags=encoder.series.lags if encoder.series else 0,
         )
 
