@@ -1,6 +1,7 @@
 """The Python interface. It calls what the commands and the app call, and makes no project."""
 
 from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,9 +10,10 @@ import pandas as pd
 
 from tui_nn import model as models
 from tui_nn.model import Model, Results
+from tui_nn.model.sources import Data, as_source
 from tui_nn.progress import OnProgress, no_progress, split_progress
-from tui_nn.settings import InputError, Settings, flatten, merge, resolve, values_of
-from tui_nn.table import Dataset, Source, Table, read_dataset, read_new, read_table
+from tui_nn.settings import Chosen, InputError, Settings, flatten, merge, resolve, values_of
+from tui_nn.table import Dataset, Table, read_dataset, read_new, read_table
 from tui_nn.training import Training, TrainingEvent, fit, open_workers
 from tui_nn.training.parallel.workers import limit_jobs
 from tui_nn.training.preparation import prepare_alike
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 __all__ = ["InputError", "Model"]
 
 File = str | PathLike[str]
-Data = pd.DataFrame | File
 Target = str | Sequence[str] | None
 Choices = Mapping[str, Any] | None
 
@@ -45,6 +46,7 @@ def train(
     `final` refits on all labelled rows: `parent`'s settings, or else those of a model that is trained first.
     `on_reading` and `on_scoring` get the share done of what comes before and after the members' learning.
     """
+    _check_counts(jobs=jobs)
     with limit_jobs(jobs):
         dataset, resolved = _prepared(data, target, settings, parent, on_reading)
     dataset = dataset.without_cells()
@@ -59,11 +61,11 @@ def train(
 
 def load(path: File, run: int | None = None) -> Model:
     """A model file's model, or a project's: that run's, else the pinned one's, else the newest."""
-    if Path(path).is_file() and Path(path).suffix != ".toml":
+    if _path(path).is_file() and _path(path).suffix != ".toml":
         return Model.load(path)
     from tui_nn.project import Project
 
-    return Project.open(Path(path), create=False).run(run).model()
+    return Project.open(_path(path), create=False).run(run).model()
 
 
 def validate(
@@ -79,6 +81,7 @@ def validate(
     """Cross-validate the settings or, with `steps`, backtest forecasts of that length."""
     from tui_nn.analysis.validation.cross_validation import validate
 
+    _check_counts(jobs=jobs, folds=folds, steps=steps)
     with limit_jobs(jobs):
         dataset, resolved = _prepared(data, target, settings, on_progress=lambda _: on_progress(0))
     with open_workers(jobs, resolved.cluster) as workers:
@@ -99,7 +102,7 @@ def report(
     if output:
         from tui_nn.reporting.document import write_document
 
-        write_document(Path(output), model, results, Path(output).stem, on_writing)
+        write_document(_path(output), model, results, _path(output).stem, on_writing)
     return results.report
 
 
@@ -124,7 +127,10 @@ def forecast(
     """The next periods of a time series. `future` holds its other inputs for those periods."""
     from tui_nn.analysis.forecast.forecast import forecast
 
-    return forecast(model, steps, None if future is None else _new_rows(model, future, settings), on_progress)
+    _check_counts(steps=steps)
+    return forecast(
+        _model(model), steps, None if future is None else _new_rows(model, future, settings), on_progress
+    )
 
 
 def remember(
@@ -132,7 +138,7 @@ def remember(
 ) -> Model:
     """A model with these labelled rows added to its associative memory."""
     on_reading, on_remembering = split_progress(on_progress, 3, 7)
-    return models.remember(model, _new_rows(model, data, settings, on_reading), on_remembering)
+    return models.remember(_model(model), _new_rows(model, data, settings, on_reading), on_remembering)
 
 
 def export(model: Model, path: File, *, on_progress: OnProgress = no_progress) -> list[str]:
@@ -142,7 +148,7 @@ def export(model: Model, path: File, *, on_progress: OnProgress = no_progress) -
     """
     from tui_nn.exporting.files import export
 
-    return export(model, Path(path), on_progress)
+    return export(_model(model), _path(path), on_progress)
 
 
 def _prepared(
@@ -153,27 +159,47 @@ def _prepared(
     on_progress: OnProgress = no_progress,
 ) -> tuple[Dataset, Settings]:
     targets = {} if target is None else {"data.targets": target}
-    inherited = values_of(parent.settings) | {"cluster": ""} if parent else {}  # A file never picks one.
-    resolved = resolve(merge(inherited, flatten(settings or {}), flatten(targets)))
+    inherited = (
+        values_of(_model(parent).settings) | {"cluster": ""} if parent else {}
+    )  # A file never picks one.
+    resolved = resolve(merge(inherited, _chosen(settings), flatten(targets)))
     if not (parent and prepare_alike(parent.settings, resolved)):
-        return read_dataset(_source(data), resolved, on_progress), resolved
+        return read_dataset(as_source(data), resolved, on_progress), resolved
     from tui_nn.project.runs.migration import dataset_of_model
 
     on_reading, on_preparing = split_progress(on_progress, 2, 3)
-    table = read_table(_source(data), resolved.data, on_progress=on_reading)
+    table = read_table(as_source(data), resolved.data, on_progress=on_reading)
     return dataset_of_model(table, resolved, parent, on_preparing), resolved
 
 
 def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = no_progress) -> Table:
     """Here `settings` say how to read the file, such as {"data.sheet": 2}."""
-    return read_new(_source(data), model.encoder, model.settings.data, flatten(settings or {}), on_progress)
+    return read_new(as_source(data), model.encoder, model.settings.data, _chosen(settings), on_progress)
 
 
 def _scored(model: Model, data: Data, settings: Choices, on_progress: OnProgress) -> tuple[Table, Results]:
-    return models.score_file(model, _source(data), flatten(settings or {}), on_progress)
+    return models.score_file(_model(model), as_source(data), _chosen(settings), on_progress)
 
 
-def _source(data: Data) -> Source:
-    if not isinstance(data, pd.DataFrame | str | PathLike):
-        raise InputError(f"A table is a pandas DataFrame or a file's path, not {type(data).__name__}.")
-    return data if isinstance(data, pd.DataFrame) else Path(data)
+def _model(model: Model) -> Model:
+    if not isinstance(model, Model):
+        raise InputError(f"A model is what train or load returns, not {type(model).__name__}.")
+    return model
+
+
+def _path(path: File) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"A file is named by a string or a path, not {type(path).__name__}.")
+    return Path(path)
+
+
+def _chosen(settings: Choices) -> Chosen:
+    if not isinstance(settings, Mapping | None):
+        raise InputError(f'Settings are a dict, such as {{"seed": 1}}, not {type(settings).__name__}.')
+    return flatten(settings or {})
+
+
+def _check_counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if not (count is None or (isinstance(count, Integral) and count > 0)):
+            raise InputError(f"{name} must be a whole number above 0, not {count!r}.")

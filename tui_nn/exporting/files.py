@@ -38,8 +38,8 @@ def privacy_notes(model: Model, path: Path) -> list[str]:
     """What that export tells of single rows, beyond a summary of the table."""
     whole_model = path.suffix.lower() == ".tuinn"
     held = []
-    if model.settings.model == "sfam":
-        held.append("training rows, as SFAM's smallest nodes")
+    if rows_held := model.settings.member_kind.rows_held:
+        held.append(rows_held)
     if whole_model and model.combiner.memory:
         held.append("the errors of the training rows and any remembered rows, in its associative memory")
     if whole_model and model.encoder.series:

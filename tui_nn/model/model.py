@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.model.lineage import Lineage, checksum_of
+from tui_nn.model.notebook import summary_html
 from tui_nn.model.predictions import with_typed_labels
 from tui_nn.model.predictor import Predictor
+from tui_nn.model.sources import Data, as_source
 from tui_nn.model.storage import archive
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.records import stored
-from tui_nn.table import CategoryInput, ClassTarget, Source, Table
+from tui_nn.settings import InputError
+from tui_nn.table import CategoryInput, ClassTarget, Table
 
 
 @stored("Model", baselines="rivals")
@@ -40,6 +43,9 @@ class Model(Predictor):
         targets = ", ".join(target.name for target in self.encoder.targets)
         return f"<tui-nn model: {self.settings.model.upper()} ×{self.members} for {targets}>"
 
+    def _repr_html_(self) -> str:
+        return summary_html(repr(self).strip("<>"), self.report)
+
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Model":
         """Read a model file. Raises `InputError` if it is missing, damaged or from a newer release."""
@@ -51,19 +57,31 @@ class Model(Predictor):
         """Write a model file. It leaves out the fingerprint, which would tell who was trained on."""
         archive.save(self._without_fingerprint(), Path(path), on_progress)
 
-    def predict(self, source: Source | Table, on_progress: OnProgress = no_progress) -> pd.DataFrame:
-        """Predict the rows of a frame or a file.
+    def predict(self, source: Data | Table, on_progress: OnProgress = no_progress) -> pd.DataFrame:
+        """Predict the rows of a frame, a file, a dict or a list of dicts.
 
         For each target T, the result has T_predicted; then T_low and T_high for a number, or T_p_<class>,
         T_mv and T_mv95 for classes. `unfamiliar` names the inputs that lie outside what training saw. Classes
         have the labels' own type, and a frame's index is kept.
         """
         predictor = self.predictors[-1]
+        source = source if isinstance(source, Table) else as_source(source)
         frame = self.predict_text(predictor.table(source), on_progress)
         for target in predictor.encoder.targets:
             if isinstance(target, ClassTarget):
                 frame = with_typed_labels(frame, target)
         return frame.set_axis(source.index) if isinstance(source, pd.DataFrame) else frame
+
+    def predict_proba(self, source: Data | Table, target: str | None = None) -> pd.DataFrame:
+        """Each row's probabilities, in a column for each class. With several class targets, name one."""
+        found = self._class_target(target)
+        columns = [f"{found.name}_p_{name}" for name in found.classes]
+        return self.predict(source)[columns].set_axis(found.labels, axis=1)
+
+    @property
+    def classes(self) -> list[Any]:
+        """The labels of the one class target, in the order of `predict_proba`."""
+        return self._class_target(None).labels
 
     def predict_text(self, table: Table, on_progress: OnProgress = no_progress) -> pd.DataFrame:
         """As `predict`, with each class spelt as in the training table."""
@@ -117,6 +135,20 @@ class Model(Predictor):
             remembered_count=report.get("remembered", 0),
         )
         return fields | {"lineage": lineage}
+
+    def _class_target(self, name: str | None) -> ClassTarget:
+        targets = {
+            each.name: each for each in self.predictors[-1].encoder.targets if isinstance(each, ClassTarget)
+        }
+        if not targets:
+            raise InputError("This model predicts a number, so it has no classes. Use predict.")
+        if name is None and len(targets) == 1:
+            (name,) = targets
+        if name not in targets:
+            raise InputError(
+                f"Name one of the class targets in predict_proba: {', '.join(map(repr, targets))}."
+            )
+        return targets[name]
 
     def _without_fingerprint(self) -> "Model":
         return replace(

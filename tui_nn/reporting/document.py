@@ -15,9 +15,9 @@ from tui_nn.reporting.plots import MAX_PLOTS, target_plots
 from tui_nn.reporting.svg import Plot
 from tui_nn.reporting.text import data_section, target_sections, training_section
 from tui_nn.settings import CATALOGUE, InputError, Settings
-from tui_nn.table import CategoryInput, Input, NumberInput, printable
+from tui_nn.table import Input, printable
 
-MAX_INPUTS, MAX_LEVELS = 200, 6
+MAX_INPUTS = 200
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 860px;
   margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }
@@ -71,19 +71,9 @@ def _settings(settings: Settings) -> Section:
 
 
 def _inputs(inputs: tuple[Input, ...]) -> Section:
-    grid = [[part.name, part.kind, _values(part)] for part in inputs[:MAX_INPUTS]]
+    grid = [[part.name, part.kind, part.describe()] for part in inputs[:MAX_INPUTS]]
     remarks = [f"And {len(inputs) - len(grid):,} more."] if len(inputs) > len(grid) else []
     return Section("Inputs", [["input", "kind", "in the training rows"], *grid], remarks)
-
-
-def _values(part: Input) -> str:
-    if isinstance(part, NumberInput):
-        low, high, median = (f"{value:,.7g}" for value in (part.low, part.high, part.fill))
-        return f"{low} to {high}, median {median}{', with blanks' * part.flag}"
-    if isinstance(part, CategoryInput):
-        commonest = ", ".join(level or "(blank)" for level in part.levels[:MAX_LEVELS])
-        return f"{len(part.levels):,} levels: {commonest}{', …' * (len(part.levels) > MAX_LEVELS)}"
-    return ""
 
 
 def _html(title: str, parts: Iterator[Section | Plot]) -> Iterator[str]:

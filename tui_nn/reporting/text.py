@@ -17,6 +17,7 @@ from tui_nn.reporting.scores import (
     score_lines,
     verdict,
 )
+from tui_nn.settings.member_kinds import MEMBER_KINDS
 
 WEIGHT_SETS = (
     "S1 has the lowest validation error, and is used; S2 the lowest on all rows; S3 on learning rows."
@@ -57,14 +58,14 @@ def split_remarks(report: dict[str, Any]) -> list[str]:
 
 def training_section(report: dict[str, Any]) -> Section:
     """How long the training took, and why it stopped."""
-    training, sfam = report["training"], report["model"] == "sfam"
-    epochs = f"{training['epochs']:,} {'cycle' if sfam else 'epoch'}{'s' * (training['epochs'] != 1)}"
+    training, word = report["training"], MEMBER_KINDS[report["model"]].pass_name
+    epochs = f"1 {word}" if training["epochs"] == 1 else f"{training['epochs']:,} {word}s"
     causes = _counts(training["causes"]) if len(training["causes"]) > 1 else training["stopped_by"]
     remarks = [
         f"{report['model'].upper()} x{training['members']}, preset {report['preset']}: "
         f"{epochs} in {training['seconds']:.1f} s, stopped by: {causes}."
     ]
-    if sfam:
+    if training["nodes"]:
         remarks.append(f"Nodes per voter: {training['nodes']:,}.")
     elif training["kept_epoch"] != training["epochs"]:
         remarks.append(f"The weights kept are from epoch {training['kept_epoch']:,}, on average.")

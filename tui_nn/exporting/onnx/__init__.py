@@ -10,8 +10,8 @@ from tui_nn.model import Model
 from tui_nn.progress import OnProgress, counted, in_turn, split_progress
 from tui_nn.settings import InputError
 
-OPSETS = {"": 18, "ai.onnx.ml": 3}
-IR_VERSION = 8
+OPSETS = {"": 20, "ai.onnx.ml": 3}
+IR_VERSION = 9
 MAX_BYTES = 2**31 - 2**20  # Protocol buffers end at 2 GB.
 INSTEAD = "or export a .tuinn file"
 
@@ -61,9 +61,9 @@ def _refuse_what_it_cannot_carry(model: Model) -> None:
         raise InputError(
             f"ONNX cannot carry lags, which come from other rows. Set data.lags to 0, {INSTEAD}."
         )
-    if dates := [part.name for part in model.encoder.inputs if part.kind == "date"]:
+    if derived := list(model.encoder.derivation.expressions):
         raise InputError(
-            f"ONNX cannot carry date inputs. List {', '.join(map(repr, dates))} in data.ignore, {INSTEAD}."
+            f"ONNX cannot work out the derived column {derived[0]!r}. Add it to the table and train again, {INSTEAD}."
         )
     if model.combiner.memory and model.combiner.memory.k:
         raise InputError(
