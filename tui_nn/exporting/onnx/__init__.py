@@ -63,7 +63,7 @@ def _refuse_what_it_cannot_carry(model: Model) -> None:
         )
     if derived := list(model.encoder.derivation.expressions):
         raise InputError(
-            f"ONNX cannot work out the derived column {derived[0]!r}. Add it to the table and train again, {INSTEAD}."
+            f"ONNX cannot work out the derived column {derived[0]!r}. Add it to the table, {INSTEAD}."
         )
     if model.combiner.memory and model.combiner.memory.k:
         raise InputError(
