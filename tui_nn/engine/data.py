@@ -11,7 +11,7 @@ from tui_nn.records import stored
 @stored("Head")
 @dataclass(frozen=True)
 class Head:
-    """One target's place among the outputs."""
+    """One target's range of output columns, and whether they are classes."""
 
     start: int
     stop: int
@@ -19,12 +19,16 @@ class Head:
 
     @property
     def columns(self) -> slice:
+        """The target's outputs."""
         return slice(self.start, self.stop)
 
 
 @dataclass(frozen=True)
 class EncodedData:
-    """The arrays end in one blank row of weight 0, which pads members' samples to a common length."""
+    """Features, targets and row weights, and which member trains on which row.
+
+    The arrays end in one blank row of weight 0, which pads members' samples to a common length.
+    """
 
     inputs: np.ndarray  # [rows + 1, features + 1]: the last column is the 1 that feeds the biases
     targets: np.ndarray  # [outputs, rows + 1]
@@ -42,26 +46,30 @@ class EncodedData:
         weights: np.ndarray,
         heads: tuple[Head, ...],
         continuous: np.ndarray,
-        learned: np.ndarray,
-        checked: np.ndarray,
+        train_mask: np.ndarray,
+        validation_mask: np.ndarray,
     ) -> "EncodedData":
+        """From features x [rows, features] and targets y [rows, outputs]. Weights are scaled to mean 1."""
         count, features = x.shape
         inputs = np.zeros((count + 1, features + 1), np.float32)
         targets = np.zeros((y.shape[1], count + 1), np.float32)
         inputs[:-1, :-1], inputs[:, -1], targets[:, :-1] = x, 1, y.T
         padded_weights = np.append(weights / weights.mean(), 0).astype(np.float32)
-        return cls(inputs, targets, padded_weights, heads, continuous, learned, checked)
+        return cls(inputs, targets, padded_weights, heads, continuous, train_mask, validation_mask)
 
     @property
     def x(self) -> np.ndarray:
+        """The features, [rows, features]."""
         return self.inputs[:-1, :-1]
 
     @property
     def y(self) -> np.ndarray:
+        """The targets, [rows, outputs]."""
         return self.targets[:, :-1].T
 
     @property
     def row_count(self) -> int:
+        """The number of real rows, which is also the position of the blank row."""
         return len(self.weights) - 1
 
     @cached_property
@@ -80,10 +88,12 @@ class EncodedData:
 
     @cached_property
     def max_train_rows(self) -> int:
+        """The size of the largest member's training sample."""
         return int(self.train_mask.sum(axis=1).max())
 
     @cached_property
     def max_validation_rows(self) -> int:
+        """The size of the largest member's validation sample; 0 if there is none."""
         return int(self.validation_mask.sum(axis=1).max())
 
     def padded(self, samples: list[np.ndarray], length: int) -> np.ndarray:

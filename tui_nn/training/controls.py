@@ -12,16 +12,20 @@ SETTINGS = {"rate": "mlp.learning_rate", "momentum": "mlp.momentum", "verify_rat
 
 @dataclass(frozen=True)
 class Control:
+    """One action of the user, with its new value if it changes a setting."""
+
     action: Action
     value: float | None = None
 
     def __post_init__(self) -> None:
         if self.action in SETTINGS:
-            whole = self.action == "verify_rate" and self.value is not None and self.value % 1 == 0
-            CATALOGUE[SETTINGS[self.action]].check(int(self.value or 0) if whole else self.value)
+            value = self.value
+            if self.action == "verify_rate" and value is not None and value % 1 == 0:
+                value = int(value)  # That setting takes whole numbers only.
+            CATALOGUE[SETTINGS[self.action]].check(value)
 
     def apply(self, training: Training) -> None:
-        """Every action but "stop", which is the coordinator's own."""
+        """Carry out the action and log it. The coordinator handles "stop" itself."""
         if self.action == "finish":
             training.finish()
         elif self.action == "reset":

@@ -17,6 +17,8 @@ MAX_POINTS = 40  # of one round
 
 @dataclass(frozen=True)
 class TrainingEvent:
+    """The state of a training at one moment, with what has happened since the last event."""
+
     stage: str
     unit: str  # of every error here
     epoch: float
@@ -43,38 +45,38 @@ class Observer:
     def __init__(self, training: Training) -> None:
         self.training = training
         self.points: list[Point] = []
-        self.said = len(training.state.log)
+        self.log_sent = len(training.state.log)
 
     def add(self, measurements: list[list[Measurement]]) -> None:
         """One round's measurements for each group. A group that has stopped holds its last errors."""
         groups, longest = self.training.stage.groups, max(measurements, key=len)
-        shown = range(len(longest) - 1, -1, -(len(longest) // MAX_POINTS + 1))[::-1]
+        stride = len(longest) // MAX_POINTS + 1
+        shown = sorted(range(len(longest) - 1, -1, -stride))  # The last one is always shown.
         for index in shown:
             now = [
-                own[index] if index < len(own) else _standing(g)
+                own[index] if index < len(own) else _last_measurement(g)
                 for own, g in zip(measurements, groups, strict=True)
             ]
             errors = np.hstack([each.errors for each in now])
             watched = errors[groups[0].early_stopping.rules.watched[-1]]
             nodes = np.hstack([np.nan if each.nodes is None else each.nodes for each in now])
             # Errors are pooled before any root is taken, as they are for the best.
-            figures = self._shown(np.array([*errors.mean(axis=1), watched.min(), watched.max()]))
-            self.points.append([longest[index].epoch, *map(_plain, [*figures, nodes.mean()])])
+            figures = self._in_shown_unit(np.array([*errors.mean(axis=1), watched.min(), watched.max()]))
+            self.points.append([longest[index].epoch, *map(_json_number, [*figures, nodes.mean()])])
 
     def event(self) -> TrainingEvent:
+        """The next event. It takes the points and log lines gathered since the last."""
         training, stage = self.training, self.training.stage
         lead = max(stage.groups, key=lambda group: (group.epoch, group.step))
         epoch, rules = lead.epoch + lead.step / lead.steps_per_pass, lead.early_stopping.rules
-        shares = [epoch / stage.max_epochs] if stage.max_epochs else []
-        shares += [stage.seconds / 60 / rules.limits["max_minutes"]] if "max_minutes" in rules.limits else []
-        done = (min(max(shares), 1.0) if shares else None) if stage.running else 1.0
+        done = self._fraction_done(epoch, rules.limits.get("max_minutes"))
         watched = rules.watched[-1]
         members = sum(len(group.members) for group in stage.groups)
         lowest = np.concatenate([group.early_stopping.lowest[watched] for group in stage.groups])
         lowest_at = np.concatenate([group.early_stopping.lowest_at[watched] for group in stage.groups])
-        best_error, steered = _plain(self._shown(lowest.mean())), lead.steerable()
+        best_error, steered = _json_number(self._in_shown_unit(lowest.mean())), lead.steerable()
         log, points, self.points = training.state.log, self.points, []
-        said, self.said = self.said, len(log)
+        log_start, self.log_sent = self.log_sent, len(log)
         pruning = training.state.best and stage.name == "train"
         return TrainingEvent(
             stage=f"prune to {len(stage.inputs)} inputs" if pruning else stage.name,
@@ -97,28 +99,41 @@ class Observer:
             rate=steered.get("rate"),
             momentum=steered.get("momentum"),
             verify_rate=rules.every,
-            log=log[said:],
+            log=log[log_start:],
         )
 
+    def _fraction_done(self, epoch: float, max_minutes: float | None) -> float | None:
+        """How far the stage is towards the nearer of its limits on epochs and time, if it has either."""
+        stage = self.training.stage
+        if not stage.running:
+            return 1.0
+        fractions = []
+        if stage.max_epochs:
+            fractions.append(epoch / stage.max_epochs)
+        if max_minutes:
+            fractions.append(stage.seconds / 60 / max_minutes)
+        return min(max(fractions), 1.0) if fractions else None
+
     def _nearness(self) -> dict[str, float]:
-        """The mean over the active members; at the end, the nearest member's."""
+        """How near each rule is to firing: the active members' mean, or at the end the maximum."""
         stage = self.training.stage
         groups = stage.running or stage.groups
         counted = np.concatenate([group.early_stopping.active | (not stage.running) for group in groups])
-        shares = [group.early_stopping.nearness() for group in groups]
+        nearness = [group.early_stopping.nearness() for group in groups]
         summary = np.mean if stage.running else np.max
         return {
-            key: float(summary(np.concatenate([own[key] for own in shares])[counted])) for key in shares[0]
+            key: float(summary(np.concatenate([own[key] for own in nearness])[counted]))
+            for key in nearness[0]
         }
 
     def _scale(self) -> float | None:
-        """The unit of a lone number target, in which the error can be shown as an RMS."""
+        """The spread of a lone number target, by which its error can be shown as an RMS in its units."""
         match self.training.training_data.encoder.targets:
             case [NumberTarget(logged=False) as target]:
                 return target.scale.spread
         return None
 
-    def _shown(self, errors: Any) -> Any:
+    def _in_shown_unit(self, errors: Any) -> Any:
         return np.sqrt(2 * errors) * scale if (scale := self._scale()) else errors
 
     def _unit(self) -> str:
@@ -126,9 +141,9 @@ class Observer:
         return "RMS" if name == "error" and self._scale() else name
 
 
-def _standing(group: Group) -> Measurement:
+def _last_measurement(group: Group) -> Measurement:
     return Measurement(group.epoch, group.early_stopping.errors, group.nodes())
 
 
-def _plain(value: float) -> float | None:
+def _json_number(value: float) -> float | None:
     return float(f"{value:.6g}") if isfinite(value) else None

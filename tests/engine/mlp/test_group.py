@@ -5,8 +5,8 @@ import pytest
 
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.group import MlpGroup
-from tui_nn.engine.mlp.learners import OPTIMIZERS, optimizer_for
 from tui_nn.engine.mlp.objective import Objective
+from tui_nn.engine.mlp.optimizer_table import OPTIMIZERS, optimizer_for
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.rounds import advance
 from tui_nn.engine.stopping import TRAINING, VALIDATION, Rules

@@ -6,7 +6,7 @@ import pytest
 from tui_nn.engine.data import Head
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.full_batch import Point
-from tui_nn.engine.mlp.learners import initial_state, optimizer_for
+from tui_nn.engine.mlp.optimizer_table import initial_state, optimizer_for
 from tui_nn.engine.mlp.recipe import Recipe
 
 ONE_OUTPUT = (Head(0, 1, False),), ("identity",)

@@ -13,15 +13,18 @@ from tui_nn.engine.sfam.overlap import complement_code, overlaps
 from tui_nn.engine.sfam.voters import BLOCK_ROWS
 from tui_nn.model import Model
 from tui_nn.model.combiner import heads
-from tui_nn.progress import OnProgress, counted, subrange
+from tui_nn.progress import OnProgress, counted, split_progress
 from tui_nn.settings import InputError
 from tui_nn.table import CategoryInput, ClassTarget, DateInput, Input, NumberInput
 
+# A longer list of levels is told by those that it leaves out, if they are fewer.
 MAX_LEVELS = 3
 
 
 @dataclass(frozen=True)
 class Rule:
+    """One node in words: rows that meet all the conditions get the label."""
+
     label: str
     rows: int  # Training rows inside the box, of any class.
     conditions: list[str]  # An input that may take any value has none.
@@ -41,9 +44,8 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
         raise InputError(f"There is no voter {member}. Choose one from 0 to {len(voters) - 1}.")
     ensemble, index = voters[member]
     low, high, labels = ensemble.voters.boxes(index)
-    inside = _rows_inside(
-        model.encoder.encode(values), ensemble.voters.weights[index], subrange(on_progress, 0, 0.5)
-    )
+    counting, describing = split_progress(on_progress, 1, 1)
+    inside = _rows_inside(model.encoder.encode(values), ensemble.voters.weights[index], counting)
     ends = model.encoder.edges[1:-1]
     parts = zip(model.encoder.inputs, np.split(low, ends, 1), np.split(high, ends, 1), strict=True)
     columns = [map(partial(_condition, part), lows, highs) for part, lows, highs in parts]
@@ -51,7 +53,7 @@ def rules(model: Model, member: int, values: pd.DataFrame, on_progress: OnProgre
         Rule(label, rows, [*filter(None, texts)])
         for label, rows, *texts in zip(
             node_classes(model, ensemble, labels),
-            counted(inside.tolist(), subrange(on_progress, 0.5, 1)),
+            counted(inside.tolist(), describing),
             *columns,
             strict=True,
         )
@@ -70,7 +72,7 @@ def node_classes(model: Model, ensemble: SfamEnsemble, labels: np.ndarray) -> It
 
 
 def _rows_inside(x: np.ndarray, w: np.ndarray, on_progress: OnProgress) -> np.ndarray:
-    """A box holds a row when |I ∧ w| = |w|."""
+    """How many rows lie in each node's box, which is when |I ∧ w| = |w|."""
     inside, sizes = np.zeros(w.shape[1], int), w.sum(axis=0)
     for start in counted(range(0, len(x), BLOCK_ROWS), on_progress):
         inside += (overlaps(complement_code(x[start : start + BLOCK_ROWS]), w) == sizes).sum(axis=0)
@@ -103,11 +105,13 @@ def _span(part: NumberInput, low: np.ndarray, high: np.ndarray, dates: bool) -> 
 
     if part.flag and low[1] > 0.5:
         return f"{part.name} is blank"
-    least, most = show(low[0]), show(high[0])
-    blank = " or blank" * bool(part.flag and high[1] > 0.5)
+    low_text, high_text = show(low[0]), show(high[0])
+    blank = " or blank" if part.flag and high[1] > 0.5 else ""
     if low[0] <= 0 and high[0] >= 1:
         return f"{part.name} is not blank" if part.flag and not blank else ""
-    return f"{part.name} {f'is {least}' if least == most else f'{least} to {most}'}{blank}"
+    if low_text == high_text:
+        return f"{part.name} is {low_text}{blank}"
+    return f"{part.name} {low_text} to {high_text}{blank}"
 
 
 def _levels(part: CategoryInput, low: np.ndarray, high: np.ndarray) -> str:

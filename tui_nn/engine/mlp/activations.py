@@ -1,4 +1,4 @@
-"""Unit functions and their errors. They work in place on [..., units, rows]."""
+"""Activation functions and their losses. They work in place on [..., units, rows]."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,26 +6,29 @@ from functools import lru_cache
 
 import numpy as np
 
-# Arrays, because numpy converts a Python number anew on every call.
+# They are arrays because numpy converts a Python number anew on every call.
 ZERO, HALF, ONE = (np.array(value, np.float32) for value in (0, 0.5, 1))
-MIN_LOGIT = -30  # keeps probabilities above the slow subnormal numbers
+MIN_LOGIT = -30  # It keeps probabilities above the subnormal numbers, which are slow.
 
 
 @lru_cache(maxsize=32)
 def _filled(shape: tuple[int, ...], value: float) -> np.ndarray:
-    """numpy takes a maximum with an array nearly three times as fast as with a number."""
+    """A constant array, since numpy takes a maximum with one nearly three times as fast as with a number."""
     return np.full(shape, value, np.float32)
 
 
 def identity(z: np.ndarray) -> None:
+    """z."""
     pass
 
 
 def relu(z: np.ndarray) -> None:
+    """max(z, 0)."""
     np.maximum(z, _filled(z.shape, 0), out=z)
 
 
 def elu(z: np.ndarray) -> None:
+    """z above 0, and exp(z) − 1 below."""
     below = np.minimum(z, _filled(z.shape, 0))
     np.exp(below, out=below)
     below -= ONE
@@ -33,10 +36,12 @@ def elu(z: np.ndarray) -> None:
 
 
 def tanh(z: np.ndarray) -> None:
+    """The hyperbolic tangent."""
     np.tanh(z, out=z)
 
 
 def sigmoid(z: np.ndarray) -> None:
+    """1 / (1 + exp(−z))."""
     np.negative(z, out=z)
     np.exp(z, out=z)
     z += ONE
@@ -44,6 +49,7 @@ def sigmoid(z: np.ndarray) -> None:
 
 
 def softmax(z: np.ndarray) -> None:
+    """Probabilities over the units, in proportion to exp(z)."""
     z -= z.max(axis=-2, keepdims=True)
     np.maximum(z, _filled(z.shape[-2:], MIN_LOGIT), out=z)
     np.exp(z, out=z)
@@ -52,10 +58,13 @@ def softmax(z: np.ndarray) -> None:
 
 @dataclass(frozen=True)
 class Activation:
+    """An activation function and its derivative."""
+
     apply: Callable[[np.ndarray], None]
     # The derivative, from the unit's output. None where the error's gradient is just output − target.
     derivative: Callable[[np.ndarray], np.ndarray] | None = None
-    linear: bool = False  # for positive inputs, so it keeps a 1, and scaling leaves its slope alone
+    # It is the identity above 0, so it leaves the bias input at 1, and scaling leaves its derivative alone.
+    linear: bool = False
 
 
 ACTIVATIONS = {
@@ -68,8 +77,8 @@ ACTIVATIONS = {
 }
 
 
-def row_errors(unit: str, outputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def row_errors(activation: str, outputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Cross-entropy under softmax, else half the squared error: [..., outputs, rows] to [..., rows]."""
-    if unit == "softmax":
+    if activation == "softmax":
         return -(targets * np.log(outputs)).sum(axis=-2)
     return HALF * np.square(outputs - targets).sum(axis=-2)

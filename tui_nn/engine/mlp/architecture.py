@@ -14,11 +14,13 @@ from tui_nn.records import stored
 @stored("Shape")
 @dataclass(frozen=True)
 class Architecture:
+    """The layers of a network: an optional embedding, hidden layers, and a head for each target."""
+
     features: int
     hidden: tuple[int, ...]
     activation: str
     heads: tuple[Head, ...]
-    output_units: tuple[str, ...]  # one for each head
+    output_units: tuple[str, ...]  # each head's activation
     embedding: str = "none"
     embedded: tuple[int, ...] = ()  # the features that are embedded
     width: int = 0  # how many features the embedding makes of each
@@ -40,10 +42,11 @@ class Architecture:
 
     @property
     def weight_count(self) -> int:
+        """The length of one network's vector of weights."""
         return self.ends[-1] + 2 * self.width * len(self.embedded)
 
     def layers(self, weights: np.ndarray) -> list[np.ndarray]:
-        """Views [members, units, inputs + 1] of [members, count]. The last column holds the biases."""
+        """Views [members, units, inputs + 1] of [members, weight count]. The last column holds the biases."""
         return [
             weights[:, start:end].reshape(len(weights), units, -1)
             for (start, end), units in zip(pairwise([0, *self.ends]), self.sizes[1:], strict=True)

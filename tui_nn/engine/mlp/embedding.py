@@ -10,14 +10,17 @@ import numpy as np
 
 from tui_nn.engine.mlp.architecture import Architecture
 
-FREQUENCY = 0.7  # the spread of the cosines' first frequencies
+# The standard deviation of the cosines' initial frequencies.
+FREQUENCY = 0.7
 
 Start = Callable[[np.ndarray, int, np.random.Generator], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Embedding:
-    start: Start  # (sorted sample [rows, inputs], width, random) to scale and shift, [width, inputs]
+    """A kind of embedding: how its scales and shifts start, and the function applied after them."""
+
+    start: Start  # (sample [rows, inputs], width, random) to scale and shift, [width, inputs]
     wave: Callable[[np.ndarray, np.ndarray], object]  # (z, out)
     derivative: Callable[[np.ndarray], np.ndarray] | None = None  # from z; None keeps scale and shift fixed
 
@@ -31,7 +34,8 @@ def quantile_ramps(
         # Half by rows and half by distinct values, so that a common value does not take all the edges.
         distinct = np.unique(column)
         levels = np.sort(np.concatenate([column, np.resize(distinct, len(column))]))
-        positions = np.clip(np.arange(width + 1) + np.pad(random.uniform(-0.4, 0.4, width - 1), 1), 0, width)
+        jitter = np.pad(random.uniform(-0.4, 0.4, width - 1), 1)  # The outer edges stay put.
+        positions = np.clip(np.arange(width + 1) + jitter, 0, width)
         edges = np.unique(levels[np.round(positions / width * (len(levels) - 1)).astype(int)]).astype(float)
         gaps = np.maximum(np.diff(edges), 1e-3)
         scale[: len(gaps), index] = 2 / gaps
@@ -42,6 +46,7 @@ def quantile_ramps(
 def random_waves(
     sample: np.ndarray, width: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Cosines of random frequency and phase."""
     size = (width, sample.shape[1])
     return random.normal(0, FREQUENCY, size), random.uniform(-np.pi, np.pi, size)
 
@@ -69,10 +74,8 @@ class Embedder:
         self.phases = np.empty((len(weights), architecture.width, len(self.embedded), batch), weights.dtype)
         self.count = architecture.width * len(self.embedded)
         self.signal = np.empty((len(weights), architecture.sizes[0] + 1, batch), weights.dtype)
-        self.waves, self.plain = (
-            self.signal[:, : self.count].reshape(self.phases.shape),
-            self.signal[:, self.count :],
-        )
+        self.waves = self.signal[:, : self.count].reshape(self.phases.shape)
+        self.plain = self.signal[:, self.count :]
 
     def forward(self, inputs: np.ndarray) -> np.ndarray:
         """The waves, followed by the inputs themselves."""
@@ -91,6 +94,7 @@ class Embedder:
             phase_delta.sum(axis=-1, keepdims=True, out=self.shift_gradient)
 
     def jacobian(self, layer: np.ndarray, delta: np.ndarray) -> list[np.ndarray]:
+        """Each row's own gradient of scale and of shift."""
         phase_delta = self._phase_delta(layer, delta)
         return [phase_delta * self.numbers, phase_delta]
 

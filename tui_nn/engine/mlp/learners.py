@@ -1,85 +1,63 @@
 """The two ways through a pass: in mini-batches (online is a batch of one), or in one full batch."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tui_nn.engine.data import EncodedData
-from tui_nn.engine.mlp import full_batch, optimizers
 from tui_nn.engine.mlp.full_batch import Point, TrialStepOptimizer
 from tui_nn.engine.mlp.objective import Objective, gather, in_batches
-from tui_nn.engine.mlp.optimizers import Optimizer, OptimizerState
+from tui_nn.engine.mlp.optimizer_table import optimizer_for
 from tui_nn.engine.mlp.propagation import Propagation
-from tui_nn.engine.mlp.recipe import Recipe
-from tui_nn.engine.mlp.relevance import Relevance, initial_gains
+from tui_nn.engine.mlp.relevance import Relevance
+from tui_nn.engine.mlp.state import MlpState
 from tui_nn.engine.rounds import stream
 from tui_nn.engine.stopping import TRAINING, VALIDATION
 
-if TYPE_CHECKING:
-    from tui_nn.engine.mlp.group import MlpGroup
-
-OPTIMIZERS: dict[str, type[Optimizer]] = {
-    "adam": optimizers.Adam,
-    "muon": optimizers.Muon,
-    "momentum": optimizers.Momentum,
-    "supersab": optimizers.SuperSab,
-    "rprop": optimizers.RProp,
-    "quickprop": optimizers.QuickProp,
-    "scg": full_batch.ScaledConjugateGradient,
-    "lm": full_batch.LevenbergMarquardt,
-}
-VALUES_PER_GATHER = 2**15  # input and target values per member that are fetched at a time
-MAX_ERROR_RATIO = 1e4  # times the null model's error
+# Mini-batches are gathered several at a time, up to this many input and target values for each member.
+VALUES_PER_GATHER = 2**15
+# A member has diverged if its error is this many times the null model's.
+MAX_ERROR_RATIO = 1e4
+# It has also diverged if a weight is this large, even where saturated units keep the error finite.
 MAX_WEIGHT = 1e10
 
 
-def optimizer_for(name: str, batch: int | None) -> type[Optimizer]:
-    return full_batch.BatchMomentum if (name, batch) == ("momentum", None) else OPTIMIZERS[name]
-
-
-def initial_state(recipe: Recipe, members: int) -> OptimizerState:
-    kind = optimizer_for(recipe.optimizer, recipe.batch)
-    state = {
-        name: np.full((members, recipe.architecture.weight_count), value, np.float32)
-        for name, value in kind.INITIAL_STATE.items()
-    }
-    scalars = kind.INITIAL_SCALARS if issubclass(kind, TrialStepOptimizer) else {}
-    state |= {name: np.full((members, 1), value, float) for name, value in scalars.items()}
-    return state | (initial_gains(recipe, members) if recipe.relevance else {})
-
-
 class MlpLearner:
-    def __init__(self, group: "MlpGroup", rows: EncodedData) -> None:
+    """What both learners share: measuring the errors, and recovering from divergence."""
+
+    def __init__(self, group: MlpState, rows: EncodedData) -> None:
         self.group, self.rows, self.recipe = group, rows, group.recipe
         kind = optimizer_for(self.recipe.optimizer, self.recipe.batch)
         self.optimizer = kind(self.recipe, group.weights, group.optimizer_state)
 
     @cached_property
     def training(self) -> Objective:
+        """The loss on each member's training rows."""
         return Objective(self.recipe.architecture, self.rows, self.group.own_rows(self.rows))
 
     @cached_property
     def validation(self) -> Objective:
+        """The loss on each member's validation rows."""
         samples = [np.flatnonzero(self.rows.validation_mask[member]) for member in self.group.members]
         return Objective(
             self.recipe.architecture, self.rows, self.rows.padded(samples, self.rows.max_validation_rows)
         )
 
     def training_error(self) -> np.ndarray:
+        """Each member's training error, by the cheapest means that will do."""
         raise NotImplementedError
 
     def measure(self) -> np.ndarray:
+        """Training and validation errors, [2, members], once any diverged member is restored."""
         group, errors = self.group, self._errors()
-        sane = (errors[TRAINING] < MAX_ERROR_RATIO * max(group.early_stopping.null_error, 1)) & (
-            np.abs(group.weights).max(axis=1) < MAX_WEIGHT
-        )
-        if not sane.all():
-            errors[:, ~sane] = self.recover(~sane)[:, ~sane]
+        max_error = MAX_ERROR_RATIO * max(group.early_stopping.null_error, 1)
+        stable = (errors[TRAINING] < max_error) & (np.abs(group.weights).max(axis=1) < MAX_WEIGHT)
+        if not stable.all():
+            errors[:, ~stable] = self.recover(~stable)[:, ~stable]
         return errors
 
     def recover(self, diverged: np.ndarray) -> np.ndarray:
-        """Take these members back, and return the errors after that."""
+        """Restore the members in this mask, and return the errors after that."""
         self.group.recover(diverged)
         errors = self._errors()
         errors[TRAINING] = self.training.error(self.group.weights)
@@ -94,26 +72,28 @@ class MlpLearner:
 
 
 class FullBatchLearner(MlpLearner):
-    def __init__(self, group: "MlpGroup", rows: EncodedData) -> None:
+    """Makes one update for each pass, from the gradient over all the training rows."""
+
+    def __init__(self, group: MlpState, rows: EncodedData) -> None:
         super().__init__(group, rows)
-        self.here = self._evaluated()
+        self.current = self._evaluated()
 
     def learn(self, steps: int) -> None:
         group, t = self.group, self.group.epoch + 1
         rate = group.rate_scale * self.recipe.rate
         if isinstance(self.optimizer, TrialStepOptimizer):
-            stuck = self.optimizer.descend(self.training, self.here, rate, t, group.early_stopping.active)
+            stuck = self.optimizer.descend(self.training, self.current, rate, t, group.early_stopping.active)
             group.converged |= stuck
         else:
-            self.optimizer.update(self.here.gradient, rate, t)
-            self.here = self._evaluated()
+            self.optimizer.update(self.current.gradient, rate, t)
+            self.current = self._evaluated()
 
     def training_error(self) -> np.ndarray:
-        return self.here.error
+        return self.current.error
 
     def recover(self, diverged: np.ndarray) -> np.ndarray:
         errors = super().recover(diverged)
-        self.here = self._evaluated()
+        self.current = self._evaluated()
         return errors
 
     def _evaluated(self) -> Point:
@@ -121,12 +101,16 @@ class FullBatchLearner(MlpLearner):
 
 
 class MiniBatchLearner(MlpLearner):
-    def __init__(self, group: "MlpGroup", rows: EncodedData) -> None:
+    """Makes one update for each mini-batch of a shuffled pass."""
+
+    def __init__(self, group: MlpState, rows: EncodedData) -> None:
         super().__init__(group, rows)
         self.batch = self.recipe.batch or 1
         self.propagation = Propagation(self.recipe.architecture, group.weights, self.batch)
         self.update = (Relevance(self.optimizer) if self.recipe.relevance else self.optimizer).update
-        self.chunk = max(1, VALUES_PER_GATHER // (self.batch * (rows.inputs.shape[1] + len(rows.targets))))
+        self.steps_per_gather = max(
+            1, VALUES_PER_GATHER // (self.batch * (rows.inputs.shape[1] + len(rows.targets)))
+        )
         # Moments of dead units fade into subnormal numbers, which are slow.
         for values in group.optimizer_state.values():
             values[np.abs(values) < 1e-30] = 0
@@ -137,25 +121,25 @@ class MiniBatchLearner(MlpLearner):
             group.batch_error_sum[:] = 0
         if self.recipe.dropout:
             self._draw_masks()
-        for start in range(group.step, group.step + steps, self.chunk):
-            self._descend(np.arange(start, min(start + self.chunk, group.step + steps)))
+        for start in range(group.step, group.step + steps, self.steps_per_gather):
+            self._take_steps(np.arange(start, min(start + self.steps_per_gather, group.step + steps)))
 
     def training_error(self) -> np.ndarray:
         """The running mean of the batches, unless something acts on the error: that takes another pass."""
         group, rules = self.group, self.group.early_stopping.rules
         acted_on = self.recipe.keep != "last" or rules.limits.keys() - {"max_epochs", "max_minutes"}
-        if (TRAINING in rules.watched and acted_on) or not group.epoch + group.step:
+        untrained = group.epoch == group.step == 0
+        if untrained or (TRAINING in rules.watched and acted_on):
             return self.training.error(group.weights)
         return group.batch_error_sum / (group.step or group.steps_per_pass)
 
-    def _descend(self, steps: np.ndarray) -> None:
+    def _take_steps(self, steps: np.ndarray) -> None:
         group, propagation, update = self.group, self.propagation, self.update
         positions = self._order()[steps[0] * self.batch : (steps[-1] + 1) * self.batch]
         picked = in_batches(self.rows, group.own_rows(self.rows).take(positions, axis=1), self.batch)
         inputs, targets, loss_weights = gather(self.rows, picked)
-        loss_weights /= np.minimum(self.rows.max_train_rows - steps * self.batch, self.batch)[
-            :, None, None, None
-        ]
+        batch_sizes = np.minimum(self.rows.max_train_rows - steps * self.batch, self.batch)
+        loss_weights /= batch_sizes[:, None, None, None]
         rates = self.recipe.rates(group.epoch + (steps + 0.5) / group.steps_per_pass)
         rates = (rates[:, None, None] * group.rate_scale).astype(np.float32)
         outputs = np.empty(targets.shape, np.float32)
@@ -180,9 +164,9 @@ class MiniBatchLearner(MlpLearner):
         return group.order[1]
 
     def _draw_masks(self) -> None:
-        """Masks last a pass: rows meet their columns at random anyway, and drawing them is costly."""
-        group, kept = self.group, 1 - self.recipe.dropout
+        """Draw dropout masks that last a pass. Drawing is costly, and shuffling varies each row's mask."""
+        group, keep_rate = self.group, 1 - self.recipe.dropout
         randoms = [stream(group.seed, "dropout", member, group.epoch) for member in group.members]
         for layer in self.propagation.hidden:
             draws = np.stack([random.random(layer.signal.shape[1:], np.float32) for random in randoms])
-            layer.mask = (draws < kept) * np.float32(1 / kept)
+            layer.mask = (draws < keep_rate) * np.float32(1 / keep_rate)

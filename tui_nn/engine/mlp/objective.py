@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 
@@ -10,11 +11,17 @@ from tui_nn.engine.mlp.activations import ACTIVATIONS
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.propagation import Propagation
 
-UNITS_PER_BLOCK = 2**15  # a block's rows times its widest layer, to stay in the cache; inputs just stream
+# A block's rows times its widest layer. This many activations stay in the cache.
+UNITS_PER_BLOCK = 2**15
+# With fewer rows than this, numpy's overhead for each call would outweigh the arithmetic.
+MIN_BLOCK_ROWS = 128
 
 
 def gather(rows: EncodedData, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Inputs, targets and weights, each [batches, members, ..., batch], of [batches, members, batch]."""
+    """The inputs, targets and row weights of the rows `picked`, which is [batches, members, batch].
+
+    Each result is [batches, members, values, batch].
+    """
     return (
         rows.inputs.take(picked, axis=0).mT,
         rows.targets.take(picked, axis=1).transpose(1, 2, 0, 3),
@@ -33,15 +40,18 @@ def in_batches(rows: EncodedData, samples: np.ndarray, batch: int) -> np.ndarray
 
 
 class Objective:
+    """The loss as a function of the weights. `samples` lists the rows of each member, [members, rows]."""
+
     def __init__(self, architecture: Architecture, rows: EncodedData, samples: np.ndarray) -> None:
         members, length = samples.shape
+        # Plain inputs are read only once, so they count for a sixteenth.
         widest = max(
             *architecture.sizes[1:],
             architecture.sizes[0] - architecture.features,
             architecture.features // 16,
         )
-        blocks = -(-length // max(128, UNITS_PER_BLOCK // widest))
-        self.block = -(-length // blocks)
+        blocks = ceil(length / max(MIN_BLOCK_ROWS, UNITS_PER_BLOCK // widest))
+        self.block = ceil(length / blocks)
         self.architecture = architecture
         self.inputs, self.targets, weights = gather(rows, in_batches(rows, samples, self.block))
         totals = np.ascontiguousarray(weights.swapaxes(0, 1)).reshape(members, -1).sum(axis=1)
@@ -51,12 +61,15 @@ class Objective:
 
     @cached_property
     def propagation(self) -> Propagation:
+        """The buffers for one block of rows."""
         return Propagation(self.architecture, self.weights, self.block)
 
     def error(self, weights: np.ndarray) -> np.ndarray:
+        """Each member's weighted mean loss."""
         return sum((self._error(*block) for block in self._forward(weights)), np.zeros(len(weights)))
 
     def error_and_gradient(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The loss [members], and its gradient [members, weight count]."""
         error, gradient = np.zeros(len(weights)), np.zeros_like(weights)
         for targets, loss_weights in self._forward(weights):
             error += self._error(targets, loss_weights)
@@ -64,7 +77,7 @@ class Objective:
         return error, gradient
 
     def curvature(self, weights: np.ndarray) -> np.ndarray:
-        """The Gauss-Newton matrix, [members, count, count]."""
+        """The Gauss-Newton matrix, [members, weight count, weight count]."""
         matrix = np.zeros((*weights.shape, weights.shape[1]))
         for _, loss_weights in self._forward(weights):
             for delta in self._output_deltas():

@@ -1,4 +1,4 @@
-"""Optimizers that need only the gradient. Arrays are [members, count]; rates are [members, 1]."""
+"""Optimizers that need only the gradient. Arrays are [members, weight count]; rates are [members, 1]."""
 
 from typing import ClassVar
 
@@ -10,15 +10,13 @@ OptimizerState = dict[str, np.ndarray]
 
 
 class Optimizer:
-    """Lives for a round. All that must last is in `memory`, which starts as MEMORY says for each weight."""
+    """Updates weights in place. It is made anew for each round, so all that must last is in `state`."""
 
-    RATE: ClassVar[float]
-    INITIAL_STATE: ClassVar[dict[str, float]]
-    MINI_BATCHES: ClassVar[bool] = False
-    STEERABLE: ClassVar[tuple[str, ...]] = (
-        "rate",
-        "momentum",
-    )  # of the recipe's values that a user can steer
+    RATE: ClassVar[float]  # the default learning rate
+    INITIAL_STATE: ClassVar[dict[str, float]]  # the first value of each array with an entry for each weight
+    INITIAL_SCALARS: ClassVar[dict[str, float]] = {}  # likewise, with one entry for each member
+    MINI_BATCHES: ClassVar[bool] = False  # whether it also works on less than the full batch
+    STEERABLE: ClassVar[tuple[str, ...]] = ("rate", "momentum")  # what a user can change while it trains
 
     def __init__(self, recipe: Recipe, weights: np.ndarray, state: OptimizerState) -> None:
         self.recipe, self.weights, self.state = recipe, weights, state
@@ -29,6 +27,8 @@ class Optimizer:
 
 
 class Momentum(Optimizer):
+    """Gradient descent with classical momentum."""
+
     RATE = 0.01
     INITIAL_STATE: ClassVar = {"step": 0}
     MINI_BATCHES = True
@@ -47,10 +47,12 @@ class Adam(Optimizer):
     RATE = 0.001
     INITIAL_STATE: ClassVar = {"first": 0, "second": 0}
     MINI_BATCHES = True
-    BETA2, EPSILON = 0.999, 1e-8
+    BETA2 = 0.999
+    EPSILON = 1e-8
 
     def __init__(self, recipe: Recipe, weights: np.ndarray, state: OptimizerState) -> None:
         super().__init__(recipe, weights, state)
+        # They are arrays because numpy converts a Python number anew on every call.
         constants = recipe.momentum, self.BETA2, self.EPSILON / (1 - self.BETA2) ** 0.5
         self.beta1, self.beta2, self.epsilon = (np.array(value, np.float32) for value in constants)
 
@@ -59,6 +61,7 @@ class Adam(Optimizer):
         self.adapt(self.weights, gradient, self.state["first"], self.state["second"], rate, t)
 
     def decay(self, rate: np.ndarray) -> None:
+        """Shrink the layers' weights, but not the embedding's."""
         if self.recipe.weight_decay:
             self.weights[:, : self.recipe.architecture.ends[-1]] *= 1 - rate * self.recipe.weight_decay
 
@@ -71,6 +74,7 @@ class Adam(Optimizer):
         rate: np.ndarray,
         t: int,
     ) -> None:
+        """Adam's step, in place. The gradient `g` is overwritten, to save allocating arrays."""
         first *= self.beta1
         first += g
         g *= g
@@ -80,7 +84,8 @@ class Adam(Optimizer):
         g += self.epsilon
         np.divide(first, g, out=g)
         beta1, beta2 = self.recipe.momentum, self.BETA2
-        g *= rate * ((1 - beta1) / (1 - beta1**t) * ((1 - beta2**t) / (1 - beta2)) ** 0.5)
+        bias_correction = (1 - beta1) / (1 - beta1**t) * ((1 - beta2**t) / (1 - beta2)) ** 0.5
+        g *= rate * bias_correction
         weights -= g
 
 
@@ -89,13 +94,13 @@ class Muon(Adam):
 
     RATE = 0.02
     BETA2 = 0.99
-    ADAM_RATE_FRACTION = 0.2  # of the rate
+    ADAM_RATE_FRACTION = 0.2
     # A Newton-Schulz step is x ← (A + B G + C G²) x, with G = xxᵀ.
     A, B, C = 3.4445, -4.7750, 2.0315
 
     def __init__(self, recipe: Recipe, weights: np.ndarray, state: OptimizerState) -> None:
         super().__init__(recipe, weights, state)
-        split = [0, *recipe.architecture.ends][-2]
+        split = [0, *recipe.architecture.ends][-2]  # where the output layer starts
         self.hidden, self.rest = np.s_[:, :split], np.s_[:, split:]
         self.layers = recipe.architecture.layers(weights)[:-1]
 
@@ -117,7 +122,7 @@ class Muon(Adam):
             layer -= step
 
     def orthogonalised(self, x: np.ndarray) -> np.ndarray:
-        """Matrices of unit length, with their singular values drawn towards 1."""
+        """Draw the singular values of matrices of unit norm towards 1, by Newton-Schulz steps."""
         if x.shape[1] > x.shape[2]:
             return self.orthogonalised(x.mT).mT
         for _ in range(self.recipe.newton_steps):
@@ -126,7 +131,8 @@ class Muon(Adam):
             factor *= self.C
             gram *= self.B
             factor += gram
-            factor.reshape(len(x), -1)[:, :: x.shape[1] + 1] += self.A
+            diagonal = factor.reshape(len(x), -1)[:, :: x.shape[1] + 1]
+            diagonal += self.A
             x = factor @ x
         return x
 
@@ -136,7 +142,9 @@ class SuperSab(Optimizer):
 
     RATE = 0.2
     INITIAL_STATE: ClassVar = {"gain": 1, "step": 0, "gradient": 0}
-    UP, DOWN, MAX_RATE = 1.05, 0.5, 10
+    UP = 1.05
+    DOWN = 0.5
+    MAX_RATE = 10
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         gain, step, last = self.state.values()
@@ -156,7 +164,10 @@ class RProp(Optimizer):
     RATE = 1e-4
     INITIAL_STATE: ClassVar = {"gain": 1, "sign": 0}
     STEERABLE = ("rate",)
-    UP, DOWN, MIN_STEP, MAX_STEP = 1.2, 0.5, 1e-6, 1.0
+    UP = 1.2
+    DOWN = 0.5
+    MIN_STEP = 1e-6
+    MAX_STEP = 1.0
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         gain, sign = self.state.values()
@@ -174,7 +185,8 @@ class QuickProp(Optimizer):
     RATE = 0.55
     INITIAL_STATE: ClassVar = {"step": 0, "gradient": 0}
     STEERABLE = ("rate",)
-    DECAY, GROWTH = 1e-4, 1.75
+    DECAY = 1e-4
+    GROWTH = 1.75  # A step is at most this many times the last.
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
         step, last = self.state.values()

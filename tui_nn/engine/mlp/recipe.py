@@ -8,12 +8,15 @@ from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.embedding import EMBEDDINGS
 from tui_nn.records import stored
 
-WARM_UP = 0.05  # share of the decay schedule
+# The fraction of the "decay" schedule over which the rate rises from zero.
+WARM_UP = 0.05
 
 
 @stored("Recipe", architecture="shape")
 @dataclass(frozen=True)
 class Recipe:
+    """An architecture and the hyperparameters that train it."""
+
     architecture: Architecture
     optimizer: str
     batch: int | None  # None is the full batch
@@ -22,12 +25,12 @@ class Recipe:
     weight_decay: float = 0.0
     dropout: float = 0.0
     relevance: float = 0.0  # how fast the inputs' gains move, as a multiple of the rate
-    fading: float = 0.0  # the gains' decay
+    fading: float = 0.0  # the weight decay of those gains
     schedule: str = "constant"
     schedule_epochs: float = 1.0
     final_rate: float = 0.0
     newton_steps: int = 3  # Muon's: fewer leave more of the gradient's own shape
-    keep: str = "last"
+    keep: str = "last"  # which weights go into the model, as in stopping.keep
 
     def rates(self, epochs: np.ndarray) -> np.ndarray:
         """The learning rate at these fractional epochs."""

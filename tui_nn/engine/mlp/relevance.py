@@ -10,11 +10,13 @@ import numpy as np
 from tui_nn.engine.mlp.optimizers import Optimizer, OptimizerState
 from tui_nn.engine.mlp.recipe import Recipe
 
-BETA1, BETA2 = 0.9, 0.99
+BETA1 = 0.9  # the decay of the gains' mean gradient
+BETA2 = 0.99  # the decay of their mean squared gradient
 MIN_GAIN = 0.02  # so that a faded input can come back
 
 
 def initial_gains(recipe: Recipe, members: int) -> OptimizerState:
+    """The gains, all 1, and the first and second moments of their gradient."""
     zeros = np.zeros((members, 1, recipe.architecture.sizes[0]), np.float32)
     return {"relevance": zeros + 1, "pull": zeros, "pull_size": zeros[:, :, :1].copy()}
 
@@ -27,17 +29,18 @@ class Relevance:
         self.layer = self._first_layer(optimizer.weights)
 
     def update(self, gradient: np.ndarray, rate: np.ndarray, t: int) -> None:
-        layer, derivative = self.layer, self._first_layer(gradient)
-        gains, pull, size = (self.state[name] for name in ("relevance", "pull", "pull_size"))
+        """Update W by the wrapped optimizer and then the gains, and store their product."""
+        layer, layer_gradient = self.layer, self._first_layer(gradient)
+        gains, first, second = (self.state[name] for name in ("relevance", "pull", "pull_size"))
         layer /= gains
-        g = (derivative * layer).sum(axis=1, keepdims=True)
-        derivative *= gains
+        g = (layer_gradient * layer).sum(axis=1, keepdims=True)
+        layer_gradient *= gains
         self.optimizer.update(gradient, rate, t)
 
-        # Adam, but with one scale for all the gains, so that a weak pull stays weak.
-        pull += (1 - BETA1) * (g - pull)
-        size += (1 - BETA2) * (np.square(g).mean(axis=2, keepdims=True) - size)
-        step = pull / (1 - BETA1**t) / (np.sqrt(size / (1 - BETA2**t)) + 1e-10)
+        # Adam, but with one scale for all the gains, so that a small gradient makes a small step.
+        first += (1 - BETA1) * (g - first)
+        second += (1 - BETA2) * (np.square(g).mean(axis=2, keepdims=True) - second)
+        step = first / (1 - BETA1**t) / (np.sqrt(second / (1 - BETA2**t)) + 1e-10)
         gains -= rate[:, :, None] * self.recipe.relevance * (step + self.recipe.fading * gains)
         np.maximum(gains, MIN_GAIN, out=gains)
         layer *= gains

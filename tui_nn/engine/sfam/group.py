@@ -22,6 +22,8 @@ NODES_TO_DOUBLE = 2000
 @stored("VoterGroup", early_stopping="watch", converged="settled", ensemble="panel", max_nodes="most_nodes")
 @dataclass(kw_only=True)
 class SfamGroup(Group):
+    """The state of SFAM voters in training."""
+
     ensemble: SfamEnsemble
     best: Voters  # each voter at its lowest watched error
     shuffle: bool
@@ -35,16 +37,17 @@ class SfamGroup(Group):
     def start(
         cls, voters: Voters, sfam: Sfam, members: list[int], seed: int, rules: Rules, rows: EncodedData
     ) -> "SfamGroup":
-        commonest = np.bincount(rows.labels[rows.trained]).max() / len(rows.trained)
+        """A group that trains these voters. Its null error is that of always guessing the commonest class."""
+        majority_fraction = np.bincount(rows.labels[rows.trained]).max() / len(rows.trained)
+        _, first_row_of_label = np.unique(rows.labels, return_index=True)
+        max_rows = rows.max_train_rows if sfam.max_rows == "off" else sfam.max_rows
         return cls(
             members=members,
             seed=seed,
-            early_stopping=EarlyStopping.start(rules, len(members), 1 - commonest),
-            steps_per_pass=rows.max_train_rows
-            if sfam.max_rows == "off"
-            else min(rows.max_train_rows, sfam.max_rows),
+            early_stopping=EarlyStopping.start(rules, len(members), 1 - majority_fraction),
+            steps_per_pass=min(rows.max_train_rows, max_rows),
             converged=np.zeros(len(members), bool),
-            ensemble=SfamEnsemble(voters, rows.y[np.unique(rows.labels, return_index=True)[1]]),
+            ensemble=SfamEnsemble(voters, rows.y[first_row_of_label]),
             best=deepcopy(voters),
             shuffle=sfam.shuffle,
             missed=np.zeros(len(members), int),
@@ -84,7 +87,8 @@ class SfamGroup(Group):
         return self.ensemble.voters.nodes
 
     def ordered(self, sample: np.ndarray, member: int) -> np.ndarray:
-        return super().ordered(sample, member) if self.shuffle or member else sample
+        in_file_order = member == 0 and not self.shuffle  # Voters in the same order would all be alike.
+        return sample if in_file_order else super().ordered(sample, member)
 
 
 def _copy(source: Voters, to: Voters, members: np.ndarray) -> None:
@@ -93,6 +97,8 @@ def _copy(source: Voters, to: Voters, members: np.ndarray) -> None:
 
 
 class SfamLearner:
+    """Shows each voter its own rows, in its own order."""
+
     def __init__(self, group: SfamGroup, rows: EncodedData) -> None:
         self.group, self.rows, self.voters = group, rows, group.ensemble.voters
 
@@ -106,24 +112,28 @@ class SfamLearner:
             for part, active in zip(parts, group.early_stopping.active, strict=True)
         ]
         # A row adds at most one node, so a voter is shown no more rows at once than it has room for.
-        while (shown := np.clip(group.max_nodes - group.nodes(), 0, [*map(len, order)]).astype(int)).any():
+        while True:
+            room = np.maximum(group.max_nodes - group.nodes(), 0)
+            shown = np.minimum(room, [len(part) for part in order]).astype(int)
+            if not shown.any():
+                break
             now = [part[:count] for part, count in zip(order, shown, strict=True)]
             order = [part[count:] for part, count in zip(order, shown, strict=True)]
             missed, changed = self.voters.learn(rows.x, rows.labels, now)
             group.missed += missed
             group.changed += changed
-        group.unshown = group.unshown + np.array([*map(len, order)])
+        group.unshown = group.unshown + np.array([len(part) for part in order])
         group.converged = (group.changed == 0) & (group.step + steps == group.steps_per_pass)
 
     def measure(self) -> np.ndarray:
-        """Shares of rows missed."""
+        """The fractions of rows missed. The training error counts this cycle's rows as they were shown."""
         group, rows = self.group, self.rows
         errors = np.full((2, len(group.members)), np.nan)
         due = np.minimum(group.step or group.steps_per_pass, rows.train_mask[group.members].sum(axis=1))
         errors[TRAINING] = group.missed / (due - group.unshown)
-        for index in np.flatnonzero(group.early_stopping.active).tolist() if rows.max_validation_rows else ():
-            checked = rows.validation_mask[group.members[index]]
-            errors[VALIDATION, index] = np.mean(
-                self.voters.classify_rows(index, rows.x[checked]) != rows.labels[checked]
-            )
+        if rows.max_validation_rows:
+            for index in np.flatnonzero(group.early_stopping.active).tolist():
+                mask = rows.validation_mask[group.members[index]]
+                predicted = self.voters.classify_rows(index, rows.x[mask])
+                errors[VALIDATION, index] = np.mean(predicted != rows.labels[mask])
         return errors

@@ -1,66 +1,84 @@
 """Complement coding, and the fuzzy overlap |I ∧ w| of many rows with many nodes, where SFAM spends its time.
 
-Values lie on a fine binary grid, on which a sum is exact in any order. So an overlap is the same to the bit
-whichever way it is computed, and whatever other rows are computed with it.
+By definition, `overlaps(coded, w)` is `np.minimum(coded[:, :, None], w).sum(axis=1)`. The two shortcuts here
+give the same numbers in fewer passes over memory. Values lie on a fine binary grid, on which a sum is exact
+in any order, so a tie between nodes is always a tie and rounding never changes which node wins.
 """
 
 import numpy as np
 
-FEW_VALUES = 16
-CACHE_CELLS = 110_000  # A temporary array of this size stays in the processor's cache.
+# A feature with no more distinct values than this is cheaper to look up than to compute for each row.
+MAX_LOOKUP_VALUES = 16
+# A temporary array of this size stays in the processor's cache.
+CACHE_CELLS = 110_000
+FLOAT32_BITS = 24
+MIN_GRID_BITS = 16
 
 
 def grid(features: int) -> int:
     """Steps from 0 to 1: as many as keep a sum exact in float32, but never under 65,536."""
-    return 2 ** max(24 - (features - 1).bit_length(), 16)
+    return 2 ** max(FLOAT32_BITS - (features - 1).bit_length(), MIN_GRID_BITS)
 
 
 def complement_code(x: np.ndarray) -> np.ndarray:
-    """I = (a, 1 − a), for rows clipped to 0..1."""
+    """I = (a, 1 − a), for rows clipped to 0..1 and rounded to the grid."""
     steps = grid(x.shape[1])
     a = np.abs(np.rint(np.clip(x, 0, 1) * steps)) / steps  # No -0.0, so that equal rows have equal bytes.
-    return np.hstack([a, 1 - a], dtype=np.float32 if x.shape[1] * steps <= 2**24 else np.float64)
+    exact_in_float32 = x.shape[1] * steps <= 2**FLOAT32_BITS
+    return np.hstack([a, 1 - a], dtype=np.float32 if exact_in_float32 else np.float64)
 
 
 def overlaps(coded: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """[rows, nodes], from rows [rows, 2 × features] and weights [2 × features, nodes]."""
+    """|I ∧ w| as [rows, nodes], from coded rows [rows, 2 × features] and weights [2 × features, nodes]."""
     features = len(w) // 2
-    a, (u, complement) = coded[:, :features].T, w.reshape(2, features, w.shape[1])
-    rising = np.sort(a)
+    a, u, complement = coded[:, :features].T, w[:features], w[features:]
+    sorted_values = np.sort(a)
     distinct = np.ones(a.shape, bool)
-    distinct[:, 1:] = rising[:, 1:] > rising[:, :-1]
-    few = np.less_equal(distinct.sum(axis=1), FEW_VALUES)
+    distinct[:, 1:] = sorted_values[:, 1:] > sorted_values[:, :-1]
+    discrete = distinct.sum(axis=1) <= MAX_LOOKUP_VALUES
 
-    if few.any():
-        # A category, count or rating takes few values. Each value meets each node once, and a matrix
-        # product deals the results out to the rows.
-        feature, place = (distinct & few[:, None]).nonzero()
-        value, low, high = rising[feature, place, None], u[feature], complement[feature]
-        np.minimum(low, value, out=low)
-        low += np.minimum(high, 1 - value, out=high)
-        overlap = (a[feature] == value).astype(w.dtype).T @ low
-    else:
-        overlap = np.zeros((len(coded), w.shape[1]), w.dtype)
+    feature, position = np.nonzero(distinct & discrete[:, None])
+    overlap = _by_lookup(a[feature], sorted_values[feature, position, None], u[feature], complement[feature])
 
     # A box's centre lies on half steps, so only so many of the other features sum exactly at once.
-    others, steps = np.flatnonzero(~few), grid(features)
-    kind = np.float32 if steps < 2**24 else np.float64
-    most = 2 ** np.finfo(kind).nmant // steps
-    for start in range(0, len(others), most):
-        some = others[start : start + most]
-        _add_by_centre(overlap, *(part.astype(kind) for part in (a[some].T, u[some], 1 - complement[some])))
+    continuous, steps = np.flatnonzero(~discrete), grid(features)
+    dtype = np.float32 if steps < 2**FLOAT32_BITS else np.float64
+    at_once = 2 ** np.finfo(dtype).nmant // steps
+    for start in range(0, len(continuous), at_once):
+        some = continuous[start : start + at_once]
+        low, high = u[some].astype(dtype), (1 - complement[some]).astype(dtype)
+        _add_by_centre(overlap, a[some].T.astype(dtype), low, high)
     return overlap
 
 
+def _by_lookup(a: np.ndarray, value: np.ndarray, u: np.ndarray, complement: np.ndarray) -> np.ndarray:
+    """The overlaps in features that take few values, such as categories and counts.
+
+    Each argument has one row for each value of each such feature. A value meets each node once, and a matrix
+    product adds the result to the rows that have that value.
+    """
+    terms = np.minimum(u, value)
+    terms += np.minimum(complement, 1 - value)
+    has_value = (a == value).astype(u.dtype)
+    return has_value.T @ terms
+
+
 def _add_by_centre(overlap: np.ndarray, a: np.ndarray, u: np.ndarray, v: np.ndarray) -> None:
-    """A box of centre c and reach r adds 1 − r − max(|a − c|, r), in fewer passes than two minima take."""
-    reach = (v - u) / 2
-    centre, most, ones = u + reach, (1 - reach).sum(axis=0), np.ones(len(u), u.dtype)
+    """Add the overlaps of rows a [rows, features] with boxes [u, v], each [features, nodes].
+
+    A box of centre c and radius r adds 1 − r − max(|a − c|, r), which takes fewer passes than two minima.
+    """
+    radius = (v - u) / 2
+    centre = u + radius
+    constant = (1 - radius).sum(axis=0)
+    ones = np.ones(len(u), u.dtype)  # A product with ones is the quickest sum.
     step = CACHE_CELLS // (u.size + 1) + 1
     scratch = np.empty((min(step, len(a)), *u.shape), u.dtype)
-    with np.errstate():  # It restores the size of numpy's buffers, through which a broadcast would be copied.
-        np.setbufsize(64)
+    with np.errstate():  # Leaving it restores the buffer size.
+        np.setbufsize(64)  # With its usual buffers, numpy would copy each broadcast operand first.
         for start in range(0, len(a), step):
-            cells = np.subtract(a[start : start + step, :, None], centre, out=scratch[: len(a) - start])
-            np.maximum(np.abs(cells, out=cells), reach, out=cells)
-            overlap[start : start + step] += most - ones @ cells
+            rows = slice(start, start + step)
+            distance = np.subtract(a[rows, :, None], centre, out=scratch[: len(a) - start])
+            np.abs(distance, out=distance)
+            np.maximum(distance, radius, out=distance)
+            overlap[rows] += constant - ones @ distance

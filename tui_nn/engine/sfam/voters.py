@@ -5,7 +5,8 @@ element-wise minimum and |x| the sum, a row's overlap with a node is |I ∧ w|, 
 
     choice T = |I ∧ w| / (alpha + |w|)          match M = |I ∧ w| / |I|
 
-Overlaps are exact, so many rows can be scored at once and every choice is still the row-by-row algorithm's.
+`Voters._learn_block` is the method. Overlaps are exact, so it can score many rows at once and still make
+every choice as the row-by-row algorithm would.
 """
 
 from dataclasses import dataclass
@@ -13,23 +14,27 @@ from typing import Self
 
 import numpy as np
 
-from tui_nn.engine.sfam.overlap import CACHE_CELLS, complement_code, grid, overlaps
+from tui_nn.engine.sfam.overlap import complement_code, grid, overlaps
 from tui_nn.records import stored
 
-BLOCK_ROWS, PREDICTED_ROWS = 192, 576
-RULED_OUT = np.array(-1.0)  # An array, because numpy converts a Python number anew on every call.
+# Rows that are scored at once in training. A node that changes is scored again against the rest of them.
+BLOCK_ROWS = 192
+# Rows that are scored at once in a prediction, where no node changes.
+PREDICTED_ROWS = 576
+# The choice of a node that the search has passed. A true choice is never negative.
+RULED_OUT = -1.0
 
 
 @stored("Voters")
 @dataclass
 class Voters:
-    """Networks that differ only in the order in which they saw the rows."""
+    """SFAM networks that differ only in the order in which they saw the rows."""
 
     weights: list[np.ndarray]  # Per voter: [2 × features, nodes]
     labels: list[np.ndarray]  # Per voter: [nodes]
-    vigilance: float
-    choice: float
-    learning_rate: float
+    vigilance: float  # rho
+    choice: float  # alpha
+    learning_rate: float  # beta
     match_epsilon: float
 
     @classmethod
@@ -42,12 +47,14 @@ class Voters:
         learning_rate: float,
         match_epsilon: float,
     ) -> Self:
+        """Voters with no nodes yet."""
         weights = [complement_code(np.empty((0, features))).T for _ in range(members)]
         labels = [np.empty(0, int) for _ in range(members)]
         return cls(weights, labels, vigilance, choice, learning_rate, match_epsilon)
 
     @property
     def nodes(self) -> np.ndarray:
+        """Each voter's number of nodes."""
         return np.array([len(labels) for labels in self.labels])
 
     def boxes(self, member: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -67,9 +74,11 @@ class Voters:
         return counts[:, 0], counts[:, 1]
 
     def classify(self, x: np.ndarray) -> np.ndarray:
+        """Every voter's label for each row, [voters, rows]."""
         return np.stack([self.classify_rows(member, x) for member in range(len(self.labels))])
 
     def classify_rows(self, member: int, x: np.ndarray) -> np.ndarray:
+        """One voter's label for each row. A voter with no nodes answers 0."""
         w, classes = self.weights[member], np.zeros(len(x), int)
         if not w.size:
             return classes
@@ -84,40 +93,45 @@ class Voters:
         return self.choice + self.weights[member].sum(axis=0, dtype=float)
 
     def _learn_block(self, member: int, coded: np.ndarray, classes: list[int]) -> tuple[int, int]:
-        """Score all the rows at once. Then take them in turn, and score again only a node that changes."""
-        features, labels = coded.shape[1] // 2, self.labels[member].tolist()
-        alpha, nodes = self.choice, len(labels)
-        rho, epsilon = self.vigilance * features, self.match_epsilon * features  # As overlaps, not matches.
-        w = np.hstack([self.weights[member], coded.T])  # Each row may add a node, so each brings a place.
-        ones = np.ones(len(w), w.dtype)  # A product with ones is the quickest sum.
-        divisors, scored = alpha + ones.dot(w).astype(float), np.empty((len(coded), w.shape[1]))
-        divisor, in_use = divisors[:nodes], scored[:, :nodes]
-        in_use[:] = overlaps(coded, self.weights[member])
-
+        """Learn coded rows in turn. Returns how many were missed, and how many changed a node."""
+        nodes = _Nodes(self.weights[member], self.labels[member].tolist(), coded, self.choice)
         missed = changed = 0
         for i, label in enumerate(classes):
-            overlap = in_use[i]
-            choice = overlap / divisor
-            j = int(choice.argmax()) if nodes else 0
-            right = nodes and labels[j] == label
-            missed += not right
-            if nodes and (not right or overlap.item(j) < rho):
-                j = _search(j, choice, overlap, labels, label, rho, epsilon)
-            if j == nodes:
-                labels.append(label)
-                node, nodes = coded[i], nodes + 1
-                divisor, in_use = divisors[:nodes], scored[:, :nodes]
-            elif alpha + overlap.item(j) < divisor.item(j):
-                node = self._grown(w[:, j], coded[i])
-            else:
-                continue  # The row lies inside the box already.
-            changed += 1
-            w[:, j] = node
-            divisor[j] = alpha + float(node.dot(ones))
-            in_use[i:, j] = np.minimum(coded[i:], node).dot(ones)
+            overlap = nodes.overlaps[i]
+            choice = overlap / nodes.divisors
+            best = int(choice.argmax()) if nodes.labels else None
+            missed += best is None or nodes.labels[best] != label
 
-        self.weights[member], self.labels[member] = w[:, :nodes].copy(), np.array(labels)
+            j = self._resonant_node(best, choice, overlap, nodes, label)
+            if j is None:
+                nodes.add(i, label)
+                changed += 1
+            elif not nodes.contains(j, i):
+                nodes.update(j, self._grown(nodes.w[:, j], coded[i]), i)
+                changed += 1
+
+        self.weights[member] = nodes.w[:, : len(nodes.labels)].copy()
+        self.labels[member] = np.array(nodes.labels)
         return missed, changed
+
+    def _resonant_node(
+        self, j: int | None, choice: np.ndarray, overlap: np.ndarray, nodes: "_Nodes", label: int
+    ) -> int | None:
+        """From the best node j, by falling T and then by age: the first of this class to pass vigilance."""
+        # |I| is the number of features, so vigilance is scaled by it and compared with overlaps.
+        rho = self.vigilance * nodes.features
+        while j is not None:
+            if overlap.item(j) >= rho:
+                if nodes.labels[j] == label:
+                    return j
+                # Match tracking. If a negative epsilon could lower rho, some rows would add nodes for ever.
+                rho = max(rho, overlap.item(j) + self.match_epsilon * nodes.features)
+            choice[j] = RULED_OUT
+            np.putmask(choice, overlap < rho, RULED_OUT)
+            j = int(choice.argmax())
+            if choice.item(j) == RULED_OUT:
+                return None
+        return None
 
     def _grown(self, w: np.ndarray, coded: np.ndarray) -> np.ndarray:
         """beta (I ∧ w) + (1 − beta) w, rounded outwards to the grid, so a box reaches its rows in the end."""
@@ -128,36 +142,49 @@ class Voters:
         return w - np.ceil(self.learning_rate * steps * (w - enclosing)) / steps
 
 
+class _Nodes:
+    """A voter's nodes while it learns a block of rows, with every row's overlaps kept up to date."""
+
+    def __init__(self, w: np.ndarray, labels: list[int], coded: np.ndarray, alpha: float) -> None:
+        self.labels, self.coded, self.alpha = labels, coded, alpha
+        self.features = coded.shape[1] // 2
+        self.w = np.hstack([w, coded.T])  # Each row may add a node, so there is a spare column for each.
+        self._ones = np.ones(len(w), self.w.dtype)  # A product with ones is the quickest sum.
+        self._all_divisors = alpha + self._ones.dot(self.w).astype(float)
+        self._all_overlaps = np.empty((len(coded), self.w.shape[1]))
+        self._view_nodes_in_use()
+        self.overlaps[:] = overlaps(coded, w)
+
+    def _view_nodes_in_use(self) -> None:
+        self.divisors = self._all_divisors[: len(self.labels)]  # alpha + |w|
+        self.overlaps = self._all_overlaps[:, : len(self.labels)]  # [rows, nodes]
+
+    def contains(self, j: int, i: int) -> bool:
+        """Whether row i lies inside node j's box, which is when |I ∧ w| = |w|."""
+        return self.alpha + self.overlaps.item(i, j) >= self.divisors.item(j)
+
+    def add(self, i: int, label: int) -> None:
+        """Make row i a node: a box that is a single point."""
+        self.labels.append(label)
+        self._view_nodes_in_use()
+        self.update(len(self.labels) - 1, self.coded[i], i)
+
+    def update(self, j: int, w: np.ndarray, i: int) -> None:
+        """Give node j new weights, and score it again against the rows from i on."""
+        self.w[:, j] = w
+        self.divisors[j] = self.alpha + float(w.dot(self._ones))
+        self.overlaps[i:, j] = np.minimum(self.coded[i:], w).dot(self._ones)
+
+
 def winning_nodes(overlap: np.ndarray, divisor: np.ndarray) -> np.ndarray:
     """Each row's node with the highest T. A prediction has no vigilance test."""
-    step = CACHE_CELLS // len(divisor) + 1
-    parts = (overlap[start : start + step] / divisor for start in range(0, len(overlap), step))
-    return np.concatenate([choice.argmax(axis=1) for choice in parts])
-
-
-def _search(
-    j: int, choice: np.ndarray, overlap: np.ndarray, labels: list[int], label: int, rho: float, epsilon: float
-) -> int:
-    """From the best node j, by falling T and then by age: the first of the row's class that passes vigilance.
-
-    With none, the place of a new node.
-    """
-    while choice.item(j) >= 0:
-        if (match := overlap.item(j)) >= rho:
-            if labels[j] == label:
-                return j
-            # Match tracking. If a negative epsilon could lower rho, some rows would add nodes for ever.
-            rho = max(rho, match + epsilon)
-        overlap[j] = -1  # It has been tried.
-        np.putmask(choice, overlap < rho, RULED_OUT)
-        j = int(choice.argmax())
-    return len(labels)
+    return (overlap / divisor).argmax(axis=1)
 
 
 def conflicts(x: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """The rows that equal a row of another class, as SFAM sees them."""
-    cells = np.ascontiguousarray(complement_code(x))
-    _, first, group = np.unique(
-        cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel(), return_index=True, return_inverse=True
-    )
-    return np.flatnonzero(np.isin(group, group[labels != labels[first][group]]))
+    coded = np.ascontiguousarray(complement_code(x))
+    as_bytes = coded.view(f"V{coded.itemsize * coded.shape[1]}").ravel()  # Bytes sort faster than rows do.
+    _, first_rows, group = np.unique(as_bytes, return_index=True, return_inverse=True)
+    mixed_groups = group[labels != labels[first_rows][group]]
+    return np.flatnonzero(np.isin(group, mixed_groups))

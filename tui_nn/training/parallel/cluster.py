@@ -45,6 +45,8 @@ GONE = "The cluster's scheduler is gone. Start it again, and resume."
 
 @dataclass(frozen=True)
 class Handle:
+    """The name of data that lies on the workers. The data is dropped once nothing holds its handle."""
+
     name: str
 
 
@@ -58,7 +60,7 @@ class Shared(distributed.WorkerPlugin):  # type: ignore[misc]
     data: Any
 
 
-class Tidy(distributed.SchedulerPlugin):  # type: ignore[misc]
+class Cleanup(distributed.SchedulerPlugin):  # type: ignore[misc]
     """Takes a client's data off the cluster when it leaves, however it leaves."""
 
     name, idempotent = "tui-nn", True
@@ -69,11 +71,14 @@ class Tidy(distributed.SchedulerPlugin):  # type: ignore[misc]
 
 
 class Cluster:
+    """Workers on a Dask cluster."""
+
     def __init__(self, client: Any, waiters: ThreadPoolExecutor) -> None:
         self._client, self._waiters = client, waiters
         self._handles: dict[str, ref[Handle]] = {}
 
     def check_versions(self) -> None:
+        """Refuse a cluster whose software differs from this machine's, since it might train differently."""
         if not self._client.nthreads():
             raise InputError(f"The cluster has no worker yet. Start one, and try again. {INSTEAD}")
         builds = {"scheduler": self._client.run_on_scheduler(_build_reader())}
@@ -111,11 +116,12 @@ class Cluster:
 
 @contextmanager
 def open_cluster(address: str) -> Iterator[Workers]:
+    """Connect to the scheduler at this address, and check its encryption and versions."""
     security = security_for(address)
     with dask.config.set(QUIET), _without_dask_logs(), ThreadPoolExecutor(MAX_IN_FLIGHT) as waiters:
         try:
             # This thread may have an event loop already.
-            waiters.submit(asyncio.run, _knock(address, security)).result()
+            waiters.submit(asyncio.run, _probe(address, security)).result()
             client = distributed.Client(
                 address,
                 timeout=CONNECT_SECONDS,
@@ -130,7 +136,7 @@ def open_cluster(address: str) -> Iterator[Workers]:
             with _plain_errors(client):
                 check_links(client, address)
                 cluster.check_versions()
-                client.register_plugin(Tidy())
+                client.register_plugin(Cleanup())
             yield cluster
         finally:
             # Closing ends the threads that wait on the client. A scheduler that dies now takes no work along.
@@ -138,8 +144,8 @@ def open_cluster(address: str) -> Iterator[Workers]:
                 client.close()
 
 
-async def _knock(address: str, security: Any) -> None:
-    """A client's timeout does not cover the handshake, so it would wait for ever on a port that is silent."""
+async def _probe(address: str, security: Any) -> None:
+    """Check that a scheduler answers. A client's timeout skips the handshake, so it could wait for ever."""
     arguments = security.get_connection_args("client")
     async with (
         asyncio.timeout(2 * CONNECT_SECONDS),
@@ -176,6 +182,7 @@ def _without_dask_logs() -> Iterator[None]:
 
 @contextmanager
 def _plain_errors(client: Any) -> Iterator[None]:
+    """Turn Dask's failures into errors that tell the user what to do."""
     try:
         yield
     except distributed.KilledWorker:
@@ -189,6 +196,7 @@ def _plain_errors(client: Any) -> Iterator[None]:
 
 
 def _work(task: bytes, build: dict[str, str]) -> bytes:
+    """Run one pickled task on a worker, with each handle replaced by its data."""
     worker = distributed.get_worker()
     _require_same(f"worker {worker.address}", _own_build(), build)  # It may have joined after the check.
     function, arguments = pickle.loads(task)
@@ -226,7 +234,7 @@ def _require_same(who: str, theirs: dict[str, str], ours: dict[str, str]) -> Non
 
 
 def _build_reader() -> Callable[[], dict[str, str]]:
-    """A nested function is sent whole, so it also runs where tui-nn is missing."""
+    """A reader of versions. It is nested, so Dask sends it whole, even where tui-nn is missing."""
 
     def build() -> dict[str, str]:
         installed = {"Python": "{}.{}".format(*sys.version_info)}

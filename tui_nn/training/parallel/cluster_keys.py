@@ -11,6 +11,7 @@ NEEDS_EXTRA = "A cluster needs Dask and cryptography. Install tui-nn with its cl
 
 
 def keys_file() -> Path:
+    """Where this user's cluster keys are kept."""
     return Path.home() / ".config/tui-nn/cluster.yaml"
 
 

@@ -6,12 +6,13 @@ from tui_nn.settings import Settings
 from tui_nn.training.stages import pruning
 from tui_nn.training.stages.stage import Stage
 
-SEARCH_SHARE = 0.5  # A search sees only some of the rows, so it must leave room for the training.
-REFIT_SHARE = 0.6  # A refit has more rows than the training before it.
+SEARCH_FRACTION = 0.5  # A search sees only some of the rows, so it must leave room for the training.
+REFIT_FRACTION = 0.6  # A refit has more rows than the training before it.
 MIN_MINUTES = 1e-12  # A stage that starts late still makes one pass.
 
 
 def minutes_left(settings: Settings, seconds: float) -> float:
+    """What remains of stopping.max_minutes after `seconds` of training."""
     limit = settings.stopping.max_minutes
     return float("inf") if limit == "off" else limit - seconds / 60
 
@@ -24,9 +25,9 @@ def share_minutes(
         return
     minutes = minutes_left(settings, seconds)
     if refit_follows:
-        minutes *= 1 - REFIT_SHARE
+        minutes *= 1 - REFIT_FRACTION
     if stage.name == "search":
-        minutes *= SEARCH_SHARE
+        minutes *= SEARCH_FRACTION
     elif prunes and list(stage.groups[0].early_stopping.rules.limits) == ["max_minutes"]:
         # Only the clock ends such a round, so the first would otherwise leave nothing for the rest.
         minutes /= pruning.rounds_left(len(stage.inputs))
@@ -35,8 +36,9 @@ def share_minutes(
 
 
 def share_epochs_with_training(search: Stage, settings: Settings) -> None:
+    """Cut a search's epochs, so that its winner has some left to train on."""
     for group, limit in _epoch_limits(search, settings):
-        group.limit_epochs(max(1, int(limit * SEARCH_SHARE)))
+        group.limit_epochs(max(1, int(limit * SEARCH_FRACTION)))
 
 
 def deduct_epochs(stage: Stage, settings: Settings, spent: int) -> bool:

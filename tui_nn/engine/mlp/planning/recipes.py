@@ -8,31 +8,36 @@ import numpy as np
 from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.full_batch import LevenbergMarquardt
-from tui_nn.engine.mlp.learners import OPTIMIZERS, optimizer_for
+from tui_nn.engine.mlp.optimizer_table import OPTIMIZERS, optimizer_for
 from tui_nn.engine.mlp.planning import portfolio
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.planner import rules_for
 from tui_nn.engine.stopping import Rules
 from tui_nn.settings import InputError, Mlp, Settings
 
+# The settings whose "auto" is filled in from the portfolio.
 CONFIGURED = ("hidden", "activation", "embedding", "weight_decay", "dropout", "relevance")
-CHECKS, SPARSEST = 20, 8  # when mlp.verify_rate is "auto": most checks in all, and most epochs between two
+# When mlp.verify_rate is "auto", the errors are checked about this many times in all.
+CHECKS = 20
+# A long training is checked more often than that, so that a divergence is caught early.
+MAX_EPOCHS_BETWEEN_CHECKS = 8
 FULL_BATCH_EPOCHS = 300  # when stopping.max_epochs is "auto"
 
 
 def configurations(mlp: Mlp, size: int) -> list[portfolio.Configuration]:
-    """The styles for so many training rows that still differ once the user's values have replaced theirs."""
+    """The portfolio for `size` training rows, with the user's values put in and duplicates dropped."""
     given = {key: value for key in CONFIGURED if (value := getattr(mlp, key)) not in ("auto", "search")}
     distinct: dict[str, portfolio.Configuration] = {}
-    for style in (replace(style, **given) for style in portfolio.configurations(size)):
-        distinct.setdefault(repr([getattr(style, key) for key in CONFIGURED]), style)
+    for chosen in (replace(chosen, **given) for chosen in portfolio.configurations(size)):
+        distinct.setdefault(repr([getattr(chosen, key) for key in CONFIGURED]), chosen)
     return list(distinct.values())
 
 
 def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedData) -> tuple[Recipe, Rules]:
+    """The recipe at this index of the portfolio, for `size` training rows, and its stopping rules."""
     mlp = settings.mlp
-    style = configurations(mlp, size)[index]
-    architecture, batch = _shape(mlp, style, rows), _batch(settings, size, rows.max_train_rows)
+    chosen = configurations(mlp, size)[index]
+    architecture, batch = _architecture(mlp, chosen, rows), _batch(settings, size, rows.max_train_rows)
     named = {
         "auto": portfolio.epochs(size, rows.max_train_rows) if batch else FULL_BATCH_EPOCHS,
         "by_weights": max(2 * architecture.weight_count + 1, 100),
@@ -40,7 +45,7 @@ def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedDat
     }
     limit = settings.stopping.max_epochs
     epochs = limit if isinstance(limit, int) else named[limit]
-    rate = style.learning_rate if mlp.optimizer == "muon" else optimizer_for(mlp.optimizer, batch).RATE
+    rate = chosen.learning_rate if mlp.optimizer == "muon" else optimizer_for(mlp.optimizer, batch).RATE
     schedule = mlp.schedule if batch and (epochs or mlp.schedule != "decay") else "constant"
     recipe = Recipe(
         architecture,
@@ -48,11 +53,11 @@ def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedDat
         batch,
         rate=rate if mlp.learning_rate == "auto" else mlp.learning_rate,
         momentum=mlp.momentum,
-        weight_decay=style.weight_decay,
-        dropout=style.dropout if batch else 0.0,
-        relevance=style.relevance if batch else 0.0,
-        fading=style.fading,
-        newton_steps=style.newton_steps,
+        weight_decay=chosen.weight_decay,
+        dropout=chosen.dropout if batch else 0.0,
+        relevance=chosen.relevance if batch else 0.0,
+        fading=chosen.fading,
+        newton_steps=chosen.newton_steps,
         schedule=schedule,
         schedule_epochs=epochs if epochs and schedule == "decay" else mlp.falling_epochs,
         final_rate=mlp.final_rate,
@@ -60,34 +65,36 @@ def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedDat
     )
     every = mlp.verify_rate
     if every == "auto":  # patience counts epochs, so it needs to see each
-        every = min(ceil((epochs or 1) / CHECKS), SPARSEST) if settings.stopping.patience == "off" else 1
+        every = 1
+        if settings.stopping.patience == "off":
+            every = min(ceil((epochs or 1) / CHECKS), MAX_EPOCHS_BETWEEN_CHECKS)
     return recipe, rules_for(
         settings.stopping, epochs, every, bool(rows.max_validation_rows), full_batch=not batch
     )
 
 
-def _shape(mlp: Mlp, style: portfolio.Configuration, rows: EncodedData) -> Architecture:
+def _architecture(mlp: Mlp, chosen: portfolio.Configuration, rows: EncodedData) -> Architecture:
     if mlp.output == "softmax" and not all(head.classes for head in rows.heads):
         raise InputError('mlp.output = "softmax" is for classes, and a target is a number. Use "auto".')
     natural = ("softmax" if head.classes else "identity" for head in rows.heads)
     units = tuple(unit if mlp.output == "auto" else mlp.output for unit in natural)
     architecture = Architecture(
-        len(rows.continuous), tuple(style.hidden), style.activation, rows.heads, units
+        len(rows.continuous), tuple(chosen.hidden), chosen.activation, rows.heads, units
     )
     numbers = tuple(np.flatnonzero(rows.continuous).tolist())
-    if style.embedding != "none" and 0 < len(numbers) <= style.most_embedded // 2:
-        width = min(style.width, style.most_embedded // len(numbers))
-        architecture = replace(architecture, embedding=style.embedding, embedded=numbers, width=width)
-    if mlp.optimizer == "lm" and architecture.weight_count > (most := LevenbergMarquardt.MAX_WEIGHTS):
+    if chosen.embedding != "none" and 0 < len(numbers) <= chosen.max_embedded // 2:
+        width = min(chosen.width, chosen.max_embedded // len(numbers))
+        architecture = replace(architecture, embedding=chosen.embedding, embedded=numbers, width=width)
+    if mlp.optimizer == "lm" and architecture.weight_count > (limit := LevenbergMarquardt.MAX_WEIGHTS):
         raise InputError(
-            f'mlp.optimizer = "lm" suits networks of up to {most:,} weights, and this one has '
+            f'mlp.optimizer = "lm" suits networks of up to {limit:,} weights, and this one has '
             f"{architecture.weight_count:,}. Make mlp.hidden smaller, "
             'set mlp.embedding to "none", or use "scg".'
         )
     return architecture
 
 
-def _batch(settings: Settings, size: int, learnt: int) -> int | None:
+def _batch(settings: Settings, size: int, member_rows: int) -> int | None:
     """Rows per update, or None for the full batch. Automatic batches are cut evenly."""
     mlp = settings.mlp
     if not OPTIMIZERS[mlp.optimizer].MINI_BATCHES and mlp.batch not in ("auto", "full"):
@@ -97,11 +104,11 @@ def _batch(settings: Settings, size: int, learnt: int) -> int | None:
         )
     match mlp.batch:
         case int(rows):
-            return min(rows, learnt)
+            return min(rows, member_rows)
         case "online":
             return 1
         case "by_cases":
-            return ceil(learnt / min(max(learnt // 10, 2), settings.max_cases))
+            return ceil(member_rows / min(max(member_rows // 10, 2), settings.max_cases))
         case "auto" if OPTIMIZERS[mlp.optimizer].MINI_BATCHES:
-            return ceil(learnt / ceil(learnt / portfolio.batch(size)))
+            return ceil(member_rows / ceil(member_rows / portfolio.batch(size)))
     return None
