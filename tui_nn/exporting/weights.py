@@ -14,7 +14,7 @@ from tui_nn.engine.stack import Stack
 from tui_nn.model import Model
 from tui_nn.progress import OnProgress
 from tui_nn.settings import InputError
-from tui_nn.table import CategoryInput, Encoder, Input, NumberInput, NumberTarget
+from tui_nn.table import Encoder, NumberInput, NumberTarget
 from tui_nn.table.encoding.skip import Skip
 
 BLOCK_WEIGHTS = 100_000
@@ -58,7 +58,7 @@ def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
     for target in encoder.targets:
         if isinstance(target, NumberTarget) and target.skip:
             yield 0, _skip(target.name, target.skip)
-    features = [name for part in encoder.inputs for name in _feature_names(part)]
+    features = [name for part in encoder.inputs for name in part.feature_names]
     members = ((stack, index) for stack in model.stacks for index in range(len(stack)))
     for number, ((stack, index), weight) in enumerate(zip(members, model.combiner.weights, strict=True), 1):
         yield number, Layer("ensemble", ["(mean)"], ["(member)"], np.array([[weight]]))
@@ -108,19 +108,6 @@ MEMBER_LAYERS: dict[type[Stack], Callable[[Model, Any, int, list[str]], Iterator
     MlpEnsemble: _network,
     SfamEnsemble: _voter,
 }
-
-
-def _feature_names(part: Input) -> list[str]:
-    if isinstance(part, NumberInput):
-        return [part.name, f"{part.name} (blank)"][: part.width]
-    if isinstance(part, CategoryInput):
-        levels = part.levels[1:] if len(part.levels) == 2 else part.levels[: part.indicators.shape[1]]
-        means = [f"{part.name} (level mean {place + 1})" for place in range(part.means.shape[1])]
-        return [*(f"{part.name} = {level or '(blank)'}" for level in levels), *means]
-    seasons = [
-        f"{part.name} ({wave} of {days:g} days)" for wave in ("sine", "cosine") for days in part.periods
-    ]
-    return seasons + (_feature_names(part.trend) if part.trend else [])
 
 
 def _output_names(encoder: Encoder) -> list[str]:

@@ -13,11 +13,13 @@ from tui_nn.model.notebook import summary_html
 from tui_nn.model.predictions import with_typed_labels
 from tui_nn.model.predictor import Predictor
 from tui_nn.model.sources import Data, as_source
-from tui_nn.model.storage import archive
+from tui_nn.model.storage import archive, integrity
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.records import stored
 from tui_nn.settings import InputError
 from tui_nn.table import CategoryInput, ClassTarget, Table
+
+REPORT_SECTIONS = ("rows", "inputs", "ignored", "training", "targets")
 
 
 @stored("Model", baselines="rivals")
@@ -49,9 +51,12 @@ class Model(Predictor):
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Model":
         """Read a model file. Raises `InputError` if it is missing, damaged or from a newer release."""
-        from tui_nn.model.storage import integrity
-
         return archive.load(cls, Path(path), "model", integrity.check_models)
+
+    def has_whole_history(self) -> bool:
+        """Whether the report has all its sections, and the lineage a recipe for each stack."""
+        has_sections = all(isinstance(self.report.get(key), dict) for key in REPORT_SECTIONS)
+        return has_sections and len(self.lineage.recipes) == len(self.stacks)
 
     def save(self, path: str | PathLike[str], on_progress: OnProgress = no_progress) -> None:
         """Write a model file. It leaves out the fingerprint, which would tell who was trained on."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tui_nn.engine.voting import Vote, first_largest
+from tui_nn.engine.voting import Vote
 from tui_nn.records import stored
 from tui_nn.table import ClassTarget
 
@@ -72,7 +72,7 @@ def class_costs(classes: list[str], costs: dict[str, float]) -> list[float]:
 def decide(probabilities: np.ndarray, classes: list[str], costs: dict[str, float]) -> np.ndarray:
     """The class whose miss would be expected to cost most."""
     risks = probabilities * class_costs(classes, costs) if costs else probabilities
-    return first_largest(risks.T).astype(np.intp)
+    return risks.argmax(axis=1)
 
 
 def taken(found: T, rows: np.ndarray | slice) -> T:

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tui_nn.engine.mlp.ensemble import MlpEnsemble
-from tui_nn.engine.sfam.ensemble import SfamEnsemble
+from tui_nn.engine.stack import Stack
 from tui_nn.model.baselines import Baselines
 from tui_nn.model.blocks import block_rows, in_blocks, slicer
 from tui_nn.model.combiner import Combiner
@@ -27,7 +26,7 @@ class Predictor:
 
     settings: Settings
     encoder: Encoder
-    stacks: list[MlpEnsemble | SfamEnsemble]  # Each holds members of one architecture.
+    stacks: list[Stack]  # Each holds members of one architecture.
     combiner: Combiner
     baselines: dict[str, Baselines]  # By target.
 
@@ -35,6 +34,10 @@ class Predictor:
     def members(self) -> int:
         """The number of networks or voters."""
         return sum(map(len, self.stacks))
+
+    def has_whole_history(self) -> bool:
+        """Whether what is stored about the training is complete. A bare predictor stores nothing of it."""
+        return True
 
     def table(self, source: Source | Table) -> Table:
         """A file's or a frame's cells, read in the encoding of the training table."""
@@ -95,9 +98,9 @@ class Predictor:
     ) -> list[T]:
         """Call `function` on blocks of `count` rows, sized for this ensemble, on every core."""
         outputs = self.members * self.encoder.target_edges[-1]
-        # A row meets each weight, and each rank in the memory.
-        met = [self.combiner.memory.ranks] if self.combiner.memory else []
-        for stack in self.stacks:
-            met += [stack.weights] if isinstance(stack, MlpEnsemble) else stack.voters.weights
-        size = block_rows(count, self.encoder.edges[-1] + outputs, sum(array.size for array in met) or 1)
+        # A row takes one multiplication for each weight, and for each rank in the associative memory.
+        products = sum(stack.weight_count for stack in self.stacks)
+        if self.combiner.memory:
+            products += self.combiner.memory.ranks.size
+        size = block_rows(count, self.encoder.edges[-1] + outputs, products or 1)
         return in_blocks(function, count, size, on_progress)

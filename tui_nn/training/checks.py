@@ -7,10 +7,10 @@ from tui_nn.table import Dataset
 def check(dataset: Dataset, settings: Settings) -> None:
     """Refuse, before any training, what could not be trained or decided."""
     numbers = [name for name, kind in dataset.targets.items() if kind == "number"]
-    if settings.model == "sfam" and numbers:
+    if settings.member_kind.classes_only and numbers:
         raise InputError(
-            f'SFAM predicts classes only, and the target {numbers[0]!r} is a number. Use model "mlp", '
-            "or list the target in data.categories to treat its values as classes."
+            f"{settings.model.upper()} predicts classes only, and the target {numbers[0]!r} is a number. "
+            'Use model "mlp", or list the target in data.categories to treat its values as classes.'
         )
     if settings.ensemble.prune and not (len(dataset.samples["validation"]) or settings.ensemble.holdback):
         raise InputError(

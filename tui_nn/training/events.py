@@ -8,6 +8,7 @@ import numpy as np
 
 from tui_nn.engine.rounds import Group, Measurement
 from tui_nn.table import NumberTarget
+from tui_nn.training.stages.names import StageName
 from tui_nn.training.training import Training
 
 Point = list[float | None]
@@ -77,7 +78,7 @@ class Observer:
         best_error, steered = _json_number(self._in_shown_unit(lowest.mean())), lead.steerable()
         log, points, self.points = training.state.log, self.points, []
         log_start, self.log_sent = self.log_sent, len(log)
-        pruning = training.state.best and stage.name == "train"
+        pruning = training.state.best and stage.name == StageName.TRAIN
         return TrainingEvent(
             stage=f"prune to {len(stage.inputs)} inputs" if pruning else stage.name,
             unit=self._unit(),

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from tui_nn.blas import one_blas_thread
+from tui_nn.engine.kinds import planner_for
 from tui_nn.engine.rounds import Group
 from tui_nn.model.correction import carry_remembered
 from tui_nn.model.model import Model
@@ -209,8 +210,8 @@ class Training:
         self.state.log += _announcements(chosen)
         self._start(StageName.TRAIN, self.stage.inputs)
         stage, spent = self.stage, int(winner.early_stopping.epochs[0])
-        # A network that starts afresh may stall where the winner did not.
-        if self.settings.model == "mlp" and budget.deduct_epochs(stage, self.settings, spent):
+        continues = planner_for(self.settings).CONTINUES_SEARCH_WINNER
+        if continues and budget.deduct_epochs(stage, self.settings, spent):
             stage.inherit([winner.kept()], self.training_data.rows)
             stage.search_epochs, stage.search_kept_epoch = spent, int(winner.kept_epochs()[0])
 

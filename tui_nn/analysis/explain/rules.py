@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from math import floor, log10
 
 import numpy as np
 import pandas as pd
@@ -15,10 +14,7 @@ from tui_nn.model import Model
 from tui_nn.model.combiner import heads
 from tui_nn.progress import OnProgress, counted, split_progress
 from tui_nn.settings import InputError
-from tui_nn.table import CategoryInput, ClassTarget, DateInput, Input, NumberInput
-
-# A longer list of levels is told by those that it leaves out, if they are fewer.
-MAX_LEVELS = 3
+from tui_nn.table import ClassTarget, Input
 
 
 @dataclass(frozen=True)
@@ -83,46 +79,4 @@ def _condition(part: Input, low: np.ndarray, high: np.ndarray) -> str:
     """What a box's corners, in this input's features, ask of the input."""
     if (low <= 0).all() and (high >= 1).all():
         return ""
-    if isinstance(part, CategoryInput):
-        return _levels(part, low, high)
-    if isinstance(part, NumberInput):
-        return _span(part, low, high, dates=False)
-    assert isinstance(part, DateInput)
-    seasons = 2 * len(part.periods)
-    span = _span(part.trend, low[seasons:], high[seasons:], dates=True) if part.trend else ""
-    return f"{span or part.name} in some seasons" if (high - low)[:seasons].min(initial=1) < 0.9 else span
-
-
-def _span(part: NumberInput, low: np.ndarray, high: np.ndarray, dates: bool) -> str:
-    def show(scaled: float) -> str:
-        value = part.scale.center + part.scale.spread * float(scaled)
-        if dates:
-            return str(
-                np.datetime64(round(value * 1440), "m").astype("M8[D]" if part.scale.spread > 30 else "M8[m]")
-            )
-        decimals = 3 - floor(log10(part.scale.spread))
-        return np.format_float_positional(round(value, decimals) + 0.0, trim="-")
-
-    if part.flag and low[1] > 0.5:
-        return f"{part.name} is blank"
-    low_text, high_text = show(low[0]), show(high[0])
-    blank = " or blank" if part.flag and high[1] > 0.5 else ""
-    if low[0] <= 0 and high[0] >= 1:
-        return f"{part.name} is not blank" if part.flag and not blank else ""
-    if low_text == high_text:
-        return f"{part.name} is {low_text}{blank}"
-    return f"{part.name} {low_text} to {high_text}{blank}"
-
-
-def _levels(part: CategoryInput, low: np.ndarray, high: np.ndarray) -> str:
-    indicators = part.indicators[: len(part.levels)]
-    width = indicators.shape[1]
-    inside = ((np.rint(low[:width]) <= indicators) & (indicators <= np.rint(high[:width]))).all(axis=1)
-    names = [level or "blank" for level in part.levels[: len(indicators)]]
-    if len(part.levels) > width > 1:
-        names[-1] = "a rare level"
-    if inside.all():
-        return ""
-    if inside.sum() > max(MAX_LEVELS, len(inside) / 2):
-        return f"{part.name} is anything but {' or '.join(np.compress(~inside, names))}"
-    return f"{part.name} is {' or '.join(np.compress(inside, names))}"
+    return part.condition(low, high)

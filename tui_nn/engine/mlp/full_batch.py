@@ -109,7 +109,7 @@ class ScaledConjugateGradient(TrialStepOptimizer):
         comparison = 2 * self.delta * fall / self.mu**2
         tried = (accepted | rejected)[:, None]
         damping[tried & (comparison >= 0.75)] /= 4
-        damping += np.wcurrent(tried & (comparison < 0.25), self.delta * (1 - comparison) / self.length, 0)
+        damping += np.where(tried & (comparison < 0.25), self.delta * (1 - comparison) / self.length, 0)
         beta = dot(trial.gradient, trial.gradient - current.gradient) / self.mu
         p[accepted] = (beta * p - trial.gradient)[accepted]
 

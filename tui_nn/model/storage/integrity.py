@@ -11,17 +11,15 @@ import numpy as np
 import pyarrow as pa
 
 import tui_nn.engine.kinds  # noqa: F401  # A file may name the stored classes of any kind of member.
-from tui_nn.model.model import Model
 from tui_nn.model.predictions import NumberPredictions
+from tui_nn.model.predictor import Predictor
 from tui_nn.progress import no_progress
 from tui_nn.table import Series, Table
-
-REPORT_SECTIONS = ("rows", "inputs", "ignored", "training", "targets")
 
 
 def check_models(root: object) -> None:
     """Check each model in a stored tree. Sizes come first, since a false one could fill the memory."""
-    models = [part for part in _parts(root) if isinstance(part, Model)]
+    models = [part for part in _parts(root) if isinstance(part, Predictor)]
     for model in models:
         for part in _parts(model):
             _check_part(part)
@@ -56,12 +54,11 @@ def _check_part(part: Any) -> None:
             _require(0 < part.calendar.step < np.inf and part.season > 0, "Time must go forward.")
 
 
-def _check_whole(model: Model) -> None:
+def _check_whole(model: Predictor) -> None:
     encoder, weights = model.encoder, model.combiner.weights
     _require(weights.shape == (model.members,), "Each member must have a weight.")
     _require(np.isclose(weights.sum(), 1, atol=1e-3), "The members' weights must sum to 1.")
-    _require(all(isinstance(model.report[key], dict) for key in REPORT_SECTIONS), "The report must be whole.")
-    _require(len(model.lineage.recipes) == len(model.stacks), "Each stack must have a recipe.")
+    _require(model.has_whole_history(), "The report and the lineage must be whole.")
     for stack in model.stacks:
         fits = stack.is_consistent(encoder.edges[-1], encoder.target_edges[-1])
         _require(fits, "The members must fit the inputs and the targets.")
@@ -69,7 +66,7 @@ def _check_whole(model: Model) -> None:
         _require(len(memory.ranks) == len(memory.residuals), "Each remembered row must have a residual.")
 
 
-def _try_predicting(model: Model) -> None:
+def _try_predicting(model: Predictor) -> None:
     """Predict one row of blanks, which exercises every part of the model."""
     blanks = {reading.name: pa.chunked_array([[""]], pa.string()) for reading in model.encoder.readings}
     values = model.read(Table(blanks))

@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from tui_nn.engine.sfam.voters import conflicts
+from tui_nn.engine.kinds import planner_for
 from tui_nn.model.combiner import Combiner
 from tui_nn.model.lineage import Lineage, checksum_of
 from tui_nn.model.model import Model
@@ -120,8 +120,7 @@ def _results(fitted: Fitted, on_progress: OnProgress) -> Results:
     if len(validation) and not len(dataset.samples["validation"]):
         out_of_fold = validation.predictions(predictor.combiner)
         results = replace(results, out_of_fold=out_of_fold, out_of_fold_rows=validation.positions)
-    if predictor.settings.model == "sfam":
-        trained = data.rows.trained
-        in_conflict = trained[conflicts(data.rows.x[trained], data.rows.labels[trained])]
+    in_conflict = planner_for(predictor.settings).conflicts(data.rows)
+    if in_conflict is not None:
         results = replace(results, conflicts=data.positions[in_conflict])
     return results

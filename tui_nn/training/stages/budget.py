@@ -4,6 +4,7 @@ from tui_nn.engine.kinds import planner_for
 from tui_nn.engine.rounds import Group
 from tui_nn.settings import Settings
 from tui_nn.training.stages import pruning
+from tui_nn.training.stages.names import StageName
 from tui_nn.training.stages.stage import Stage
 
 SEARCH_FRACTION = 0.5  # A search sees only some of the rows, so it must leave room for the training.
@@ -26,7 +27,7 @@ def share_minutes(
     minutes = minutes_left(settings, seconds)
     if refit_follows:
         minutes *= 1 - REFIT_FRACTION
-    if stage.name == "search":
+    if stage.name == StageName.SEARCH:
         minutes *= SEARCH_FRACTION
     elif prunes and list(stage.groups[0].early_stopping.rules.limits) == ["max_minutes"]:
         # Only the clock ends such a round, so the first would otherwise leave nothing for the rest.

@@ -8,7 +8,6 @@ from math import ceil
 import numpy as np
 
 from tui_nn.engine.data import EncodedData
-from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.engine.rounds import Group, Measurement, advance, measure
 from tui_nn.engine.stack import Stack
 from tui_nn.engine.stopping import VALIDATION
@@ -107,10 +106,9 @@ class Stage:
         self.note_now(rows)
 
     def steer(self, changes: dict[str, float]) -> None:
-        """Give the running networks the user's "rate", "momentum" or "verify_rate"."""
+        """Give the running members the user's "rate", "momentum" or "verify_rate"."""
         for group in self.running:
-            if isinstance(group, MlpGroup):
-                group.steer(changes)
+            group.steer(changes)
 
     def take_log(self) -> list[str]:
         """The groups' log lines since the last call."""
