@@ -14,7 +14,7 @@ NEUNET = {"preset": "neunet", "stopping.max_epochs": 12, "mlp.verify_rate": 1}
 @pytest.fixture
 def steered(begin, run, monkeypatch):
     """Apply the controls after some short rounds. Returns the training, its result and its events."""
-    monkeypatch.setattr(stage, "SHORTEST_ROUND", 0.002)
+    monkeypatch.setattr(stage, "MIN_ROUND_SECONDS", 0.002)
 
     def steer(*controls, rounds=14, targets="height", chosen=NEUNET):
         training, events = begin(targets, chosen), []

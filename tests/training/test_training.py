@@ -23,7 +23,7 @@ CASES = {
 def test_same_bits_on_any_cores_and_after_every_resume(
     begin, run, plants, tmp_path, monkeypatch, targets, chosen
 ):
-    monkeypatch.setattr(stage, "SHORTEST_ROUND", 2e-4)  # so that rounds end within a pass
+    monkeypatch.setattr(stage, "MIN_ROUND_SECONDS", 2e-4)  # so that rounds end within a pass
     expected = run(begin(targets, chosen))[0].predict(plants)
     training, resumes = begin(targets, chosen), 0
     while True:

@@ -32,8 +32,8 @@ def test_all_stages_share_the_minutes(begin, run, monkeypatch, chosen, min_stage
     clock = SimpleNamespace(perf_counter=lambda: next(ticks) / 10)
     for module in (rounds, stage, coordinator):
         monkeypatch.setattr(module, "time", clock)
-    monkeypatch.setattr(stage, "SHORTEST_ROUND", 1e-4)
-    monkeypatch.setattr(stage, "LONGEST_ROUND", 1e-3)
+    monkeypatch.setattr(stage, "MIN_ROUND_SECONDS", 1e-4)
+    monkeypatch.setattr(stage, "MAX_ROUND_SECONDS", 1e-3)
     chosen = ENDLESS | {"stopping.max_minutes": 1, "mlp.optimizer": "adam", "mlp.batch": "full"} | chosen
     events = []
     model, _ = run(begin("height", chosen), on_progress=events.append)

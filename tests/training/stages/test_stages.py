@@ -23,7 +23,7 @@ VALUES = {"rate": 0.0123, "momentum": 0.321, "verify_rate": 3}
 @pytest.fixture
 def paused(begin, run, plants, tmp_path, monkeypatch):
     """A training that got a control in a stage, was paused there, and has been read from its checkpoint."""
-    monkeypatch.setattr(stage, "SHORTEST_ROUND", 2e-4)
+    monkeypatch.setattr(stage, "MIN_ROUND_SECONDS", 2e-4)
     monkeypatch.setattr(pruning, "HOPELESS", np.inf)
 
     def cancel(share):

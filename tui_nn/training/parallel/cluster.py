@@ -22,7 +22,6 @@ from tui_nn.blas import one_blas_thread
 from tui_nn.engine.rounds import Group
 from tui_nn.settings import InputError
 from tui_nn.training.parallel.cluster_keys import NEEDS_EXTRA
-from tui_nn.training.parallel.workers import Workers
 
 try:
     import dask
@@ -115,7 +114,7 @@ class Cluster:
 
 
 @contextmanager
-def open_cluster(address: str) -> Iterator[Workers]:
+def open_cluster(address: str) -> Iterator[Cluster]:
     """Connect to the scheduler at this address, and check its encryption and versions."""
     security = security_for(address)
     with dask.config.set(QUIET), _without_dask_logs(), ThreadPoolExecutor(MAX_IN_FLIGHT) as waiters:
