@@ -101,7 +101,7 @@ def test_a_category_s_missing_codes_are_blanks_in_onnx_too(tmp_path):
 
 
 def test_every_unit_and_embedding_has_an_onnx_form():
-    assert (set(members.UNITS), set(members.WAVES)) == (set(ACTIVATIONS), set(EMBEDDINGS))
+    assert (set(members.ACTIVATIONS), set(members.WAVES)) == (set(ACTIVATIONS), set(EMBEDDINGS))
 
 
 @pytest.mark.parametrize(
