@@ -91,3 +91,44 @@ def test_long_work_can_be_cancelled_from_its_progress(homes, quick, job):
     with pytest.raises(KeyboardInterrupt):
         getattr(tui_nn, job)(model, *arguments, on_progress=cancel)
     assert list(homes.parent.iterdir()) == [homes]
+
+
+@pytest.fixture
+def kinds(learn):
+    return learn("kind", {"mlp.hidden": [4], "ensemble.members": 5, "stopping.max_epochs": 3})
+
+
+def test_rows_may_be_dicts(kinds, plants):
+    expected = kinds.predict_proba(plants[:2])
+    assert list(expected) == kinds.classes == ["fern", "moss"]
+    assert expected.sum(axis=1).tolist() == pytest.approx([1, 1])
+    for rows in (plants[:2].to_dict("records"), plants[:2].to_dict("list")):
+        assert kinds.predict_proba(rows).equals(expected)
+    assert kinds.predict_proba(plants.iloc[0].to_dict()).to_numpy() == pytest.approx(expected[:1].to_numpy())
+
+
+def test_a_notebook_shows_the_scores_and_keeps_text_as_text(learn, plants):
+    model = learn("height", {"stopping.max_epochs": 2}, plants.rename(columns={"light": "<i>"}))
+    page = model._repr_html_()
+    assert f"{model.report['targets']['height']['test']['rms']:.4g}" in page
+    assert "<i>" not in page
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda model, rows: model.predict(rows.to_numpy()),
+        lambda model, rows: model.predict({"light": [1, 2], "water": [1]}),
+        lambda model, rows: model.predict_proba(rows, "height"),
+        lambda model, rows: tui_nn.train(rows, "kind", ["seed"]),
+        lambda model, rows: tui_nn.train(rows, "kind", jobs=0),
+        lambda model, rows: tui_nn.train(rows, parent="model.tuinn"),
+        lambda model, rows: tui_nn.validate(rows, "kind", folds="3"),
+        lambda model, rows: tui_nn.explain(rows, model),
+        lambda model, rows: tui_nn.export(model, None),
+        lambda model, rows: tui_nn.load(3),
+    ],
+)
+def test_a_wrong_argument_raises_input_error(kinds, plants, call):
+    with pytest.raises(tui_nn.InputError):
+        call(kinds, plants)

@@ -98,11 +98,11 @@ def report(
 ) -> dict[str, Any]:
     """Score a labelled table, and write a .html or .md document if `output` names one."""
     on_scoring, on_writing = split_progress(on_progress, 1, 1 if output else 0)
-    _, results = _scored(model, data, settings, on_scoring)
+    table, results = _scored(model, data, settings, on_scoring)
     if output:
-        from tui_nn.reporting.document import write_document
+        from tui_nn.exporting.report import write_report
 
-        write_document(_path(output), model, results, _path(output).stem, on_writing)
+        write_report(_path(output), model, results, lambda: table, _path(output).stem, on_writing)
     return results.report
 
 

@@ -64,7 +64,7 @@ def test_markdown_holds_its_own_plots_and_escapes_text(tmp_path):
     assert "most often taken for" in text
     pictures = dict(re.findall(r"^\[(plot-\d+)\]: data:image/svg\+xml;base64,(.*)", text, re.MULTILINE))
     assert re.findall(r"^!\[.*\]\[(.*)\]", text, re.MULTILINE) == list(pictures)
-    assert len([ElementTree.fromstring(b64decode(picture)) for picture in pictures.values()]) == 5
+    assert len([ElementTree.fromstring(b64decode(picture)) for picture in pictures.values()]) == 7
 
 
 def test_plots_show_the_test_rows_alone_and_a_series_in_time_order():

@@ -1,11 +1,15 @@
+import gzip
 import io
 import os
 import stat
 import zipfile
+from datetime import date
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
+from python_calamine import CalamineWorkbook
 
 from tui_nn.atomic import atomic_write
 from tui_nn.settings import InputError
@@ -88,3 +92,47 @@ def test_standard_output_is_utf8_in_any_locale(monkeypatch):
     monkeypatch.setattr("sys.stdout", io.TextIOWrapper(written := io.BytesIO(), "ascii"))
     write_table([pd.DataFrame({"name": ["Zoë"]})], None)
     assert written.getvalue() == "name\nZoë\n".encode()
+
+
+MIXED = {
+    "amount": ["1.10", "NA", "3"],
+    "code": ["007", "12", ""],
+    "long": ["1234567890123456789", "1", "2"],
+    "day": ["2024-01-31", "", "2024-02-01"],
+    "either day": ["01/02/2024", "03/04/2024", ""],
+    "y": [0.5, np.nan, np.inf],
+}
+
+
+def test_each_column_of_a_workbook_has_one_type(tmp_path):
+    frame = pd.DataFrame(MIXED)
+    write_table([frame[:1], frame[1:]], tmp_path / "out.xlsx")
+    header, *rows = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
+    assert dict(zip(header, map(list, zip(*rows, strict=True)), strict=True)) == MIXED | {
+        "amount": [1.1, "", 3],
+        "day": [date(2024, 1, 31), "", date(2024, 2, 1)],
+        "y": [0.5, "", ""],
+    }
+
+
+def test_a_gzipped_tsv_has_tabs(tmp_path):
+    write_table([pd.DataFrame({"a": [1], "b": [2]})], tmp_path / "out.tsv.gz")
+    assert gzip.decompress((tmp_path / "out.tsv.gz").read_bytes()) == b"a\tb\n1\t2\n"
+
+
+def test_a_sav_file_keeps_its_labels_and_gets_legal_names(read, tmp_path):
+    labels = {"sex": {1.0: "female", 2.0: "male"}}
+    pyreadstat.write_sav(
+        pd.DataFrame({"sex": [1.0, 2.0, 9.0]}),
+        tmp_path / "in.sav",
+        column_labels={"sex": "Sex at birth"},
+        variable_value_labels=labels,
+        missing_ranges={"sex": [9]},
+    )
+    table = read(tmp_path / "in.sav")
+    frame = table.frame().assign(**{"y p <=50K": 0.5, "Y p >=50K": 0.5, "to": "text"})
+    write_table([frame], tmp_path / "out.sav", source=lambda: table)
+    found, meta = pyreadstat.read_sav(tmp_path / "out.sav", user_missing=True)
+    assert found.iloc[2].tolist() == [9, 0.5, 0.5, "text"]
+    assert meta.column_labels == ["Sex at birth", "y p <=50K", "Y p >=50K", "to"]
+    assert (meta.variable_value_labels, meta.missing_ranges) == (labels, {"sex": [{"lo": 9, "hi": 9}]})

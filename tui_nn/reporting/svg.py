@@ -41,13 +41,14 @@ class Plot:
         box = f'x="{LEFT}" y="{TOP}" width="{RIGHT - LEFT}" height="{BOTTOM - TOP}"'
         view = f'viewBox="{LEFT} {TOP} {RIGHT - LEFT} {BOTTOM - TOP}"'
         marks = f"<svg {box} {view}>{''.join(self._marks(axes))}</svg>"
+        y_name = text_element(-(TOP + BOTTOM) / 2, 14, shortened(self.y_name, 40))
         names = [
-            _text((LEFT + RIGHT) / 2, HEIGHT - 8, _short(self.x_name, 50)),
-            f'<g transform="rotate(-90)">{_text(-(TOP + BOTTOM) / 2, 14, _short(self.y_name, 40))}</g>',
+            text_element((LEFT + RIGHT) / 2, HEIGHT - 8, shortened(self.x_name, 50)),
+            f'<g transform="rotate(-90)">{y_name}</g>',
         ]
         legend = [*self._legend()] if len(self.lines) > 1 else []
         parts = [*axes.ticks(), marks, f'<rect {box} fill="none" stroke="#888"/>', *names, *legend]
-        return _picture(self.title, parts, HEIGHT + 16 * ceil(len(legend) / 2))
+        return picture(self.title, parts, HEIGHT + 16 * ceil(len(legend) / 2))
 
     def _marks(self, axes: "_Axes") -> Iterator[str]:
         if self.guide:
@@ -67,7 +68,7 @@ class Plot:
     def _legend(self) -> Iterator[str]:
         for index, name in enumerate(self.lines):
             x, y = LEFT + index % 2 * 175, HEIGHT + 8 + index // 2 * 16
-            yield _line(f"M{x} {y - 4}h24", index) + _text(x + 30, y, _short(name, 20), "start")
+            yield _line(f"M{x} {y - 4}h24", index) + text_element(x + 30, y, shortened(name, 20), "start")
 
 
 @dataclass(frozen=True)
@@ -90,10 +91,12 @@ class _Axes:
     def ticks(self) -> Iterator[str]:
         for value, label in _ticks(*self.x):
             x = np.interp(value, self.x, (LEFT, RIGHT))
-            yield f'<path d="M{x:.1f} {TOP}V{BOTTOM}" stroke="#eee"/>' + _text(x, BOTTOM + 15, label)
+            yield f'<path d="M{x:.1f} {TOP}V{BOTTOM}" stroke="#eee"/>' + text_element(x, BOTTOM + 15, label)
         for value, label in _ticks(*self.y):
             y = np.interp(value, self.y, (BOTTOM, TOP))
-            yield f'<path d="M{LEFT} {y:.1f}H{RIGHT}" stroke="#eee"/>' + _text(LEFT - 5, y + 4, label, "end")
+            yield f'<path d="M{LEFT} {y:.1f}H{RIGHT}" stroke="#eee"/>' + text_element(
+                LEFT - 5, y + 4, label, "end"
+            )
 
 
 def _span(values: np.ndarray) -> tuple[float, float]:
@@ -109,12 +112,13 @@ def _ticks(low: float, high: float) -> Iterator[tuple[float, str]]:
         yield index * step, f"{index * step / size:.10g}{suffix}" if index else "0"
 
 
-def _picture(title: str, parts: list[str], height: int) -> str:
+def picture(title: str, parts: list[str], height: int) -> str:
+    """An svg element of the standard width, with a title above its parts."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" viewBox="0 0 {WIDTH} {height}" role="img" '
         f'font-family="sans-serif" font-size="12"><title>{escape(printable(title))}</title>'
         f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>'
-        f'<g font-weight="bold">{_text(WIDTH / 2, 20, _short(title, 56))}</g>{"".join(parts)}</svg>'
+        f'<g font-weight="bold">{text_element(WIDTH / 2, 20, shortened(title, 56))}</g>{"".join(parts)}</svg>'
     )
 
 
@@ -123,9 +127,11 @@ def _line(path: str, index: int) -> str:
     return f'<path d="{path}" fill="none" {style}/>'
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
+def text_element(x: float, y: float, text: str, anchor: str = "middle") -> str:
+    """A user's text, which stays text."""
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(printable(text))}</text>'
 
 
-def _short(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+def shortened(text: str, length: int) -> str:
+    """The text, cut with an ellipsis if it is longer."""
+    return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -15,12 +15,21 @@ def export(
         Path, Option("-o", "--output", metavar="FILE", help="A .tuinn model file, .onnx, or .csv weights.")
     ],
     number: options.RunNumber = None,
+    table: Annotated[
+        bool, Option("--table", help="Write the training table instead, with each row's sample.")
+    ] = False,
 ) -> None:
     """Write the model as a file that needs no project."""
     import tui_nn
     from tui_nn.cli.model_source import ModelSource
 
-    model = ModelSource.open(folder, number, output).model
+    source, notes = ModelSource.open(folder, number, output), []
     with Status("Exporting") as status:
-        notes = tui_nn.export(model, output, on_progress=status.advance)
+        if table:
+            from tui_nn.exporting.samples import write_samples
+
+            run = source.run_for("--table")
+            write_samples(run.table(status.step("Reading")), run.results(), output, status.step("Writing"))
+        else:
+            notes = tui_nn.export(source.model, output, on_progress=status.advance)
     say(" ".join([f"Wrote {output}.", *notes]))

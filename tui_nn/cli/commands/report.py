@@ -25,13 +25,20 @@ def report(
 
     source = ModelSource.open(folder, number, output, data)
     with Status("Opening the model") as status:
-        results = source.score(data, assignments, status)[0] if data else None
-        content = results.report if results else source.run.report if source.run else source.model.report
+        results, table = source.score(data, assignments, status) if data else (None, None)
+        content = (results or source.run or source.model).report
         if output:
-            from tui_nn.reporting.document import write_document
+            from tui_nn.exporting.report import write_report
 
-            results = results or source.run_for("A document without --data").results()
-            write_document(output, source.model, results, source.title, status.step(f"Writing {output}"))
+            job = "A document without --data"
+            write_report(
+                output,
+                source.model,
+                results or source.run_for(job).results(),
+                lambda: table or source.run_for(job).table(),
+                source.title,
+                status.step(f"Writing {output}"),
+            )
             say(f"Wrote {output}.")
     if as_json:
         show_json(content)
