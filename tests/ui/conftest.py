@@ -1,5 +1,6 @@
 import asyncio
 import html
+import os
 import re
 import time
 from contextlib import asynccontextmanager
@@ -10,7 +11,7 @@ import pytest
 from tui_nn.project import Project
 from tui_nn.ui.app import Workbench
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = int(os.environ.get("UI_PATIENCE_SECONDS", 60))
 SVG_TEXT = re.compile(r'<text class="[^"]*-r\d+" x="([\d.]+)"[^>]*-line-(\d+)\)">([^<]*)</text>')
 SVG_CELL_WIDTH = 12.2
 
@@ -54,7 +55,7 @@ class User:
         """Wherever the lines were wrapped."""
 
         def shown():
-            words = " ".join(self.screen.replace("│", " ").split())
+            words = " ".join(re.sub("[│┃]", " ", self.screen).split())
             return all(text in words for text in texts)
 
         await self.until(shown)
@@ -102,7 +103,9 @@ def app(homes, quick):
     async def opened(settings=(), path=homes, size=(80, 24), **options):
         if settings is not None:
             Project.open(Path(path)).save(quick | dict(settings))
-        async with Workbench(path and Path(path), **options).run_test(size=size, notifications=True) as pilot:
+        workbench = Workbench(path and Path(path), **options)
+        workbench.theme = "terminal" if workbench.no_color else "dark"
+        async with workbench.run_test(size=size, notifications=True) as pilot:
             user = User(pilot)
             await user.until(lambda: user.shell.current and not user.shell.jobs.running)
             yield user

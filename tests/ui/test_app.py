@@ -97,7 +97,7 @@ async def test_screens_with_nothing_yet_say_which_key_gets_there(app):
 async def test_help_and_the_palette_list_and_run_the_actions(app):
     async with app() as user:
         await user.press("colon")
-        listed = {command.name for command in user.app.screen.matches}
+        listed = {f"{command.name}  ({command.about})" for command in user.app.screen.matches}
         assert {"Predict this column  (p)", "Go to Runs  (9)", "Copy the row  (y)"} <= listed
         await user.press("escape", "question_mark")
         assert len(user.app.screen.choices) == len(listed)

@@ -1,7 +1,7 @@
 """The description of a chart: its layers and its axes' labels, at no particular size."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -25,7 +25,8 @@ class Layer:
     """One set of points, or a line through them, in which case `x` must rise.
 
     `mark` is the character that stands for the layer on a terminal without colour or braille. The form
-    "points" is drawn as braille dots, and "marks" always with that character.
+    "points" is drawn as braille dots, "density" as dots whose colour tells how many points a cell holds, and
+    "marks" always with that character. A "band" fills the space from `y` up to `upper`, behind all else.
     """
 
     label: str
@@ -33,7 +34,15 @@ class Layer:
     y: Array
     colour: str
     mark: str
-    form: Literal["points", "marks", "line", "dashed", "dotted"] = "line"
+    form: Literal["points", "density", "marks", "line", "dashed", "dotted", "band"] = "line"
+    upper: Array | None = None
+
+    @cached_property
+    def edges(self) -> list["Layer"]:
+        """A band's lower and upper edge as dotted lines. Any other layer is its own only edge."""
+        if self.upper is None:
+            return [self]
+        return [replace(self, y=y, upper=None, form="dotted") for y in (self.y, self.upper)]
 
     @cached_property
     def finite(self) -> tuple[Array, Array]:
@@ -60,8 +69,9 @@ class Chart:
     @cached_property
     def full_view(self) -> Viewport:
         """The viewport before any zoom."""
+        edges = [edge for layer in self.layers for edge in layer.edges]
         return self.limits or Viewport(
-            Span.around(*(layer.x for layer in self.layers)), Span.around(*(layer.y for layer in self.layers))
+            Span.around(*(edge.x for edge in edges)), Span.around(*(edge.y for edge in edges))
         )
 
     def view_of(self, span: Span) -> Viewport:
@@ -70,6 +80,6 @@ class Chart:
             return self.full_view
         inside = [
             y[max(np.searchsorted(x, span.low) - 1, 0) : np.searchsorted(x, span.high) + 1]
-            for x, y in (layer.finite for layer in self.layers if layer.form != "marks")
+            for x, y in (edge.finite for layer in self.layers for edge in layer.edges if edge.form != "marks")
         ]
         return Viewport(span, Span.around(*inside))

@@ -26,8 +26,7 @@ def learning_curve_chart(points: Array, unit: str, best: tuple[float, float] | N
     training, validation, lowest, highest = scaled(points[:, 1:5].T)
     layers = []
     if (lowest < highest).any():
-        layers.append(Layer("members", epoch, lowest, "dim", ".", "dotted"))
-        layers.append(Layer("", epoch, highest, "dim", ".", "dotted"))
+        layers.append(Layer("members", epoch, lowest, "dim", ".", "band", highest))
     if np.isfinite(validation).any():
         layers.append(Layer("train", epoch, training, "blue", "t", "dashed"))
         layers.append(Layer("validation", epoch, validation, "magenta", "v"))
@@ -77,11 +76,10 @@ def guide(label: str, x: list[float], y: list[float]) -> Layer:
 
 def _rows(x: Array, y: Array) -> Layer:
     """The rows' points. A few get a whole mark each, since single dots would be lost among the lines."""
-    return Layer("", x, y, "", "o", "marks" if len(x) <= MAX_MARKED_ROWS else "points")
+    return Layer("", x, y, "heat2", "●", "marks" if len(x) <= MAX_MARKED_ROWS else "density")
 
 
 def _band(x: Array, y: Array, rms: float | None, mark: str) -> list[Layer]:
-    """The line of exact predictions, with a line at ± RMS on each side."""
-    edges = [("±RMS", rms), ("", -rms)] if rms else []
-    band = [Layer(label, x, y + offset, "yellow", ".", "dotted") for label, offset in edges]
+    """The line of exact predictions, in a band of ± RMS."""
+    band = [Layer("±RMS", x, y - rms, "yellow", ".", "band", y + rms)] if rms else []
     return [*band, Layer("exact", x, y, "blue", mark)]

@@ -18,8 +18,10 @@ from textual.screen import Screen
 
 from tui_nn.ui.errors import report_errors
 from tui_nn.ui.queues import caught_up
+from tui_nn.ui.screens.base.page import TALL, WIDE
 from tui_nn.ui.shell import Shell
-from tui_nn.ui.terminal import THEME, CharacterFilter
+from tui_nn.ui.terminal import CharacterFilter
+from tui_nn.ui.theme import TERMINAL, THEMES, default_theme
 from tui_nn.ui.widgets.dialogs import TextInput
 
 
@@ -28,16 +30,22 @@ class Workbench(App[str]):
 
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # The shell has its own: see widgets/palette.py.
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]  # noqa: RUF012
 
     def __init__(self, path: Path | None = None, *, ascii: bool = False) -> None:
-        super().__init__(ansi_color=True)
+        super().__init__()
         self.character_filter = CharacterFilter(ascii=ascii)
         self.shell = Shell(path, plain=ascii or self.no_color)
         self.ended_by: signal.Signals | None = None
         self.animation_level = "none"
-        self.register_theme(THEME)
-        self.theme = THEME.name
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        chosen = self.shell.preferences.theme
+        if self.no_color:
+            self.theme = TERMINAL
+        else:
+            self.theme = chosen if chosen in THEMES else default_theme(self.console.color_system)
 
     def get_default_screen(self) -> Screen[None]:
         """The shell is the only screen in Textual's sense, apart from dialogs."""

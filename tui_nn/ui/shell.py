@@ -11,16 +11,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Container
+from textual.dom import DOMNode
 from textual.message import Message
 from textual.screen import Screen
 
 from tui_nn.ui.errors import report_errors
 from tui_nn.ui.keys import Keys, actions, key
+from tui_nn.ui.preferences import Preferences
 from tui_nn.ui.queues import caught_up
 from tui_nn.ui.screens.base.page import Page, PageContext
 from tui_nn.ui.state import messages
 from tui_nn.ui.state.jobs import Jobs
+from tui_nn.ui.theme import TERMINAL
 from tui_nn.ui.widgets.dialogs import Choice, Menu
 from tui_nn.ui.widgets.frame import KeyLine, ScreenTabs, TitleBar
 from tui_nn.ui.widgets.palette import Palette
@@ -31,6 +35,11 @@ if TYPE_CHECKING:
 # Each name is a module or a package in screens/, which holds a Page class of the same name.
 SCREENS = ["configure", "advanced", "split", "train", "browse", "results", "series", "explain", "runs"]
 ERROR_SECONDS = 600  # An error should stay until the next key clears it.
+THEME_CHOICES = {
+    "dark": "Bright colours on a dark background.",
+    "light": "Deep colours on a light background.",
+    TERMINAL: "The terminal's own background and 16 colours.",
+}
 
 
 class Shell(Screen[None], inherit_bindings=False):
@@ -47,6 +56,7 @@ class Shell(Screen[None], inherit_bindings=False):
         key("escape", "back", "Cancel the work in hand, or go back"),
         key("question_mark", "help", "List every key"),
         key("colon,ctrl+p", "palette", "Search the commands"),
+        key("ctrl+t", "theme", "Choose the colours: dark, light, or the terminal's own"),
         key("q", "leave", "Quit"),
         key("ctrl+c", "interrupt", "Finish the training with the best model so far, or quit"),
     ]
@@ -55,6 +65,7 @@ class Shell(Screen[None], inherit_bindings=False):
         super().__init__()
         self.path = path
         self.plain = plain
+        self.preferences = Preferences()
         self.session: Session | None = None
         self.pages: dict[str, Page] = {}
         self.history: list[str] = []  # The screens that Esc goes back through; the current one is last.
@@ -94,6 +105,11 @@ class Shell(Screen[None], inherit_bindings=False):
     def on_state_changed(self) -> None:
         with report_errors(self.show_error):
             self._sync()
+
+    def on_resize(self) -> None:
+        for page in self.pages.values():
+            page.invalidate()  # A larger terminal shows more panels.
+        self.post(messages.StateChanged())
 
     def on_notice(self, message: messages.Notice) -> None:
         if message.is_error:
@@ -161,8 +177,12 @@ class Shell(Screen[None], inherit_bindings=False):
 
     def _sync(self) -> None:
         """Bring the frame and the current page up to date with the state."""
-        training_status = self.session.trainer.status if self.session else ""
-        self.bar.show(self._title(), self.jobs.status or training_status)
+        if job := self.jobs.shown:
+            self.bar.show(self._title(), job.status, job.fraction)
+        elif self.session:
+            self.bar.show(self._title(), self.session.trainer.status, self.session.trainer.fraction)
+        else:
+            self.bar.show("", "")
         self.tabs.show(self.current)
         for name, page in self.pages.items():
             page.display = name == self.current
@@ -198,6 +218,8 @@ class Shell(Screen[None], inherit_bindings=False):
             self.app.exit()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "theme":
+            return not self.app.no_color
         return action not in ("train", "visit") or self.session is not None
 
     async def action_visit(self, name: str) -> None:
@@ -225,11 +247,27 @@ class Shell(Screen[None], inherit_bindings=False):
         await self.app.push_screen(Menu(f"Keys on {self.current.title()}", choices))
 
     async def action_palette(self) -> None:
+        uses = self.preferences.uses
+
+        async def run(binding: Binding, node: DOMNode) -> None:
+            uses[binding.tooltip] += 1
+            self.preferences.save()
+            await self.app.run_action(binding.action, node)
+
+        most_used_first = sorted(actions(self), key=lambda action: -uses[action[1].binding.tooltip])
         commands = [
-            Choice(f"{binding.tooltip}  ({keys[0]})", partial(self.app.run_action, binding.action, node))
-            for keys, (node, binding, *_) in actions(self)
+            Choice(binding.tooltip, partial(run, binding, node), keys[0])
+            for keys, (node, binding, *_) in most_used_first
         ]
         await self.app.push_screen(Palette(commands))
+
+    async def action_theme(self) -> None:
+        def choose(name: str) -> None:
+            self.app.theme = self.preferences.theme = name
+            self.preferences.save()
+
+        choices = [Choice(name, partial(choose, name), about) for name, about in THEME_CHOICES.items()]
+        await self.app.push_screen(Menu("Colours", choices, self.app.theme))
 
     async def action_leave(self) -> None:
         if self.session and self.session.trainer.training:

@@ -1,27 +1,8 @@
-"""The theme and the characters that suit any terminal."""
+"""The characters that suit any terminal."""
 
 from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
-from textual.theme import BUILTIN_THEMES, Theme
-
-# The terminal's own background and 16 colours, so the app suits light and dark terminals alike.
-THEME = Theme(
-    name="terminal",
-    ansi=True,
-    primary="ansi_blue",
-    accent="ansi_cyan",
-    warning="ansi_yellow",
-    error="ansi_red",
-    success="ansi_green",
-    secondary="ansi_cyan",
-    foreground="ansi_default",
-    background="ansi_default",
-    surface="ansi_default",
-    panel="ansi_default",
-    boost="ansi_default",
-    variables=BUILTIN_THEMES["ansi-dark"].variables,
-)
 
 CONTROL_CODES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F)])
 
@@ -29,7 +10,11 @@ CONTROL_CODES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 
 ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "+")
     | dict.fromkeys(range(0x2580, 0x25A0), "#")
-    | str.maketrans("─━│┃▁▂▃▄▅▆▇░▒■·•…×±−–←↑↓→▲▼✗›’", "-=|#_..::||.+#-*~x~--<^v>^vx>'")
+    | str.maketrans("─━┄│┃▐▌", "-=-|#[]")
+    | str.maketrans("▁▂▃▄▅▆▇░▒■▰▱", "_..::||.+##-")
+    | str.maketrans("←↑↓→▲▼◂▸‹›", "<^v>^v<><>")
+    | str.maketrans("·•●○★…×±−–✗✓’“”≤≥", '-**o*~x~--x+\'""<>')
+    | str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 )
 
 

@@ -18,7 +18,7 @@ class Advanced(GridPage):
     BINDINGS: ClassVar[Keys] = [TRAIN]
 
     def parts(self) -> Iterable[Widget]:
-        about = Facts(id="below")
+        about = Facts(title="", id="below")
         self.grid = self.form = Form(self.session, about, list(CATALOGUE))
         yield from (self.form, about)
 

@@ -59,7 +59,11 @@ class Split(GridPage):
     BINDINGS: ClassVar[Keys] = [TRAIN, key("i", "cases", "Read the case summary", "case summary")]
 
     def parts(self) -> Iterable[Widget]:
-        self.bar, self.samples, about = SampleBar(), Grid(id="samples", cursor=False), Facts(id="below")
+        self.bar, self.samples, about = (
+            SampleBar(),
+            Grid(id="samples", cursor=False),
+            Facts(title="", id="below"),
+        )
         self.problem = Facts(more="… i shows the rest", id="problem")
         self.grid = self.form = Form(self.session, about, KEYS)
         yield from (self.bar, self.samples, self.problem, self.form, about)

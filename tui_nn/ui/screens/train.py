@@ -64,7 +64,7 @@ class Train(Page):
 
     def parts(self) -> Iterable[Widget]:
         self.plot, self.nodes = Plot(plain=self.plain), Plot(plain=self.plain)
-        self.side, self.latest = Facts(id="side"), Facts(id="below")
+        self.side, self.latest = Facts(title="Progress", id="side"), Facts(title="Log", id="below")
         self.nodes.can_focus = False
         yield Horizontal(Vertical(self.plot, self.nodes), self.side)
         yield self.latest

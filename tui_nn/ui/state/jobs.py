@@ -35,6 +35,7 @@ class Job:
     cancelled: Event = field(default_factory=Event)
     finished: Event = field(default_factory=Event)
     result: Any = None
+    quiet: bool = False
 
     @property
     def status(self) -> str:
@@ -97,16 +98,18 @@ class Jobs(Widget):
         *,
         on_failure: Callable[[str], object] | None = None,
         slot: str = "",
+        quiet: bool = False,
     ) -> None:
         """Run `work` in a thread. `on_result` gets its result, or `on_failure` the reason for none.
 
         A failure is shown as an error by default. A job cancels any earlier one in its `slot`, which by
-        default is its label.
+        default is its label. A `quiet` job is one that the user did not ask for: the title bar leaves it out,
+        and Esc does not cancel it.
         """
         slot = slot or label
         if earlier := self.running.pop(slot, None):
             earlier.cancelled.set()
-        job = self.running[slot] = Job(label, on_failure or self._show_error)
+        job = self.running[slot] = Job(label, on_failure or self._show_error, quiet=quiet)
 
         def end(callback: Callable[[Any], object], value: object) -> None:
             self.post_message(JobEnded(job, partial(callback, value)))
@@ -134,12 +137,13 @@ class Jobs(Widget):
     @property
     def shown_slots(self) -> list[str]:
         """The slots of the jobs that have lasted long enough to be shown."""
-        return [slot for slot, job in self.running.items() if monotonic() - job.started > TICK_SECONDS / 2]
+        begun_before = monotonic() - TICK_SECONDS / 2
+        return [slot for slot, job in self.running.items() if job.started < begun_before and not job.quiet]
 
     @property
-    def status(self) -> str:
-        """The title bar's line for the newest such job, if there is one."""
-        return self.running[slots[-1]].status if (slots := self.shown_slots) else ""
+    def shown(self) -> Job | None:
+        """The newest such job, which the title bar shows."""
+        return self.running[slots[-1]] if (slots := self.shown_slots) else None
 
     def cancel(self) -> bool:
         """Cancel the job that the title bar shows. Return whether there was one."""

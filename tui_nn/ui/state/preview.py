@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tui_nn.progress import subrange
+from tui_nn.progress import split_progress
 from tui_nn.settings import InputError, Settings
 from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table
 from tui_nn.ui.state.jobs import Job
@@ -47,10 +47,11 @@ def make_preview(path: Path, settings: Settings, earlier: Preview | None, job: J
     table = earlier.table_for(settings) if earlier else None
     dataset = None
     problem = ""
+    reading, preparing, profiling = split_progress(job.advance, 3, 4, 3)
     try:
-        table = table or read_table(path, settings.data, on_progress=subrange(job.advance, 0, 0.3))
-        dataset = prepare(table, settings, on_progress=subrange(job.advance, 0.3, 0.7))
+        table = table or read_table(path, settings.data, on_progress=reading)
+        dataset = prepare(table, settings, on_progress=preparing)
     except InputError as error:
         problem = str(error)
-    columns = profile(table, settings, dataset, subrange(job.advance, 0.7, 1)) if table else []
+    columns = profile(table, settings, dataset, profiling) if table else []
     return Preview(settings, table, columns, dataset, problem)

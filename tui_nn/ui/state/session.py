@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tui_nn.progress import OnProgress, subrange
+from tui_nn.progress import OnProgress, split_progress
 from tui_nn.project import Project, Run
 from tui_nn.settings import Chosen, resolve
 from tui_nn.table import Table
@@ -125,7 +125,8 @@ class Session:
 
         def start(on_progress: OnProgress) -> Run:
             # A table that is being read is waited for, not read a second time.
-            preview = preview_job.wait(subrange(on_progress, 0, 0.7)) if preview_job else ready_preview
+            reading, _ = split_progress(on_progress, 7, 3)
+            preview = preview_job.wait(reading) if preview_job else ready_preview
             run = self.project.start(
                 wanted,
                 from_run=parent.number if parent else None,

@@ -77,6 +77,18 @@ class Trainer(Widget):
             return f"finished in {duration(last.seconds)}" if last else "finished"
         return f"run {self.run.number} paused" if self.run else ""
 
+    @property
+    def fraction(self) -> float | None:
+        """How much of the work under way is done, where that is known."""
+        curve = self.learning_curve
+        if self._preparing:
+            return self._preparing.fraction
+        if not self.live:
+            return None
+        if curve.scored is not None:
+            return curve.scored
+        return curve.last.done if curve.last else None
+
     def train(self, start: Callable[[OnProgress], Run]) -> None:
         """In a worker thread, call `start` for a run, and train that until it ends or is stopped."""
         if self.training:

@@ -20,6 +20,7 @@ from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem
 from tui_nn.ui.widgets.grid import Grid, field
 
 MAX_WIDTH = 100
+WIDTH_FRACTION = 0.96  # Of the terminal's width, as in app.tcss.
 
 
 class Dialog(ModalScreen[None]):
@@ -40,7 +41,7 @@ class Dialog(ModalScreen[None]):
 
     def lines_for(self, facts: Facts, max_lines: int) -> int:
         """How many lines a panel needs in this dialog, up to `max_lines`."""
-        return len(facts.lines(min(self.size.width, MAX_WIDTH) - 4, max_lines))
+        return len(facts.lines(min(int(self.size.width * WIDTH_FRACTION), MAX_WIDTH) - 4, max_lines))
 
     def action_close(self) -> None:
         if self.app.screen is self:
@@ -129,7 +130,11 @@ class Menu(Dialog):
         names = [choice.name for choice in choices]
         self.grid.row = names.index(current) if current in names else 0
         abouts = [choice.about for choice in choices]
-        self.grid.show([field("", names, max_width=60), field("", abouts, max_width=95)], len(choices))
+        fields = [
+            field("", [(name, "bold cyan") for name in names], max_width=60),
+            field("", abouts, max_width=95),
+        ]
+        self.grid.show(fields, len(choices))
         self.note = Facts([Fact(about), GAP] if about else [])
         super().__init__(title, self.note, self.grid)
 

@@ -1,22 +1,26 @@
 """A panel of labelled figures and short paragraphs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from tui_nn.ui.widgets.lines import LINE_BREAKS, Line, Lines, spread
+from tui_nn.ui.widgets.lines import LINE_BREAKS, Line, Lines, Piece, spread
 
 
 @dataclass(frozen=True)
 class Fact:
-    """One entry of a panel: a label with its `value`, or a paragraph if it has no value."""
+    """One entry of a panel: a label with its `value`, or a paragraph if it has no value.
+
+    An entry with `pieces` is those, as one line with its `value` at the right edge.
+    """
 
     text: str = ""
     value: str | None = None
     style: str = ""
+    pieces: Sequence[Piece] = ()
 
 
 GAP = Fact()
@@ -34,7 +38,7 @@ def aside(text: str, value: str | None = None) -> Fact:
 
 def warning(text: str) -> Fact:
     """A paragraph that warns."""
-    return Fact(f"! {text}", style="bold")
+    return Fact(f"! {text}", style="yellow")
 
 
 def problem(text: str) -> Fact:
@@ -42,16 +46,23 @@ def problem(text: str) -> Fact:
     return Fact(f"! {text}", style="red")
 
 
+def key_hint(key: str, words: str) -> Fact:
+    """A line that names a key and what it does."""
+    return Fact(pieces=[(key, "bold cyan"), (f" {words}", "")])
+
+
 def text_facts(lines: list[str]) -> list[Fact]:
     """Turn the lines of a text report into facts. Lines that are not indented are its headings."""
-    return [Fact(line[2:]) if line.startswith("  ") else heading(line) for line in lines]
+    return [Fact(line[2:]) if line.startswith("  ") else Fact(line, style="bold blue") for line in lines]
 
 
 class Facts(Lines):
     """A panel of facts, wrapped to its width. If they do not all fit, the last line shows `more`."""
 
-    def __init__(self, facts: Iterable[Fact] = (), *, more: str = "…", id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(
+        self, facts: Iterable[Fact] = (), *, more: str = "…", title: str | None = None, id: str | None = None
+    ) -> None:
+        super().__init__(title=title, id=id)
         self.facts, self.more, self.top = list(facts), more, 0
         self.tab = 0  # The column where values start; with 0 they end at the right edge.
 
@@ -65,9 +76,8 @@ class Facts(Lines):
         return list(islice((line for fact in self.facts for line in self._wrapped(fact, width)), max_lines))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        lines = self.lines(
-            width, max(self.top, 0) + height + 1
-        )  # One extra line tells whether there is more.
+        # One extra line tells whether there is more.
+        lines = self.lines(width, max(self.top, 0) + height + 1)
         self.top = max(min(self.top, len(lines) - height), 0)
         lines = lines[self.top :]
         if len(lines) <= height or height == 1:
@@ -75,12 +85,17 @@ class Facts(Lines):
         return [*lines[: height - 1], [(self.more, "cyan")]]
 
     def _wrapped(self, fact: Fact, width: int) -> Iterator[Line]:
+        if fact.pieces:
+            yield spread(list(fact.pieces), [(fact.value, fact.style)] if fact.value else [], width)
+            return
         text = fact.text.translate(LINE_BREAKS)
         if fact.value is not None:
             value = fact.value.translate(LINE_BREAKS)
             if max(cell_len(text) + 1, self.tab) + cell_len(value) <= width:
                 end = max(cell_len(text) + 1, self.tab) + cell_len(value) if self.tab else width
-                yield spread([(text, fact.style)], [(value, fact.style or "bold")], end)
+                figure, sign, margin = value.partition(" ± ")
+                right = [(figure, fact.style or "bold"), (sign + margin, "dim")]
+                yield spread([(text, fact.style)], right, end)
                 return
             text = f"{text}: {value}"
         for line in Text(text).wrap(self.app.console, width):

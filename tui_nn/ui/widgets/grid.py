@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from textual import events
 
 from tui_nn.ui.keys import Keys, key
-from tui_nn.ui.widgets.lines import Line, Lines, Piece, fit
+from tui_nn.ui.widgets.lines import Line, Lines, Piece, fit, length
 
 Cell = str | Piece
 ShownField = tuple[int, int, list[Piece]]  # A field's index, its width, and its cells in view.
@@ -33,7 +33,7 @@ class Field:
     right: bool = False
     max_width: int = 28
     max_fraction: float = 0
-    highlighted: bool = True  # False for bars, which the cursor's reverse video would invert.
+    highlighted: bool = True  # False for bars, which a cursor in reverse video would invert.
     gap: str = " "
     needed_width: int = 0
 
@@ -50,13 +50,13 @@ def field(title: str, cells: Sequence[Cell], **options: Any) -> Field:
 def group_field(title: str, groups: Sequence[str]) -> Field:
     """A field that names each row's group, but only on the group's first row."""
     names = [name if groups.index(name) == row else "" for row, name in enumerate(groups)]
-    return field(title, [(name, "bold cyan") for name in names])
+    return field(title, [(name, "bold blue") for name in names])
 
 
 class Grid(Lines, can_focus=True):
     """A scrolling table with a cursor. `on_move` is called when the cursor or the content changes.
 
-    The cells of a `stretched` grid grow into any spare room.
+    The cells of a `stretched` grid grow into any spare room, and its cursor is an outline.
     """
 
     BINDINGS: ClassVar[Keys] = [
@@ -73,9 +73,14 @@ class Grid(Lines, can_focus=True):
     ]
 
     def __init__(
-        self, *, on_move: Callable[[], None] = lambda: None, cursor: bool = True, id: str | None = None
+        self,
+        *,
+        on_move: Callable[[], None] = lambda: None,
+        cursor: bool = True,
+        title: str | None = None,
+        id: str | None = None,
     ) -> None:
-        super().__init__(id=id)
+        super().__init__(title=title, id=id)
         self.moved, self.can_focus = on_move, cursor
         self.fields: Sequence[Field] = []
         self.rows = self.row = self.column = self.frozen = 0
@@ -138,25 +143,45 @@ class Grid(Lines, can_focus=True):
             return []
         shown = self._scroll_to_cursor(width)
         titles: Line = []
-        lines: list[Line] = [[] for _ in range(self._in_view.stop - self._top)]
+        row_height = self._row_height
+        lines: list[Line] = [[] for _ in range((self._in_view.stop - self._top) * row_height)]
         self._starts = []
         x = 0
         for index, room, cells in shown:
             field = self.fields[index]
-            titles.append((f" {fit(field.title, room, right=field.right)}{field.gap}", "bold underline"))
-            for row, (line, (text, style)) in enumerate(zip(lines, cells, strict=True), self._top):
-                if row == self.row and self.can_focus and field.highlighted:
-                    style = "reverse" if index == self.column or not self.by_cell else f"{style} bold"
-                line.append((f" {fit(text, room, right=field.right)}{field.gap}", style))
+            is_tile = self.stretched and index >= self.frozen
+            title = fit(field.title, room, right=field.right)
+            title = title.strip().center(room) if is_tile and title.isascii() else title
+            is_current = self.by_cell and self.can_focus and index == self.column
+            titles.append((f" {title}{field.gap}", "bold cyan" if is_current else "bold dim"))
+            for offset, cell in enumerate(cells):
+                has_cursor = self.can_focus and self._top + offset == self.row
+                if self.stretched:
+                    pieces = _tile(cell, field, room, row_height, is_tile, has_cursor and is_current)
+                else:
+                    pieces = [[self._cell(cell, field, room, has_cursor, is_current)]]
+                for y, part in enumerate(pieces, offset * row_height):
+                    lines[y] += part
             self._starts.append((x, index))
             x += 1 + room + len(field.gap)
         spare = " " * (width - 1 - x)
+        if self.can_focus and not self.stretched and lines:
+            lines[self.row - self._top].append((spare, "row" if self.by_cell else "beside-cursor"))
         for line, mark in zip(lines, self._scrollbar(), strict=False):
-            line += [(spare, ""), (mark, "dim")]
+            line += [(" " * (width - 1 - length(line)), ""), (mark, "dim" if mark == "┃" else "faint")]
         self._hides_columns = bool(shown) and shown[-1][0] < len(self.fields) - 1
         titles += [(spare, ""), ("›" if self._hides_columns else "", "cyan")]
-        body = [padded for line in lines for padded in self._padded(line)]
-        return [titles, *body] if self._title_lines else body
+        return [titles, *lines] if self._title_lines else lines
+
+    def _cell(
+        self, cell: Piece, field: Field, room: int, on_cursor_row: bool, in_cursor_column: bool
+    ) -> Piece:
+        text, style = cell
+        if on_cursor_row and self.by_cell:
+            style += " cursor" if in_cursor_column else " row"
+        elif on_cursor_row:
+            style += " cursor" if field.highlighted else " beside-cursor"
+        return f" {fit(text, room, right=field.right)}{field.gap}", style
 
     def _scroll_to_cursor(self, width: int) -> list[ShownField]:
         """Scroll as little as brings the cursor into view, and return the fields that are then shown."""
@@ -169,14 +194,6 @@ class Grid(Lines, can_focus=True):
             self._left += 1
             shown = list(self._laid_out(width - 1))
         return shown
-
-    def _padded(self, line: Line) -> list[Line]:
-        """A row's line, between the blank lines of the same styles that make up its height."""
-        margin = self._row_height // 2
-        if not margin:
-            return [line]
-        blank = [(" " * cell_len(text), style) for text, style in line]
-        return [blank] * margin + [line] + [blank] * margin
 
     def _laid_out(self, room: int) -> Iterator[ShownField]:
         """The frozen fields, and then those from the left edge on, for as long as there is room."""
@@ -192,9 +209,8 @@ class Grid(Lines, can_focus=True):
             if index >= self.frozen:
                 width = max(width, min_width)
             room -= 1 + len(field.gap)
-            if room < (
-                width if field.right else min(width, MIN_CUT_WIDTH)
-            ):  # Part of a number would mislead.
+            # Text may be cut, but part of a number would mislead.
+            if room < (width if field.right else min(width, MIN_CUT_WIDTH)):
                 return
             yield index, min(width, room), cells
             room -= width
@@ -248,6 +264,20 @@ class Grid(Lines, can_focus=True):
 
     def on_mouse_scroll_up(self) -> None:
         self.go(self.row - 3)
+
+
+def _tile(cell: Piece, field: Field, room: int, height: int, centred: bool, outlined: bool) -> list[Line]:
+    """The lines of one cell of a stretched grid. Its style fills them all."""
+    text, style = cell
+    middle = text.center(room) if centred else fit(text, room)
+    lines = [" " * room] * height
+    lines[height // 2] = middle
+    if outlined and height > 1 and len(text) <= room - 2:
+        lines = [f"┃{line[1:-1]}┃" for line in lines]
+        lines[0], lines[-1] = f"┏{'━' * (room - 2)}┓", f"┗{'━' * (room - 2)}┛"
+    elif outlined:
+        style += " cursor"
+    return [[(" ", ""), (line, style), (field.gap, "")] for line in lines]
 
 
 def _piece(cell: Cell) -> Piece:

@@ -2,24 +2,25 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from itertools import takewhile, zip_longest
+from operator import eq
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
-from rich.style import Style
+from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from tui_nn.ui.theme import border_style, rich_style
+
 Piece = tuple[str, str]
-"""Text, which is never read as markup, and its style."""
+"""Text, which is never read as markup, and its style in the words of ui/theme.py."""
 
 Line = list[Piece]
 
 LINE_BREAKS = str.maketrans("\t\n\r", "   ")
 CUT_NUMBER = re.compile(r"(?<= )-?[\d.,]+$")  # Part of a number would mislead.
-
-_style = cache(Style.parse)
 
 
 def fit(text: str, width: int, *, right: bool = False) -> str:
@@ -47,14 +48,43 @@ def spread(left: Line, right: Line, width: int) -> Line:
     return [*line, (" " * room, ""), *right]
 
 
+def _content(title: str | Line) -> Content:
+    pieces = [(title, "")] if isinstance(title, str) else title
+    return Content.assemble(*((text.translate(LINE_BREAKS), border_style(style)) for text, style in pieces))
+
+
+def _changed_cells(before: Line, after: Line, width: int) -> tuple[int, int]:
+    """The first cell, and the one after the last, of the pieces in which two lines differ."""
+
+    def shared(first: Line, second: Line) -> int:
+        return length(own for own, _ in takewhile(lambda pair: eq(*pair), zip(first, second, strict=False)))
+
+    start = shared(before, after)
+    if length(before) != length(after):
+        return start, width
+    return start, max(length(after) - shared(before[::-1], after[::-1]), start + 1)
+
+
 class Lines(Widget):
-    """A widget that draws its own lines. Only those that changed are sent to the terminal."""
+    """A widget that draws its own lines. Only what changed is sent to the terminal.
+
+    With a `title`, even an empty one, it is a panel: it has a rounded border, which lights up with the focus.
+    """
 
     ALLOW_SELECT = False
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, *, title: str | None = None, id: str | None = None) -> None:
+        super().__init__(id=id, classes=None if title is None else "panel")
         self._drawn: list[Line] = []
+        self._titles: tuple[str | Line, str | Line] = ("", "")
+        self.set_titles(title or "")
+
+    def set_titles(self, title: str | Line, subtitle: str | Line = "") -> None:
+        """Write on a panel's border: the title at the top left, and the subtitle at the bottom right."""
+        if (title, subtitle) != self._titles:  # A new title sends the whole panel again.
+            self._titles = (title, subtitle)
+            self.border_title = _content(title) if title else None
+            self.border_subtitle = _content(subtitle) if subtitle else None
 
     def draw(self, width: int, height: int) -> list[Line]:
         """The widget's lines at this size, from the top."""
@@ -65,9 +95,13 @@ class Lines(Widget):
         width, height = self.size
         if width and height:
             before, self._drawn = self._drawn, self.draw(width, height)
-            changed = [y for y in range(height) if before[y : y + 1] != self._drawn[y : y + 1]]
+            changed = []
+            for y, (old, new) in enumerate(zip_longest(before, self._drawn, fillvalue=[])):
+                if old != new:
+                    start, end = _changed_cells(old, new, width)
+                    changed.append(Region(start, y, end - start, 1))
             if changed:
-                self.refresh(*(Region(0, y, width, 1) for y in changed))
+                self.refresh(*changed)
 
     def on_resize(self) -> None:
         self.resized()
@@ -79,5 +113,6 @@ class Lines(Widget):
     def render_line(self, y: int) -> Strip:
         """Give Textual one of the lines that were drawn."""
         line = self._drawn[y] if y < len(self._drawn) else []
-        strip = Strip(Segment(text, _style(style)) for text, style in line)
-        return strip.adjust_cell_length(self.size.width, _style(""))
+        theme, base = self.app.theme, self.rich_style
+        strip = Strip(Segment(text, base + rich_style(style, theme)) for text, style in line)
+        return strip.adjust_cell_length(self.size.width, base).simplify()

@@ -16,6 +16,8 @@ BORDER_AND_INPUT_LINES = 5
 class Palette(Dialog):
     """A list of commands that narrows as the user types. Enter runs the one under the cursor.
 
+    Each command's `about` is its key.
+
     Textual's own palette searches in the background, so keys that arrive together find its list unfinished.
     This one has its matches ready before it takes the next key.
     """
@@ -56,9 +58,11 @@ class Palette(Dialog):
         self.no_match.display = not self.matches
         self.grid.display = bool(self.matches)
         self.grid.row = 0
-        self.grid.show(
-            [field("", [command.name for command in self.matches], max_width=95)], len(self.matches)
-        )
+        fields = [
+            field("", [(command.about, "bold cyan") for command in self.matches], right=True),
+            field("", [command.name for command in self.matches], max_width=95),
+        ]
+        self.grid.show(fields, len(self.matches))
 
     def action_move(self, rows: int) -> None:
         self.grid.action_move(rows, 0)

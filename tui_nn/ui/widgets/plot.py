@@ -10,18 +10,24 @@ import numpy as np
 from textual import events
 
 from tui_nn.charts import Chart, Layer, Picture, Viewport, draw
+from tui_nn.charts.picture import plain_mark
 from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.theme import TERMINAL
 from tui_nn.ui.widgets.box import BoxSide
-from tui_nn.ui.widgets.lines import Line, Lines, length, spread
+from tui_nn.ui.widgets.lines import Line, Lines, length
 
 NO_LAYER = -1  # The layer index of the axes and the empty cells of a Picture.
 BOX_LAYER = -2
-SWATCHES = {"points": "⠢⠊", "line": "⠒⠒", "dashed": "⠒⠂", "dotted": "⠂⠂"}
+TITLE_MARGIN = 4  # The cells that Textual keeps free around a border's title.
+SWATCHES = {"points": "⠢⠊", "line": "━━", "dashed": "┄┄", "dotted": "⠂⠂", "density": "⠢⠊", "band": "░░"}
 
 
 class Plot(Lines, can_focus=True):
-    """Shows a chart. With `points`, the arrows move a box and pan at the edge; without, they only pan."""
+    """A panel that shows a chart, with its title and its legend on the border.
+
+    With `points`, the arrows move a box and pan at the edge; without, they only pan.
+    """
 
     BINDINGS: ClassVar[Keys] = [
         key("left,h", "move(-1, 0)", "Move left; at the edge, pan", "move", "←↑↓→"),
@@ -37,8 +43,10 @@ class Plot(Lines, can_focus=True):
         key("0", "whole", "Show the whole plot, with no box"),
     ]
 
-    def __init__(self, *, plain: bool, on_move: Callable[[], None] = lambda: None) -> None:
-        super().__init__()
+    def __init__(
+        self, *, plain: bool, on_move: Callable[[], None] = lambda: None, id: str | None = None
+    ) -> None:
+        super().__init__(title="", id=id)
         self.plain, self.moved = plain, on_move
         self.chart = Chart("", [])
         self.points: Layer | None = None
@@ -66,7 +74,8 @@ class Plot(Lines, can_focus=True):
         """The drawn chart, which is cached until the view or the size changes."""
         if self._picture is None:
             width, height = self.size
-            self._picture = draw(self.chart, self.view, width, height - 1, plain=self.plain)
+            tinted = self.app.theme != TERMINAL
+            self._picture = draw(self.chart, self.view, width, height, plain=self.plain, tinted=tinted)
             self._cells = None
         return self._picture
 
@@ -97,41 +106,57 @@ class Plot(Lines, can_focus=True):
         self.redraw()
         self.moved()
 
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda theme: self.resized())
+
     def resized(self) -> None:
         self._set_view(self._zoomed)
 
     def draw(self, width: int, height: int) -> list[Line]:
         picture = self.picture
         characters, layer_indices = picture.characters, picture.layers
-        styles = dict(enumerate(layer.colour for layer in self.chart.layers))
-        styles |= {BOX_LAYER: "bold magenta", NO_LAYER: "dim"}
         if self.box:
             characters, layer_indices = self._outlined(characters, layer_indices)
-        lines = [self._title(width)]
-        for row, changes, row_layers in zip(
-            characters.tolist(), np.diff(layer_indices), layer_indices.tolist(), strict=True
-        ):
-            text, cuts = "".join(row), [0, *(changes.nonzero()[0] + 1).tolist(), len(row)]
-            lines.append([(text[start:end], styles[row_layers[start]]) for start, end in pairwise(cuts)])
+        self.set_titles(
+            [(self.chart.title, ""), (" zoomed" if self._zoomed else "", "dim")], self._legend(width)
+        )
+        looks = np.stack([layer_indices, picture.heat, picture.bands], axis=-1)
+        changes = np.diff(looks, axis=1).any(axis=-1)
+        lines = []
+        for row, row_changes, row_looks in zip(characters.tolist(), changes, looks, strict=True):
+            text, cuts = "".join(row), [0, *(row_changes.nonzero()[0] + 1).tolist(), len(row)]
+            styles = [self._style(*look) for look in row_looks[cuts[:-1]].tolist()]
+            lines.append(
+                [(text[start:end], style) for (start, end), style in zip(pairwise(cuts), styles, strict=True)]
+            )
         return lines
 
-    def _title(self, width: int) -> Line:
-        """The title and the legend. A narrow plot leaves the rearmost layers out of the legend."""
-        title = [(self.chart.title, "bold"), (" zoomed" if self._zoomed else "", "dim")]
+    def _style(self, layer: int, heat: int, band: int) -> str:
+        """The style of a cell, from its entries in the picture."""
+        if layer == BOX_LAYER:
+            ink = "bold cyan"
+        elif layer == NO_LAYER:
+            ink = "dim"
+        else:
+            ink = f"heat{heat}" if heat >= 0 else self.chart.layers[layer].colour
+        return ink if band == NO_LAYER else f"{ink} tint-{self.chart.layers[band].colour.split()[-1]}"
+
+    def _legend(self, width: int) -> Line:
+        """The named layers. A narrow plot leaves the rearmost ones out."""
         legend: Line = []
         for layer in reversed([layer for layer in self.chart.layers if layer.label]):
-            swatch = layer.mark if self.plain else SWATCHES.get(layer.form, layer.mark)
-            entry = [(f" {swatch}", layer.colour), (f" {layer.label}", "")]
-            if min(length(title), width // 2) + length(entry + legend) < width:
+            swatch = plain_mark(layer) if self.plain else SWATCHES.get(layer.form, layer.mark)
+            entry = [(swatch, layer.colour), (f" {layer.label}{'  ' if legend else ''}", "")]
+            if length(entry + legend) <= width - TITLE_MARGIN:
                 legend = entry + legend
-        return spread(title, legend, width)
+        return legend
 
     def _outlined(self, characters: Array, layer_indices: Array) -> tuple[Array, Array]:
         """Add the box's frame, which lies just outside the box, so that it hides none of its points."""
         columns, rows = self._boxed()
         frame = np.full((len(rows) + 2, len(columns) + 2), "")
         frame[:, [0, -1]], frame[[0, -1]] = "│", "─"
-        frame[0, 0], frame[0, -1], frame[-1, 0], frame[-1, -1] = "┌┐└┘"
+        frame[0, 0], frame[0, -1], frame[-1, 0], frame[-1, -1] = "╭╮╰╯"
         top, left = self.picture.height - rows.stop, self.picture.left + columns.start
         sheet = np.full(np.add(characters.shape, 2), "")
         sheet[top : top + len(frame), left : left + frame.shape[1]] = frame
@@ -183,7 +208,7 @@ class Plot(Lines, can_focus=True):
             picture, (x, y) = self.picture, self.box or (BoxSide(), BoxSide())
             self.box = (
                 BoxSide.around((at.x - picture.left + 0.5) / picture.width, x.size),
-                BoxSide.around(1 - (at.y - 0.5) / picture.height, y.size),
+                BoxSide.around(1 - (at.y + 0.5) / picture.height, y.size),
             )
             self._changed()
             if event.chain == 2:

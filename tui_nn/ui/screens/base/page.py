@@ -21,6 +21,9 @@ from tui_nn.ui.widgets.grid import Grid
 if TYPE_CHECKING:  # The first paint must not wait for pandas.
     from tui_nn.ui.state.session import Session
 
+WIDE = 120  # From this many columns, a page may show more panels side by side.
+TALL = 36  # From this many lines, it may show more of them one above another.
+
 
 @dataclass(frozen=True)
 class PageContext:
@@ -56,6 +59,16 @@ class Page(Widget, can_focus=True):
         """The open project."""
         assert self._session
         return self._session
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the terminal has room for more panels side by side."""
+        return self.app.size.width >= WIDE
+
+    @property
+    def is_large(self) -> bool:
+        """Whether the terminal is both wide and tall."""
+        return self.is_wide and self.app.size.height >= TALL
 
     def arrive(self, request: ScreenRequested | None) -> None:
         """Called when this page becomes the current one. There is no request if Esc led back to it."""
@@ -133,7 +146,7 @@ class GridPage(Page):
 
     def __init__(self, context: PageContext) -> None:
         super().__init__(context)
-        self.grid = Grid(on_move=self.moved)
+        self.grid = Grid(on_move=self.moved, title="")
 
     @property
     def main(self) -> Widget:

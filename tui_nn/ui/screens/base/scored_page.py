@@ -15,7 +15,8 @@ from tui_nn.ui.screens.base.page import Page
 from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.state.open_run import SAMPLES, OpenRun, Sample, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, text_facts, warning
+from tui_nn.ui.widgets.facts import GAP, Fact, aside, text_facts, warning
+from tui_nn.ui.widgets.lines import Line
 
 
 class ScoredPage(Page):
@@ -53,10 +54,14 @@ class ScoredPage(Page):
     def offers(self, action: str) -> bool:
         return action != "target" or len(self.open_run.results.predictions) > 1
 
+    def sample_title(self) -> Line:
+        """A panel's title that names the target and the sample."""
+        sample = self.sample
+        return [(sample.target, "magenta"), (f" {sample.name} · {counted(len(sample.rows))}", "not bold")]
+
     def scores(self) -> Iterator[Fact]:
         """The side panel's scores and warnings, the most important first: a small terminal cuts it."""
         sample, report = self.sample, self.open_run.results.report
-        yield heading(sample.target, f"{sample.name} · {counted(len(sample.rows))}")
         if sample.name != "test":
             held_back = sample.name == "validation" and self.open_run.results.out_of_fold
             yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])

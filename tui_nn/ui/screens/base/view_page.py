@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import ClassVar
 
 import numpy as np
@@ -15,9 +16,11 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
 from tui_nn.ui.state.messages import StateChanged
-from tui_nn.ui.widgets.facts import Fact, Facts, heading
-from tui_nn.ui.widgets.grid import Field
+from tui_nn.ui.widgets.facts import Fact, Facts, aside
+from tui_nn.ui.widgets.grid import Field, Grid
 from tui_nn.ui.widgets.plot import Plot
+
+MAX_EXTRAS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,30 @@ class View:
     caption: Callable[[int, int], str] = lambda row, column: ""
     pick: Callable[[int, int], tuple[Array, str]] | None = None  # A mask over the sample, and words for it.
     facts: Sequence[Fact] = ()  # The side panel shows these in place of the scores.
+    facts_title: str = ""
     beside: Callable[[int], Sequence[Fact]] | None = None  # The side panel's facts for a row of the grid.
+
+
+class ViewPanel(Vertical):
+    """Shows a view's chart or its grid, to be looked at only: it takes no keys."""
+
+    def __init__(self, *, plain: bool) -> None:
+        self.plot, self.grid = Plot(plain=plain), Grid(cursor=False, title="")
+        self.plot.can_focus = False
+        super().__init__(self.plot, self.grid)
+
+    def show(self, view: View | None) -> None:
+        """Replace the view. With none, the panel is hidden."""
+        self.display = view is not None
+        if view is None:
+            return
+        self.plot.display, self.grid.display = bool(view.chart), not view.chart
+        if view.chart:
+            self.plot.show(view.chart)
+        else:
+            self.grid.set_titles(view.title)
+            self.grid.stretched = view.is_matrix
+            self.grid.show(view.fields, view.rows)
 
 
 class ViewPage(ScoredPage, GridPage):
@@ -57,12 +83,17 @@ class ViewPage(ScoredPage, GridPage):
         """Each view's name, and the function that makes it when it is chosen."""
         raise NotImplementedError
 
+    def extras(self) -> list[View]:
+        """Up to MAX_EXTRAS further views, which a large terminal shows under the chosen one."""
+        return []
+
     def parts(self) -> Iterable[Widget]:
-        self.side, self.caption = Facts(id="side"), Facts(id="caption")
+        self.side, self.caption = Facts(title="", id="side"), Facts(id="caption")
         self.plot = Plot(plain=self.plain, on_move=self.moved)
-        self.heading = Facts(id="heading")
-        yield Horizontal(Vertical(self.plot, self.heading, self.grid), self.side)
-        yield self.caption
+        self.panels = [ViewPanel(plain=self.plain) for _ in range(MAX_EXTRAS)]
+        self.lower = Horizontal(*self.panels, id="extras")
+        yield Horizontal(Vertical(self.plot, self.grid), self.side)
+        yield from (self.lower, self.caption)
 
     @property
     def main(self) -> Widget:
@@ -91,8 +122,12 @@ class ViewPage(ScoredPage, GridPage):
             self.side.more = "…" if view.facts else "… i shows more"
         self.side.show(view.facts or self.scores())
         self.plot.display, self.grid.display = bool(view.chart), not view.chart
-        self.heading.display = bool(view.title)
-        self.heading.show([heading(view.title)])
+        self.side.set_titles(view.facts_title if view.facts or view.beside else self.sample_title())
+        self.grid.set_titles(view.title)
+        extras = self.extras() if self.is_large else []
+        self.lower.display = bool(extras)
+        for panel, extra in zip_longest(self.panels, extras):
+            panel.show(extra)
         if view.chart:
             self.plot.show(view.chart, view.points, keep_view=same)
         else:
@@ -113,7 +148,7 @@ class ViewPage(ScoredPage, GridPage):
             text = f"In the box: {counted(np.count_nonzero(self.plot.selected()))}. Enter browses them."
         else:
             text = f"In view: {counted(np.count_nonzero(self.plot.selected()))}. An arrow key draws a box."
-        self.caption.show([Fact(text)])
+        self.caption.show([aside(text)])
         if self.view.beside:
             self.side.show(self.view.beside(self.grid.row))
 

@@ -40,7 +40,7 @@ class Configure(GridPage):
     ]
 
     def parts(self) -> Iterable[Widget]:
-        self.summary, self.about = Facts(id="intro"), Facts(id="below")
+        self.summary, self.about = Facts(id="intro"), Facts(title="", id="below")
         self.first_rows = Grid(cursor=False, id="first-rows")
         yield from (self.summary, Vertical(self.grid, self.first_rows), self.about)
 
@@ -61,7 +61,7 @@ class Configure(GridPage):
         self.columns = preview.columns
         how = f"{counted(len(preview.table))} · {settings.model.upper()} · preset {settings.preset}"
         self.summary.show([Fact(_task(preview.dataset), how, "bold")])
-        self.grid.styles.height = len(self.columns) + 1
+        self.grid.styles.height = len(self.columns) + 3
         self.grid.show(_column_fields(self.columns), len(self.columns))
         cells = [_cells(preview.table, column) for column in self.columns]
         self.first_rows.show(cells, len(preview.table), frozen=0)

@@ -69,7 +69,7 @@ class Runs(GridPage):
             field("score", [summary.score for summary in summaries], max_width=40),
             field("differs by", differences(summaries), max_width=200),
         ]
-        self.grid.styles.height = len(summaries) + 1
+        self.grid.styles.height = len(summaries) + 3
         self.grid.show(fields, len(summaries))
 
     @property
