@@ -23,7 +23,7 @@ SIGNS = {
     "6": "40 rows",
     "7": "In view: 40 rows",
     "8": "Importance",
-    "9": "sealed",
+    "9": "finished",
 }
 KINDS = {
     "number": {},
@@ -47,7 +47,7 @@ async def test_every_screen_is_reached_by_keyboard_and_drawn_in_ascii(app, kind,
     async with app(KINDS[kind], size=size, ascii=True) as user:
         await user.train()
         screens = [screen async for screen in every_view(user)]
-        for key, sign in [("question_mark", "Keys on Runs"), ("ctrl+p", "Backtest"), ("o", "penguins")]:
+        for key, sign in [("question_mark", "Keys on Runs"), ("ctrl+p", "Cross-validate"), ("o", "penguins")]:
             await user.press(key)
             await user.see(sign)
             screens.append(user.screen)
@@ -122,7 +122,7 @@ async def test_a_refused_training_says_why_and_loses_nothing(app):
 async def test_a_file_that_cannot_be_read_is_mended_from_the_settings(app, homes):
     homes.write_text(homes.read_text().replace("Ely", "Élan"), encoding="cp1252")
     async with app() as user:
-        await user.see("data.encoding", "2 opens the settings")
+        await user.see("“Text encoding”", "2 opens the settings")
         await user.press("2")
         await user.find("data.encoding")
         await user.press("enter")

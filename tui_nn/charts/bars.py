@@ -4,12 +4,18 @@ from collections.abc import Sequence
 from math import ceil
 
 HEIGHTS = " ▁▂▃▄▅▆▇"
+HEAT_LEVELS = 5
 
 
 def bar(fraction: float, width: int) -> str:
     """A bar of `width` cells, filled to a fraction from 0 to 1."""
     filled = round(min(max(fraction, 0), 1) * width)
     return "■" * filled + "·" * (width - filled)
+
+
+def heat(fraction: float) -> str:
+    """The style word for a quantity from 0 to 1."""
+    return f"heat{round(min(max(fraction, 0), 1) * (HEAT_LEVELS - 1))}"
 
 
 def sparkline(counts: Sequence[float], maximum: float = 0) -> str:

@@ -60,12 +60,11 @@ def residuals(actual: Array, predicted: Array, rms: float | None) -> Chart:
 
 
 def line_chart(title: str, named: Mapping[str, tuple[Array, Array]], chance: Layer | None = None) -> Chart:
-    """A line for each named (x, y), over the `chance` guide. The last is solid, the others dashed."""
+    """A line for each named (x, y), over the `chance` guide."""
     layers = [chance] if chance else []
     for index, (name, (x, y)) in enumerate(named.items()):
         colour, mark = LINE_STYLES[index % len(LINE_STYLES)]
-        is_last = index == len(named) - 1
-        layers.append(Layer(name, x, y, colour, mark, "line" if is_last else "dashed"))
+        layers.append(Layer(name, x, y, colour, mark))
     return Chart(title, layers, along_x=True)
 
 

@@ -11,6 +11,7 @@ from tui_nn.charts.dots import BRAILLE, band_cells, bits_of, braille_bits, point
 from tui_nn.charts.viewport import Array, Span, Viewport
 
 AXIS_LINES = 2
+PLAIN_MARKS = {"▴": "^", "★": "*", "│": "|"}
 DENSITY_MARKS = "ooOO@"  # A mark for each level of density, where there is no colour.
 MIN_DENSEST = 8  # A cell needs this many points to be drawn at the highest level.
 Ticks = dict[float, str]
@@ -38,7 +39,7 @@ def draw(
     of the bands' cells; otherwise their edges are drawn.
     """
     height = max(lines - AXIS_LINES, 2)
-    y_ticks = _ticks(view.y, min(height * 2 // 3 + 1, 6 + height // 8), chart.y_text)
+    y_ticks = _ticks(view.y, min(height // 2 + 1, 6 + height // 8), chart.y_text)
     left = max(map(len, y_ticks.values()), default=0) + 1
     width = max(columns - left, 2)
     longest_label = max(map(len, _ticks(view.x, 10, chart.x_text).values()), default=0)
@@ -117,7 +118,7 @@ def _marks(
 
 def plain_mark(layer: Layer) -> str:
     """A layer's mark on a terminal without colour or braille."""
-    return layer.mark if layer.mark.isascii() else "o"
+    return layer.mark if layer.mark.isascii() else PLAIN_MARKS.get(layer.mark, "o")
 
 
 def _density_levels(counts: Array) -> Array:

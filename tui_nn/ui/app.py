@@ -34,7 +34,8 @@ class Workbench(App[str]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]  # noqa: RUF012
 
     def __init__(self, path: Path | None = None, *, ascii: bool = False) -> None:
-        super().__init__()
+        # Given ansi_color, Textual obeys NO_COLOR by dropping colours, and not by turning them into greys.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.character_filter = CharacterFilter(ascii=ascii)
         self.shell = Shell(path, plain=ascii or self.no_color)
         self.ended_by: signal.Signals | None = None

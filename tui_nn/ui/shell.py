@@ -28,6 +28,7 @@ from tui_nn.ui.theme import TERMINAL
 from tui_nn.ui.widgets.dialogs import Choice, Menu
 from tui_nn.ui.widgets.frame import KeyLine, ScreenTabs, TitleBar
 from tui_nn.ui.widgets.palette import Palette
+from tui_nn.ui.wording import in_app_words, named_settings, plain_names
 
 if TYPE_CHECKING:
     from tui_nn.ui.state.session import Session
@@ -56,6 +57,7 @@ class Shell(Screen[None], inherit_bindings=False):
         key("escape", "back", "Cancel the work in hand, or go back"),
         key("question_mark", "help", "List every key"),
         key("colon,ctrl+p", "palette", "Search the commands"),
+        key("exclamation_mark", "mend", "Change the setting that the message names"),
         key("ctrl+t", "theme", "Choose the colours: dark, light, or the terminal's own"),
         key("q", "leave", "Quit"),
         key("ctrl+c", "interrupt", "Finish the training with the best model so far, or quit"),
@@ -75,6 +77,7 @@ class Shell(Screen[None], inherit_bindings=False):
         self.body = Container(id="body")
         self.key_line = KeyLine()
         self._has_messages = False
+        self._last_error = ""  # Until the user goes to another screen.
 
     def compose(self) -> ComposeResult:
         yield from (self.bar, self.tabs, self.body, self.key_line, self.jobs)
@@ -115,7 +118,7 @@ class Shell(Screen[None], inherit_bindings=False):
         if message.is_error:
             self.show_error(message.text)
         else:
-            self.notify(message.text)
+            self.notify(plain_names(message.text))
 
     def on_run_finished(self, message: messages.RunFinished) -> None:
         if not (self.session and self.session.trainer.run is message.run):
@@ -165,6 +168,7 @@ class Shell(Screen[None], inherit_bindings=False):
 
     async def _go(self, request: messages.ScreenRequested) -> None:
         name = request.name
+        self._last_error = ""
         if name not in self.pages:
             page_class = getattr(import_module(f"tui_nn.ui.screens.{name}"), name.title())
             page = page_class(PageContext(self.session, self.jobs, self.post, self.plain))
@@ -208,7 +212,8 @@ class Shell(Screen[None], inherit_bindings=False):
 
     def show_error(self, text: str) -> None:
         """Show an error until the next key."""
-        self.notify(text, severity="error", timeout=ERROR_SECONDS)
+        self._last_error = text
+        self.notify(in_app_words(text), severity="error", timeout=ERROR_SECONDS)
 
     def pause_and_quit(self) -> None:
         """Quit without asking. A training is paused first, which saves its checkpoint."""
@@ -220,7 +225,25 @@ class Shell(Screen[None], inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "theme":
             return not self.app.no_color
-        return action not in ("train", "visit") or self.session is not None
+        if action == "mend":
+            return bool(self._named_settings())
+        if action == "train":
+            return bool(self.session and self.session.can_train)
+        return action != "visit" or self.session is not None
+
+    def _named_settings(self) -> list[str]:
+        """The settings that the last error names, or else those in the page's own message."""
+        if not (self.session and self.current):
+            return []
+        return named_settings(self._last_error) or named_settings(self.pages[self.current].message)
+
+    async def action_mend(self) -> None:
+        from tui_nn.ui.screens.base.settings_form import editor_of_any
+
+        assert self.session
+        dialog = editor_of_any(self.session, self._named_settings())
+        self._last_error = ""
+        await self.app.push_screen(dialog)
 
     async def action_visit(self, name: str) -> None:
         if self.session:

@@ -11,7 +11,7 @@ ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "+")
     | dict.fromkeys(range(0x2580, 0x25A0), "#")
     | str.maketrans("─━┄│┃▐▌", "-=-|#[]")
-    | str.maketrans("▁▂▃▄▅▆▇░▒■▰▱", "_..::||.+##-")
+    | str.maketrans("▁▂▃▄▅▆▇░▒■▰▱▴", "_..::||.+##-^")
     | str.maketrans("←↑↓→▲▼◂▸‹›", "<^v>^v<><>")
     | str.maketrans("·•●○★…×±−–✗✓’“”≤≥", '-**o*~x~--x+\'""<>')
     | str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")

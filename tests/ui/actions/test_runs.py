@@ -48,7 +48,7 @@ async def test_cross_validation_and_the_final_refit(app):
         await user.land()
         await user.see("Refitted on all rows")
         await user.press("9")
-        await user.see("refit of 1", "earlier RMS")
+        await user.see("refit of 1", "earlier")
 
 
 async def test_remembered_rows_make_a_child_run(app, homes):

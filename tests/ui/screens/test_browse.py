@@ -8,13 +8,15 @@ async def test_browse_filters_sorts_and_searches(app, sold, homes):
     async with app(sold) as user:
         await user.train()
         await user.press("5")
+        await user.see("actual predicted probability age")  # Whether a home is sold follows its age.
+        await user.press("v")
         await user.see("actual predicted votes MV MV95")
         sample = user.page.sample
         await user.press("f")
         assert user.listed_rows.tolist() == sample.rows[sample.actual != sample.estimate.predicted].tolist()
         await user.press("f", "f")
         assert user.listed_rows.tolist() == sample.rows[sample.estimate.vote.mv95 < 0].tolist()
-        await user.press("f", *"lllll", "r", "r")
+        await user.press("f", *"l" * (user.page.listing.columns.index("area") - user.page.grid.column), "r", "r", "v")
         assert frame.area[user.listed_rows].tolist() == sorted(frame.area[sample.rows], reverse=True)
         await user.find("rye")
         assert set(user.listed_rows) == set(sample.rows[frame.town[sample.rows] == "Rye"])

@@ -32,7 +32,7 @@ async def test_resizing_keeps_the_zoom_and_the_box(app):
         plot = user.page.plot
         view, box = plot.view, plot.box
         await user.pilot.resize_terminal(200, 60)
-        await user.until(lambda: plot.picture.width > 140 and plot.picture.height > 45)
+        await user.until(lambda: plot.picture.width > 140 and plot.picture.height > 25)
         assert (plot.view, plot.box) == (view, box)
 
 
@@ -56,7 +56,7 @@ async def test_samples_and_targets_take_turns(app, homes):
     homes.write_text(homes.read_text() + "50,5,Ely,,\n")
     async with app({"data.targets": ["price", "sold"]}) as user:
         await user.train()
-        await user.see("Actual RMS", "Mean alone")
+        await user.see("Actual RMS", "The mean")
         await user.press("T")
         await user.see("MV95 error")
         for sign in ["members that held", "train · 160", "unlabelled · 1", "all · 201"]:

@@ -8,7 +8,7 @@ async def test_runs_are_compared_pinned_and_opened(app):
         await user.press("1")
         await user.train()
         await user.press("9", "space", "down", "p")
-        await user.see("seed=5", "1 pinned")
+        await user.see("Random seed 5", "1 pinned")
         assert [layer.label for layer in user.page.plot.chart.layers] == ["run 2", "run 1"]
         assert user.session.project.run().number == 1
         await user.press("u", "enter")
@@ -24,8 +24,8 @@ async def test_a_damaged_run_leaves_the_others_usable(app):
     Path("projects/homes/runs/0002/report.json").write_text("{")
     async with app() as user:
         await user.press("9")
-        await user.see("2 damaged", "1 sealed")
-        await user.press("e")
+        await user.see("2 damaged", "1 finished")
         await user.see("missing or damaged")
+        assert "export" not in user.screen
         await user.press("down", "enter")
         await user.land()

@@ -20,7 +20,7 @@ async def test_stop_go_and_finish(app):
     async with app(ENDLESS) as user:
         trainer = await under_way(user)
         await user.press("t")
-        await user.see("training already")
+        assert len(user.session.project.runs()) == 1
         await user.press("s")
         await user.see("Paused. g goes on")
         paused_at = trainer.learning_curve.last.epoch

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tui_nn.analysis.validation.cross_validation import validate
 from tui_nn.exporting.files import export
-from tui_nn.model import Model, remember, score_table
+from tui_nn.model import Model, remember, score_file
 from tui_nn.project import Predicted, Run, predict_file
 from tui_nn.reporting.document import write_document
 from tui_nn.reporting.validation import validation_text
@@ -56,8 +56,7 @@ def score(session: Session, run: Run) -> Prompt:
     """Ask for a labelled table, and show the run's results on it."""
 
     def work(source: Path, job: Job) -> OpenRun:
-        model, table = _with_table(run, source, job)
-        results = score_table(model, table, job.step(f"Scoring {source.name}"))
+        table, results = score_file(run.model(), source, on_progress=job.advance)
         return OpenRun(run, results, table, source.name)
 
     def done(open_run: OpenRun) -> None:
@@ -172,11 +171,21 @@ def _with_table(run: Run, source: Path, job: Job) -> tuple[Model, Table]:
 
 
 class RunAction(NamedTuple):
-    """An action's prompt, its word in the footer, and its line in the help."""
+    """An action's prompt, its word in the footer, its line in the help, and the runs that it suits."""
 
     ask: Callable[[Session, Run], Prompt]
     word: str
     about: str
+    applies: Callable[[Run], bool] = lambda run: True
+
+
+def _has_memory(run: Run) -> bool:
+    return bool(run.report["training"]["correction"])
+
+
+def _is_forecaster(run: Run) -> bool:
+    is_numeric = all(target["kind"] == "number" for target in run.report["targets"].values())
+    return is_numeric and bool(run.settings.data.order) and run.settings.data.lags != 0
 
 
 RUN_ACTIONS = {
@@ -185,8 +194,8 @@ RUN_ACTIONS = {
     "e": RunAction(export_model, "export", "Export the model"),
     "w": RunAction(write_report, "report", "Write a report"),
     "c": RunAction(cross_validate, "validate", "Cross-validate its settings"),
-    "b": RunAction(backtest, "backtest", "Backtest its forecasts"),
-    "m": RunAction(add_to_memory, "remember", "Remember a file's rows"),
+    "b": RunAction(backtest, "backtest", "Backtest its forecasts", _is_forecaster),
+    "m": RunAction(add_to_memory, "remember", "Remember a file's rows", _has_memory),
 }
 
 

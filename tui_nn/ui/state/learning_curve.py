@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from tui_nn.charts.viewport import Array
-from tui_nn.project import SCORING
-from tui_nn.training import TrainingEvent
+from tui_nn.training import StageName, TrainingEvent
 
 # The columns of a curve's points. Columns 3 and 4 are the lowest and the highest error of any member.
 EPOCH = 0
@@ -30,7 +29,7 @@ class LearningCurve:
 
     def add(self, event: TrainingEvent) -> None:
         """Take in the next event. A new stage starts a new curve."""
-        if event.stage == SCORING:
+        if event.stage == StageName.SCORING:
             self.scored = event.done
             return
         self.scored = None

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tui_nn.analysis.explain.explainer import Explainer, Importance
 from tui_nn.charts.viewport import Array
 from tui_nn.model import ClassPredictions, Model, NumberPredictions, Results, taken
 from tui_nn.project import Run
@@ -81,12 +82,20 @@ class OpenRun:
         self.run, self.results, self.table, self.file = run, results, table, file
         self.settings = run.settings
         self.table_problem = ""
+        self.importance: Importance | None = None
+        self.importance_requested = False
         self.sample = self.select(next(iter(self.samples)), next(iter(results.predictions)))
 
     @cached_property
     def model(self) -> Model:
         """The run's model, loaded when it is first needed."""
         return self.run.model()
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        """The explainer of the run's rows. Making it reads every row, so ask for it in a background job."""
+        assert self.table
+        return Explainer(self.model, self.results, self.table)
 
     @cached_property
     def samples(self) -> dict[str, Array]:

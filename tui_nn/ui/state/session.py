@@ -16,6 +16,7 @@ from tui_nn.ui.state.trainer import Trainer
 
 PREVIEW_SLOT = "preview"
 RUN_SLOT = "run"
+IMPORTANCE_SLOT = "importance"
 
 
 class Session:
@@ -34,6 +35,12 @@ class Session:
         self.trainer = Trainer(post)
         self.preview: Preview | None = None
         self.open_run: OpenRun | None = None
+
+    @property
+    def can_train(self) -> bool:
+        """Whether a new run may start: none is training here, and the table is not known to be unfit."""
+        is_unfit = self.preview and self.preview.problem and PREVIEW_SLOT not in self.jobs.running
+        return not (self.trainer.training or is_unfit)
 
     def restore_runs(self) -> None:
         """Load the project's current results, and pick up a training that is running or paused."""
@@ -171,6 +178,21 @@ class Session:
         if not self.trainer.live and (not self.trainer.run or self.trainer.run.status == "sealed"):
             self.trainer.follow(open_run.run)
         self.post(StateChanged())
+
+    def load_importance(self) -> None:
+        """Work out the open run's importance in the background, once, for the screens that can use it."""
+        open_run = self.open_run
+        if not open_run or not open_run.table or open_run.file or open_run.importance_requested:
+            return
+        open_run.importance_requested = True
+        self.jobs.start(
+            "Ranking the inputs",
+            lambda job: open_run.explainer.importance(job.advance),
+            partial(setattr, open_run, "importance"),
+            on_failure=lambda reason: None,  # Nobody asked for it. Explain gives the reason.
+            slot=IMPORTANCE_SLOT,
+            quiet=True,
+        )
 
     def select_sample(self, name: str, target: str) -> None:
         """Choose the sample and the target of the open run that every screen of results shows."""

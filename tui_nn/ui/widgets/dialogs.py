@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.suggester import Suggester
@@ -20,6 +20,7 @@ from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem
 from tui_nn.ui.widgets.grid import Grid, field
 
 MAX_WIDTH = 100
+COLUMN_GAP = 3
 WIDTH_FRACTION = 0.96  # Of the terminal's width, as in app.tcss.
 
 
@@ -39,9 +40,10 @@ class Dialog(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         yield self.frame
 
-    def lines_for(self, facts: Facts, max_lines: int) -> int:
-        """How many lines a panel needs in this dialog, up to `max_lines`."""
-        return len(facts.lines(min(int(self.size.width * WIDTH_FRACTION), MAX_WIDTH) - 4, max_lines))
+    @property
+    def inner_width(self) -> int:
+        """The cells that lie inside the border and its padding."""
+        return min(int(self.size.width * WIDTH_FRACTION), MAX_WIDTH) - 4
 
     def action_close(self) -> None:
         if self.app.screen is self:
@@ -139,7 +141,7 @@ class Menu(Dialog):
         super().__init__(title, self.note, self.grid)
 
     def on_resize(self) -> None:
-        self.note.styles.height = lines = self.lines_for(self.note, self.size.height // 2)
+        self.note.styles.height = lines = len(self.note.lines(self.inner_width, self.size.height // 2))
         self.grid.styles.height = min(len(self.choices), self.size.height - 2 - lines)
 
     async def action_choose(self) -> None:
@@ -152,7 +154,7 @@ class Menu(Dialog):
 
 
 class Reader(Dialog):
-    """A dialog that shows text, and scrolls."""
+    """A dialog that shows text, and scrolls. Any facts `beside` it make a second column."""
 
     BINDINGS: ClassVar[Keys] = [
         key("up,k", "scroll(-1)", "Scroll up"),
@@ -162,17 +164,23 @@ class Reader(Dialog):
         key("enter,q", "close", "Close"),
     ]
 
-    def __init__(self, title: str, facts: Iterable[Fact]) -> None:
-        self.facts = Facts(facts, more="↓ more")
-        self.facts.tab = 30
-        super().__init__(title, self.facts)
+    def __init__(self, title: str, facts: Iterable[Fact], *, beside: Sequence[Fact] = ()) -> None:
+        self.columns = [Facts(facts, more="↓ more")]
+        if beside:
+            self.columns.append(Facts(beside, more="↓ more", id="beside"))
+        else:
+            self.columns[0].tab = 30
+        self.body = Horizontal(*self.columns)
+        super().__init__(title, self.body)
 
     def on_resize(self) -> None:
-        self.facts.styles.height = self.lines_for(self.facts, self.size.height - 2)
+        width = self.inner_width // len(self.columns) - (COLUMN_GAP if len(self.columns) > 1 else 0)
+        self.body.styles.height = max(len(facts.lines(width, self.size.height - 2)) for facts in self.columns)
 
     def action_scroll(self, lines: int) -> None:
-        self.facts.top += lines
-        self.facts.redraw()
+        for facts in self.columns:
+            facts.top += lines
+            facts.redraw()
 
 
 def whole_number(text: str) -> int:

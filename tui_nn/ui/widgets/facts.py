@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tui_nn.ui.widgets.lines import LINE_BREAKS, Line, Lines, Piece, spread
+from tui_nn.ui.wording import plain_names
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ def heading(text: str, value: str | None = None) -> Fact:
     return Fact(text, value, "bold")
 
 
+def section(text: str) -> Fact:
+    """The heading of a part of a panel."""
+    return Fact(text, style="bold blue")
+
+
 def aside(text: str, value: str | None = None) -> Fact:
     """A faint entry, for what matters less."""
     return Fact(text, value, "dim")
@@ -38,12 +44,12 @@ def aside(text: str, value: str | None = None) -> Fact:
 
 def warning(text: str) -> Fact:
     """A paragraph that warns."""
-    return Fact(f"! {text}", style="yellow")
+    return Fact(f"! {plain_names(text)}", style="yellow")
 
 
 def problem(text: str) -> Fact:
     """A paragraph that says what went wrong."""
-    return Fact(f"! {text}", style="red")
+    return Fact(f"! {plain_names(text)}", style="red")
 
 
 def key_hint(key: str, words: str) -> Fact:
@@ -53,7 +59,13 @@ def key_hint(key: str, words: str) -> Fact:
 
 def text_facts(lines: list[str]) -> list[Fact]:
     """Turn the lines of a text report into facts. Lines that are not indented are its headings."""
-    return [Fact(line[2:]) if line.startswith("  ") else Fact(line, style="bold blue") for line in lines]
+    facts = []
+    for line in map(plain_names, lines):
+        if not line.startswith("  "):
+            facts.append(section(line))
+        else:
+            facts.append(Fact(line[2:], style="yellow" if line.startswith("  Warning") else ""))
+    return facts
 
 
 class Facts(Lines):
@@ -91,6 +103,8 @@ class Facts(Lines):
         text = fact.text.translate(LINE_BREAKS)
         if fact.value is not None:
             value = fact.value.translate(LINE_BREAKS)
+            if cell_len(text) + 1 + cell_len(value) > width:
+                value = value.partition(" ± ")[0]  # The figure alone is better than a second line.
             if max(cell_len(text) + 1, self.tab) + cell_len(value) <= width:
                 end = max(cell_len(text) + 1, self.tab) + cell_len(value) if self.tab else width
                 figure, sign, margin = value.partition(" ± ")

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from io import StringIO
+from itertools import accumulate, pairwise, zip_longest
 from typing import Any, ClassVar
 
 from rich.cells import cell_len
@@ -15,7 +16,8 @@ from tui_nn.ui.widgets.lines import Line, Lines, Piece, fit, length
 Cell = str | Piece
 ShownField = tuple[int, int, list[Piece]]  # A field's index, its width, and its cells in view.
 
-MAX_ROW_HEIGHT = 5
+MAX_ROW_HEIGHT = 7
+MARGIN_ROWS = 2
 MAX_STRETCHED_WIDTH = 20
 MIN_CUT_WIDTH = 8  # A text field that would be cut to less is left out.
 
@@ -34,8 +36,10 @@ class Field:
     max_width: int = 28
     max_fraction: float = 0
     highlighted: bool = True  # False for bars, which a cursor in reverse video would invert.
+    is_tile: bool = False  # In a stretched grid, it widens and its text is centred.
     gap: str = " "
     needed_width: int = 0
+    drawn: Callable[[slice, int], Sequence[Cell]] | None = None  # Cells made for whatever width is left.
 
     def width(self, grid_width: int) -> int:
         """The width that the field gets in a grid of that width."""
@@ -47,6 +51,25 @@ def field(title: str, cells: Sequence[Cell], **options: Any) -> Field:
     return Field(title, cells.__getitem__, needed_width=_width(map(_piece, cells)), **options)
 
 
+def bar_field(title: str, values: Sequence[float], margins: Sequence[float] = ()) -> Field:
+    """A last field of bars that fill the room left, coloured by size. Each margin is drawn as a whisker."""
+    ends = [value + margin for value, margin in zip_longest(values, margins, fillvalue=0)]
+    longest, largest = max(ends, default=0) or 1, max(values, default=0) or 1
+
+    def drawn(rows: slice, width: int) -> list[Cell]:
+        from tui_nn.charts import heat  # The first paint must not wait for numpy.
+
+        cells: list[Cell] = []
+        for value, end in zip(values[rows], ends[rows], strict=True):
+            filled = round(max(value, 0) / longest * width)
+            whisker = round(end / longest * width) - filled
+            text = "■" * filled + ("─" * (whisker - 1) + "┤" if whisker > 0 else "")
+            cells.append((text, heat(0.75 * value / largest)))
+        return cells
+
+    return Field(title, lambda rows: [""] * len(values[rows]), highlighted=False, gap="", drawn=drawn)
+
+
 def group_field(title: str, groups: Sequence[str]) -> Field:
     """A field that names each row's group, but only on the group's first row."""
     names = [name if groups.index(name) == row else "" for row, name in enumerate(groups)]
@@ -56,7 +79,8 @@ def group_field(title: str, groups: Sequence[str]) -> Field:
 class Grid(Lines, can_focus=True):
     """A scrolling table with a cursor. `on_move` is called when the cursor or the content changes.
 
-    The cells of a `stretched` grid grow into any spare room, and its cursor is an outline.
+    The cells of a `stretched` grid grow into any spare room, and its cursor is an outline. Its last
+    MARGIN_ROWS rows, which hold totals, stay one line high.
     """
 
     BINDINGS: ClassVar[Keys] = [
@@ -131,8 +155,14 @@ class Grid(Lines, can_focus=True):
         """Lines per row: an odd number, so that the text has a middle one."""
         if not self.stretched:
             return 1
-        fitting = min(self._page_rows // max(self.rows, 1), MAX_ROW_HEIGHT)
+        fitting = min((self._page_rows - MARGIN_ROWS) // max(self.rows - MARGIN_ROWS, 1), MAX_ROW_HEIGHT)
         return fitting if fitting % 2 else max(fitting - 1, 1)
+
+    def _row_lines(self) -> list[range]:
+        """The lines that each row in view takes, counted from the one under the titles."""
+        rows, tall = range(self._top, self._in_view.stop), self._row_height
+        heights = [tall if row < self.rows - MARGIN_ROWS else 1 for row in rows]
+        return [range(*ends) for ends in pairwise(accumulate(heights, initial=0))]
 
     @property
     def _in_view(self) -> slice:
@@ -143,24 +173,23 @@ class Grid(Lines, can_focus=True):
             return []
         shown = self._scroll_to_cursor(width)
         titles: Line = []
-        row_height = self._row_height
-        lines: list[Line] = [[] for _ in range((self._in_view.stop - self._top) * row_height)]
+        row_lines = self._row_lines()
+        lines: list[Line] = [[] for own in row_lines for _ in own]
         self._starts = []
         x = 0
         for index, room, cells in shown:
             field = self.fields[index]
-            is_tile = self.stretched and index >= self.frozen
             title = fit(field.title, room, right=field.right)
-            title = title.strip().center(room) if is_tile and title.isascii() else title
+            title = title.strip().center(room) if field.is_tile and title.isascii() else title
             is_current = self.by_cell and self.can_focus and index == self.column
             titles.append((f" {title}{field.gap}", "bold cyan" if is_current else "bold dim"))
             for offset, cell in enumerate(cells):
                 has_cursor = self.can_focus and self._top + offset == self.row
                 if self.stretched:
-                    pieces = _tile(cell, field, room, row_height, is_tile, has_cursor and is_current)
+                    pieces = _tile(cell, field, room, len(row_lines[offset]), has_cursor and is_current)
                 else:
                     pieces = [[self._cell(cell, field, room, has_cursor, is_current)]]
-                for y, part in enumerate(pieces, offset * row_height):
+                for y, part in zip(row_lines[offset], pieces, strict=True):
                     lines[y] += part
             self._starts.append((x, index))
             x += 1 + room + len(field.gap)
@@ -197,17 +226,22 @@ class Grid(Lines, can_focus=True):
 
     def _laid_out(self, room: int) -> Iterator[ShownField]:
         """The frozen fields, and then those from the left edge on, for as long as there is room."""
-        min_width = 0
+        tile_width = 0
         if self.stretched:
-            spare = room - 1 - self.fields[0].needed_width
-            min_width = min(spare // max(len(self.fields) - 1, 1) - 1, MAX_STRETCHED_WIDTH)
+            margins = [field for field in self.fields if not field.is_tile]
+            spare = room - sum(1 + max(field.width(self.size.width), len(field.title)) for field in margins)
+            tile_width = min(spare // max(len(self.fields) - len(margins), 1) - 1, MAX_STRETCHED_WIDTH)
         for index in [*range(min(self.frozen, len(self.fields))), *range(self._left, len(self.fields))]:
             field = self.fields[index]
+            if field.drawn:
+                width = max(room - 1, 0)
+                yield index, width, [_piece(cell) for cell in field.drawn(self._in_view, width)]
+                return
             cells = [_piece(cell) for cell in field.cells(self._in_view)]
             field.needed_width = max(field.needed_width, cell_len(field.title), _width(cells))
             width = field.width(self.size.width)
-            if index >= self.frozen:
-                width = max(width, min_width)
+            if field.is_tile:
+                width = max(tile_width, min(width, field.max_width))
             room -= 1 + len(field.gap)
             # Text may be cut, but part of a number would mislead.
             if room < (width if field.right else min(width, MIN_CUT_WIDTH)):
@@ -252,10 +286,9 @@ class Grid(Lines, can_focus=True):
         at = event.get_content_offset(self)
         if not at:
             return
-        row = (at.y - self._title_lines) // self._row_height
-        if 0 <= row < self.rows:
+        if rows := [row for row, own in enumerate(self._row_lines()) if at.y - self._title_lines in own]:
             column = max((index for x, index in self._starts if x <= at.x), default=0)
-            self.go(self._top + row, column if self.by_cell else None)
+            self.go(self._top + rows[0], column if self.by_cell else None)
             if event.chain == 2:
                 self.app.simulate_key("enter")
 
@@ -266,13 +299,13 @@ class Grid(Lines, can_focus=True):
         self.go(self.row - 3)
 
 
-def _tile(cell: Piece, field: Field, room: int, height: int, centred: bool, outlined: bool) -> list[Line]:
+def _tile(cell: Piece, field: Field, room: int, height: int, outlined: bool) -> list[Line]:
     """The lines of one cell of a stretched grid. Its style fills them all."""
     text, style = cell
-    middle = text.center(room) if centred else fit(text, room)
+    middle = text.center(room) if field.is_tile else fit(text, room, right=field.right)
     lines = [" " * room] * height
     lines[height // 2] = middle
-    if outlined and height > 1 and len(text) <= room - 2:
+    if outlined and field.is_tile and height > 1 and len(text) <= room - 2:
         lines = [f"┃{line[1:-1]}┃" for line in lines]
         lines[0], lines[-1] = f"┏{'━' * (room - 2)}┓", f"┗{'━' * (room - 2)}┛"
     elif outlined:

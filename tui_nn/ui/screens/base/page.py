@@ -14,9 +14,11 @@ from textual.widgets import Static
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.state.jobs import Jobs
 from tui_nn.ui.state.messages import Post, ScreenRequested
+from tui_nn.ui.widgets.banner import Banner
 from tui_nn.ui.widgets.dialogs import Prompt
 from tui_nn.ui.widgets.frame import Tabs
 from tui_nn.ui.widgets.grid import Grid
+from tui_nn.ui.wording import in_app_words
 
 if TYPE_CHECKING:  # The first paint must not wait for pandas.
     from tui_nn.ui.state.session import Session
@@ -50,6 +52,7 @@ class Page(Widget, can_focus=True):
         self.post = context.post
         self.plain = context.plain
         self.tabs = Tabs(self.choose)
+        self.banner = Banner()
         self._notice = Static(markup=False, classes="notice")
         self._content = Vertical(classes="content")
         self._shown_for: tuple[object, ...] | None = None
@@ -106,7 +109,8 @@ class Page(Widget, can_focus=True):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield from (self.tabs, self._notice)
+        self.banner.display = False
+        yield from (self.banner, self.tabs, self._notice)
         with self._content:
             yield from self.parts()
 
@@ -116,12 +120,19 @@ class Page(Widget, can_focus=True):
         self._notice.display = bool(notice)
         self._content.display = not notice
         if notice:
-            if notice != self._notice.content:
-                self._notice.update(notice)
+            self.banner.show([])
+            self.invalidate()
+            if (words := in_app_words(notice)) != self._notice.content:
+                self._notice.update(words)
         elif self._is_stale():
             self._shown_for = self.dependencies()
             self.show()
         self.screen.set_focus(self if notice else self.main, scroll_visible=False)
+
+    @property
+    def message(self) -> str:
+        """The finding or the empty message that is on show, as the layers below worded it."""
+        return "".join(self.banner.findings[:1]) or (self.empty_message() if self._notice.display else "")
 
     def _is_stale(self) -> bool:
         before, now = self._shown_for, self.dependencies()

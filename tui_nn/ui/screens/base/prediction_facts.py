@@ -4,11 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tui_nn.charts import bar
 from tui_nn.engine.voting import MIN_MEMBERS, Vote
 from tui_nn.model import ClassPredictions, NumberPredictions
 from tui_nn.reporting.formatting import figure, percent
 from tui_nn.reporting.scores import MV95_NOTE, MV95_TOO_FEW
-from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
+from tui_nn.ui.widgets.facts import GAP, Fact, aside, section
+from tui_nn.ui.widgets.lines import Line, fit
+
+NAME_WIDTH = 10
+BAR_WIDTH = 10
+SCALE_WIDTH = 28
 
 
 def prediction_facts(
@@ -26,7 +32,26 @@ def prediction_facts(
     by_votes_then_probability = np.lexsort([-probabilities, -votes])
     for rank, code in enumerate(by_votes_then_probability[:max_classes]):
         if rank < 2 or votes[code] or probabilities[code] >= 0.001:
-            yield Fact(f"  {estimate.classes[code]}", f"{percent(probabilities[code])}, {votes[code]} votes")
+            colour = "magenta" if code == estimate.predicted[position] else "dim"
+            pieces = [
+                (fit(estimate.classes[code], NAME_WIDTH) + " ", ""),
+                (bar(probabilities[code], BAR_WIDTH), colour),
+            ]
+            yield Fact(value=percent(probabilities[code]), style="bold", pieces=pieces)
+
+
+def interval_facts(estimate: NumberPredictions, position: int, actual: float) -> Iterator[Fact]:
+    """A scale that shows where the actual value lies beside the prediction and its interval."""
+    values = np.array([estimate.low[position], estimate.high[position], estimate.predicted[position], actual])
+    if not np.isfinite(values).all() or not np.ptp(values):
+        return
+    low, high, predicted, at_actual = np.rint((values - values.min()) / np.ptp(values) * (SCALE_WIDTH - 1))
+    colour = "green" if values[0] <= actual <= values[1] else "red"
+    scale: Line = [("━", "yellow") if low <= cell <= high else ("·", "faint") for cell in range(SCALE_WIDTH)]
+    scale[int(predicted)] = ("○", "bold magenta")
+    scale[int(at_actual)] = ("●", f"bold {colour}")
+    legend = [("●", colour), (" actual  ", "dim"), ("○", "magenta"), (" predicted", "dim")]
+    yield from (GAP, Fact(pieces=scale), Fact(pieces=legend))
 
 
 def vote_facts(estimate: ClassPredictions, position: int) -> Iterator[Fact]:
@@ -37,7 +62,11 @@ def vote_facts(estimate: ClassPredictions, position: int) -> Iterator[Fact]:
         yield Fact(f"MV95{kind}", [*estimate.classes, "undetermined"][vote.mv95[position]])
         yield Fact(f"Sign test's p-value{kind}", figure(vote.p_value[position]))
 
-    yield from (GAP, heading("Votes"), *verdicts(estimate.vote))
+    votes = estimate.vote.votes[position]
+    yield from (GAP, section("Votes"))
+    for code in np.argsort(-votes, kind="stable")[: np.count_nonzero(votes)]:
+        yield Fact(estimate.classes[code], f"{votes[code]} of {votes.sum()}")
+    yield from verdicts(estimate.vote)
     if estimate.uncorrected:
         yield from verdicts(estimate.uncorrected, ", uncorrected")
-    yield aside(MV95_NOTE if estimate.vote.votes[position].sum() >= MIN_MEMBERS else MV95_TOO_FEW)
+    yield aside(MV95_NOTE if votes.sum() >= MIN_MEMBERS else MV95_TOO_FEW)

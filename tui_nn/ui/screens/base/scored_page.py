@@ -7,15 +7,16 @@ from typing import ClassVar
 import numpy as np
 
 from tui_nn.charts.viewport import Array
-from tui_nn.reporting.scores import MV95_NOTE, MV95_TOO_FEW, headline, score_lines, verdict
+from tui_nn.reporting.scores import MV95_NOTE, MV95_TOO_FEW, averaging_note, headline
 from tui_nn.reporting.text import report_text
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import Page
+from tui_nn.ui.screens.base.score_facts import score_facts, verdict_fact
 from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.state.open_run import SAMPLES, OpenRun, Sample, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, aside, text_facts, warning
+from tui_nn.ui.widgets.facts import Fact, aside, text_facts, warning
 from tui_nn.ui.widgets.lines import Line
 
 
@@ -60,22 +61,26 @@ class ScoredPage(Page):
         return [(sample.target, "magenta"), (f" {sample.name} · {counted(len(sample.rows))}", "not bold")]
 
     def scores(self) -> Iterator[Fact]:
-        """The side panel's scores and warnings, the most important first: a small terminal cuts it."""
+        """The side panel's verdict and scores, the most important first: a small terminal cuts it."""
         sample, report = self.sample, self.open_run.results.report
+        scores, target = sample.scores, report["targets"][sample.target]
+        if scores:
+            yield verdict_fact(scores)
         if sample.name != "test":
             held_back = sample.name == "validation" and self.open_run.results.out_of_fold
             yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])
-        if self.session.settings.decision.costs != self.open_run.settings.decision.costs:
-            yield Fact("The costs have changed. t trains with them.", style="cyan")
-        if scores := sample.scores:
-            yield GAP
-            yield from (Fact(label, value) for label, value in score_lines(scores) if value != "-")
-            yield from (GAP, Fact(verdict(scores), style="" if scores["beats_baseline"] else "red"))
         if earlier := report.get("estimate", {}).get(sample.target):
             yield warning(f"Refitted on all rows. Before that: {headline(earlier)}.")
-        if count := len(report["warnings"]):
-            yield warning(f"{counted(count, 'warning')}: press i")
-        if scores and not sample.is_number:
+        if sample.name == "test" and (removed := target.get("removed_test_rows")):
+            yield warning(f"{counted(removed)} with a wild or missing target left out.")
+        if not scores:
+            return
+        known = target.get("known") if sample.name == "test" else None
+        if known:
+            yield Fact(f"These are new subjects. For known ones: {headline(known)}.", style="cyan")
+        yield from score_facts(scores, roomy=self.is_large)
+        if not sample.is_number and self.is_large:
+            yield aside(averaging_note(scores, sample.classes.classes))
             yield aside(MV95_TOO_FEW if scores["mv95_error"] is None else MV95_NOTE)
 
     def browse(self, mask: Array, description: str) -> None:

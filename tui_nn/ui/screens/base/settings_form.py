@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from tui_nn.settings import CATALOGUE, Setting, resolve
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.setting_labels import label_of
 from tui_nn.ui.state.messages import DialogRequested
 from tui_nn.ui.state.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
@@ -95,6 +96,18 @@ def editor(session: Session, setting: Setting) -> Dialog:
         about=f"{setting.help} Takes {setting.accepts}.",
         check=lambda text: text and setting.parse(text),
     )
+
+
+def editor_of_any(session: Session, keys: list[str]) -> Dialog:
+    """The dialog that changes one setting or, for several, a menu that leads to each one's."""
+
+    def edit(name: str) -> None:
+        session.post(DialogRequested(editor(session, CATALOGUE[name])))
+
+    if len(keys) == 1:
+        return editor(session, CATALOGUE[keys[0]])
+    choices = [Choice(label_of(name), partial(edit, name), CATALOGUE[name].help) for name in keys]
+    return Menu("Which setting?", choices)
 
 
 def _all_values(setting: Setting) -> Sequence[str]:

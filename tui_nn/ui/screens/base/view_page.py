@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import ClassVar
 
 import numpy as np
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container, Horizontal, Vertical
 from textual.widget import Widget
 
 from tui_nn.charts import Chart, Layer
@@ -16,11 +16,14 @@ from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
 from tui_nn.ui.state.messages import StateChanged
+from tui_nn.ui.widgets.canvas import Canvas, Drawing
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
 from tui_nn.ui.widgets.grid import Field, Grid
 from tui_nn.ui.widgets.plot import Plot
 
-MAX_EXTRAS = 3
+EXTRAS_IN_A_ROW = 3
+MAX_EXTRAS = 2 * EXTRAS_IN_A_ROW
+GRID_FRAME_LINES = 3  # The border and the titles.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,7 @@ class View:
     pick: Callable[[int, int], tuple[Array, str]] | None = None  # A mask over the sample, and words for it.
     facts: Sequence[Fact] = ()  # The side panel shows these in place of the scores.
     facts_title: str = ""
+    drawing: Callable[[int], Drawing] | None = None  # What to draw under the grid, for one of its rows.
     beside: Callable[[int], Sequence[Fact]] | None = None  # The side panel's facts for a row of the grid.
 
 
@@ -91,8 +95,9 @@ class ViewPage(ScoredPage, GridPage):
         self.side, self.caption = Facts(title="", id="side"), Facts(id="caption")
         self.plot = Plot(plain=self.plain, on_move=self.moved)
         self.panels = [ViewPanel(plain=self.plain) for _ in range(MAX_EXTRAS)]
-        self.lower = Horizontal(*self.panels, id="extras")
-        yield Horizontal(Vertical(self.plot, self.grid), self.side)
+        self.lower = Container(*self.panels, id="extras")
+        self.canvas = Canvas(title="")
+        yield Horizontal(Vertical(self.plot, self.grid, self.canvas), self.side)
         yield from (self.lower, self.caption)
 
     @property
@@ -122,10 +127,16 @@ class ViewPage(ScoredPage, GridPage):
             self.side.more = "…" if view.facts else "… i shows more"
         self.side.show(view.facts or self.scores())
         self.plot.display, self.grid.display = bool(view.chart), not view.chart
-        self.side.set_titles(view.facts_title if view.facts or view.beside else self.sample_title())
+        self.side.set_titles(view.facts_title or self.sample_title())
         self.grid.set_titles(view.title)
+        self.canvas.display = bool(view.drawing)
+        self.grid.styles.max_height = (
+            min(view.rows + GRID_FRAME_LINES, self.app.size.height // 3) if view.drawing else None
+        )
         extras = self.extras() if self.is_large else []
         self.lower.display = bool(extras)
+        self.lower.styles.grid_size_columns = min(len(extras), EXTRAS_IN_A_ROW) or 1
+        self.lower.set_class(len(extras) > EXTRAS_IN_A_ROW, "-two-rows")
         for panel, extra in zip_longest(self.panels, extras):
             panel.show(extra)
         if view.chart:
@@ -149,6 +160,8 @@ class ViewPage(ScoredPage, GridPage):
         else:
             text = f"In view: {counted(np.count_nonzero(self.plot.selected()))}. An arrow key draws a box."
         self.caption.show([aside(text)])
+        if self.view.drawing:
+            self.canvas.show(self.view.drawing(self.grid.row))
         if self.view.beside:
             self.side.show(self.view.beside(self.grid.row))
 

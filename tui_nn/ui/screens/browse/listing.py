@@ -1,7 +1,7 @@
 """The rows that Browse lists: their columns, and which of them are kept, in what order."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -17,6 +17,7 @@ from tui_nn.ui.state.open_run import Sample
 
 WORST_FRACTION = 0.05
 MIN_WORST_ROWS = 20
+DETAILS = {"votes", "MV", "MV95", "low", "high"}
 EXPORT_ROWS = 50_000  # Rows are written in blocks, so that an export shows progress and can be cancelled.
 
 
@@ -40,16 +41,31 @@ class Listing:
     A position is a row's index in the sample. A column is a `ResultColumn`, or a name in the table.
     """
 
-    def __init__(self, sample: Sample, table: Table | None, label: str) -> None:
+    def __init__(
+        self, sample: Sample, table: Table | None, label: str, inputs: Sequence[str], *, details_first: bool
+    ) -> None:
+        """`inputs` are listed in that order, after the votes or the interval if `details_first`."""
         self.sample, self.table = sample, table
         names = table.names if table else []
-        first = [name for name in names if name == label]
         results = _numbers(sample) if sample.is_number else _classes(sample)
         row = ResultColumn("row", sample.rows + 1, str)
         miss = ResultColumn("miss", self.missed, lambda missed: "✗" if missed else "")
         self.results = [row, miss, *results]
-        rest = [name for name in names if name not in (label, sample.target)]
-        self.columns: list[ResultColumn | str] = [row, *first, miss, *results, *rest]
+
+        ranks = {name: rank for rank, name in enumerate(inputs)}
+        others = [name for name in names if name not in (label, sample.target)]
+        others.sort(key=lambda name: ranks.get(name, len(ranks)))
+        self.columns: list[ResultColumn | str] = [row, *([label] if label in names else []), miss]
+        if details_first:
+            self.columns += [*results, *others]
+        else:
+            self.columns += [column for column in results if column.title not in DETAILS]
+            self.columns += [*others, *(column for column in results if column.title in DETAILS)]
+
+    @property
+    def has_details(self) -> bool:
+        """Whether the results have votes or an interval."""
+        return any(column.title in DETAILS for column in self.results)
 
     def result(self, title: str) -> ResultColumn:
         """The column of results with this title."""

@@ -1,12 +1,13 @@
 """The rows, each with its actual and predicted value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
+from textual.containers import Horizontal
 from textual.widget import Widget
 
 from tui_nn.charts.viewport import Array
@@ -14,16 +15,21 @@ from tui_nn.table import write_table
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
-from tui_nn.ui.screens.base.prediction_facts import prediction_facts, vote_facts
 from tui_nn.ui.screens.base.scored_page import ScoredPage, next_after
+from tui_nn.ui.screens.browse.detail import RowDetail, cell_facts, result_facts, row_name
 from tui_nn.ui.screens.browse.listing import Listing, ResultColumn
 from tui_nn.ui.state.jobs import Job
-from tui_nn.ui.state.messages import ScreenRequested
+from tui_nn.ui.state.messages import ScreenRequested, StateChanged
 from tui_nn.ui.state.open_run import Selection
-from tui_nn.ui.widgets.dialogs import Prompt, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, Facts, heading, problem
+from tui_nn.ui.widgets.dialogs import Prompt
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, section
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, output_prompt
 from tui_nn.ui.widgets.grid import Cell, Field
+
+MIN_CONFIDENT = 0.8  # A lower probability is marked.
+
+ColumnKey = tuple[bool, str]
+"""Whether a column is one of results, and its title. It still holds when the columns change places."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,7 @@ class Query:
 
     filter: str = ""
     search: str = ""
-    sort: int | None = None  # The index of the column to sort by.
+    sort: ColumnKey | None = None
     descending: bool = False
 
 
@@ -43,17 +49,21 @@ class Browse(ScoredPage, GridPage):
         key("enter", "detail", "Show all about the row", "detail"),
         key("f", "filter", "Filter: the misses, the worst, the undetermined, all", "filter"),
         key("r", "sort", "Sort by the column: rising, falling, not at all", "sort"),
+        key("v", "details", "Show the votes or the interval before the inputs, or after them", "more"),
         key("e", "export", "Export the listed rows", "export"),
         key("w", "what_if", "Ask what-if about the row"),
     ]
 
     wanted = Query()
+    details_toggled = False
+    column_keys: Sequence[ColumnKey] = ()
     _selection: Selection | None = None
     _source: tuple[object, ...] = ()
 
     def parts(self) -> Iterable[Widget]:
         self.caption = Facts(id="caption")
-        yield from (self.grid, self.caption)
+        self.side = Facts(title="", more="… Enter shows more", id="side")
+        yield from (Horizontal(self.grid, self.side), self.caption)
 
     def arrive(self, request: ScreenRequested | None) -> None:
         if request:
@@ -61,7 +71,9 @@ class Browse(ScoredPage, GridPage):
 
     def dependencies(self) -> tuple[object, ...]:
         open_run = self.session.open_run
-        return (self.sample, self.selection, open_run.table, open_run.table_problem) if open_run else ()
+        if not open_run:
+            return ()
+        return self.sample, self.selection, open_run.table, open_run.table_problem, open_run.importance
 
     @property
     def selection(self) -> Selection | None:
@@ -70,32 +82,48 @@ class Browse(ScoredPage, GridPage):
         return selection if selection and selection.sample is self.sample else None
 
     def show(self) -> None:
-        self.listing = Listing(self.sample, self.open_run.table, self.open_run.settings.data.label)
+        open_run = self.open_run
+        self.session.load_importance()
+        by_vote = not self.sample.is_number and open_run.settings.ensemble.decision == "vote"
+        self.listing = Listing(
+            self.sample,
+            open_run.table,
+            open_run.settings.data.label,
+            list(open_run.importance.shares) if open_run.importance else [],
+            details_first=by_vote != self.details_toggled,
+        )
+        cursor = self.column_keys[self.grid.column] if self.column_keys else None
+        self.column_keys = [*map(_key, self.listing.columns)]
         if self._source != (self.sample, self.selection):
             self._source = (self.sample, self.selection)
             self.wanted = Query()
             self.grid.row = 0
-            self.grid.column = self.listing.columns.index(self.listing.result("predicted"))
+            cursor = None
+        self.grid.column = self.column_keys.index(
+            cursor if cursor in self.column_keys else (True, "predicted")
+        )
+        self.side.display = self.is_wide
         self.fields = [self._field(column) for column in self.listing.columns]
         row = self.grid.row
         self._list(np.empty(0, int), self.wanted)  # The old positions may not exist in this listing.
-        self.apply_query(self.wanted)
-        self.grid.go(row)
+        self.apply_query(self.wanted, row)
+
+    def _styles(self, column: ResultColumn | str, positions: Array) -> list[str]:
+        """The style of each of these cells: red for a miss, and yellow for a low probability."""
+        title = column.title if isinstance(column, ResultColumn) else ""
+        if title in ("miss", "predicted", "difference"):
+            hit = "magenta" if title == "predicted" else ""
+            return ["red" if missed else hit for missed in self.listing.missed[positions]]
+        if isinstance(column, ResultColumn) and title == "probability":
+            return [
+                "" if probability >= MIN_CONFIDENT else "yellow" for probability in column.values[positions]
+            ]
+        return [{"row": "dim", "actual": "blue"}.get(title, "")] * len(positions)
 
     def _field(self, column: ResultColumn | str) -> Field:
-        marks_misses = isinstance(column, ResultColumn) and column.title in (
-            "miss",
-            "predicted",
-            "difference",
-        )
-
         def cells(rows: slice) -> list[Cell]:
             positions = self.positions[rows]
-            texts, missed = self.listing.texts(column, positions), self.listing.missed[positions]
-            return [
-                (text, "red" if miss and marks_misses else "")
-                for text, miss in zip(texts, missed, strict=True)
-            ]
+            return [*zip(self.listing.texts(column, positions), self._styles(column, positions), strict=True)]
 
         if isinstance(column, ResultColumn):
             title = column.title
@@ -107,41 +135,41 @@ class Browse(ScoredPage, GridPage):
             narrow = column == self.open_run.settings.data.label
         return Field(title, cells, right=is_number, max_width=12 if narrow else 28, max_fraction=0.15)
 
-    def apply_query(self, query: Query) -> None:
-        """List the rows that the query keeps. A search or a sort is done in the background."""
-        listing = self.listing
+    def apply_query(self, query: Query, row: int = 0) -> None:
+        """List the rows that the query keeps, with the cursor on `row`. Searching and sorting are jobs."""
+        listing, keys = self.listing, self.column_keys
         candidates = self.selection.positions if self.selection else np.arange(len(self.sample.rows))
         kept = listing.filters[query.filter](candidates)
 
         def arrange(job: Job) -> Array:
             found = listing.containing(query.search, kept, job) if query.search else kept
-            if query.sort is None:
+            if query.sort not in keys:
                 return found
-            return listing.sorted(found, listing.columns[query.sort], query.descending)
+            return listing.sorted(found, listing.columns[keys.index(query.sort)], query.descending)
 
         self.wanted = query
         if query.search or query.sort is not None:
-            self.jobs.start("Arranging the rows", arrange, partial(self._arranged, query))
+            self.jobs.start("Arranging the rows", arrange, partial(self._arranged, query, row))
         else:
-            self._list(kept, query)
+            self._list(kept, query, row)
 
-    def _arranged(self, query: Query, positions: Array) -> None:
+    def _arranged(self, query: Query, row: int, positions: Array) -> None:
         if query is self.wanted:
-            self._list(positions, query)
+            self._list(positions, query, row)
 
-    def _list(self, positions: Array, query: Query) -> None:
+    def _list(self, positions: Array, query: Query, row: int = 0) -> None:
         self.positions = positions
         self.listed_query = query
-        self.grid.row = 0
+        self.grid.row = row
         arrow = "▼" if query.descending else "▲"
-        for index, (field, column) in enumerate(zip(self.fields, self.listing.columns, strict=True)):
-            title = column.title if isinstance(column, ResultColumn) else column
-            field.title = arrow + title if index == query.sort else title
+        for field, column_key in zip(self.fields, self.column_keys, strict=True):
+            _, title = column_key
+            field.title = arrow + title if column_key == query.sort else title
         self.grid.show(self.fields, len(positions), by_cell=True)
 
     def moved(self) -> None:
         query, count = self.listed_query, len(self.positions)
-        parts = [self.sample.target, self.sample.name]
+        parts = []
         if self.selection:
             parts.append(self.selection.words)
         if query.filter:
@@ -151,7 +179,20 @@ class Browse(ScoredPage, GridPage):
         if self.open_run.table_problem:
             parts.append("no table (Enter says why)")
         place = f"{min(self.grid.row + 1, count):,} of {counted(count)}"
-        self.caption.show([Fact(" · ".join(parts), place)])
+        self.caption.show([Fact(" · ".join(parts), place, "cyan" if parts else "dim")])
+        self.grid.set_titles(self.sample_title(), "inputs by importance" if self.open_run.importance else "")
+        if self.is_wide:
+            self._show_row()
+
+    def _show_row(self) -> None:
+        """Fill the side panel of a wide terminal with the row under the cursor."""
+        if not len(self.positions):
+            self.side.show([])
+            return
+        listing, position = self.listing, self.positions[self.grid.row]
+        cells = cell_facts(listing, position, self.app.size.height)
+        self.side.set_titles(row_name(listing, position))
+        self.side.show([*result_facts(listing, position), GAP, section("In the table"), *cells])
 
     def back(self) -> bool:
         if searched := bool(self.session.open_run and self.wanted.search):
@@ -159,7 +200,19 @@ class Browse(ScoredPage, GridPage):
         return searched
 
     def offers(self, action: str) -> bool:
-        return bool(len(self.positions)) if action in ("detail", "what_if") else super().offers(action)
+        match action:
+            case "detail":
+                return bool(len(self.positions))
+            case "what_if":
+                return bool(len(self.positions) and self.open_run.table and not self.open_run.file)
+            case "details":
+                return self.listing.has_details
+        return super().offers(action)
+
+    def action_details(self) -> None:
+        self.details_toggled = not self.details_toggled
+        self.invalidate()
+        self.post(StateChanged())
 
     def action_filter(self) -> None:
         self.apply_query(
@@ -167,8 +220,8 @@ class Browse(ScoredPage, GridPage):
         )
 
     def action_sort(self) -> None:
-        if self.wanted.sort != self.grid.column:
-            self.apply_query(replace(self.wanted, sort=self.grid.column, descending=False))
+        if self.wanted.sort != (column := self.column_keys[self.grid.column]):
+            self.apply_query(replace(self.wanted, sort=column, descending=False))
         elif not self.wanted.descending:
             self.apply_query(replace(self.wanted, descending=True))
         else:
@@ -182,19 +235,9 @@ class Browse(ScoredPage, GridPage):
         await self.ask(Prompt("Search", search, value=self.wanted.search, about=about))
 
     async def action_detail(self) -> None:
-        sample, table, position = self.sample, self.open_run.table, self.positions[self.grid.row]
-        rows = sample.rows[[position]]
-        actual = self.listing.result("actual").texts(np.array([position]))[0]
-        facts = [heading(sample.target), Fact("Actual", actual or "blank")]
-        facts += prediction_facts(sample.estimate, position)
-        if not sample.is_number:
-            facts += vote_facts(sample.classes, position)
-        facts += [GAP, heading("In the table")]
-        if table:
-            facts += [Fact(name, table.text(name, rows)[0]) for name in table.names]
-        if self.open_run.table_problem:
-            facts.append(problem(self.open_run.table_problem))
-        await self.ask(Reader(f"Row {rows[0] + 1}", facts))
+        what_if = self.action_what_if if self.offers("what_if") else None
+        position = self.positions[self.grid.row]
+        await self.ask(RowDetail(self.listing, position, self.open_run.table_problem, what_if))
 
     async def action_export(self) -> None:
         listing, positions = self.listing, self.positions
@@ -215,3 +258,7 @@ class Browse(ScoredPage, GridPage):
     def action_what_if(self) -> None:
         row = int(self.sample.rows[self.positions[self.grid.row]])
         self.post(ScreenRequested("explain", row=row))
+
+
+def _key(column: ResultColumn | str) -> ColumnKey:
+    return (True, column.title) if isinstance(column, ResultColumn) else (False, column)

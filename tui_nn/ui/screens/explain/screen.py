@@ -1,22 +1,24 @@
 """Explanations of the model: importance, response curves, what-if, and its architecture or its rules."""
 
 from collections.abc import Callable, Hashable
-from functools import cache, partial
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 
-from tui_nn.analysis.explain.explainer import Explainer
+from tui_nn.analysis.explain.explainer import Explainer, Importance, Response
 from tui_nn.reporting.architecture import shape
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.screens.base.importance_view import importance_view
 from tui_nn.ui.screens.base.scored_page import next_after
-from tui_nn.ui.screens.base.view_page import View, ViewPage
+from tui_nn.ui.screens.base.view_page import MAX_EXTRAS, View, ViewPage
 from tui_nn.ui.screens.explain import views
+from tui_nn.ui.screens.explain.network import network_view
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.state.open_run import OpenRun, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Prompt, Reader, whole_number
-from tui_nn.ui.widgets.facts import Fact, aside, problem
+from tui_nn.ui.widgets.facts import aside, problem
 
 
 class Explain(ViewPage):
@@ -41,7 +43,11 @@ class Explain(ViewPage):
             self.invalidate()
 
     def dependencies(self) -> tuple[object, ...]:
-        return *super().dependencies(), self._latest_answer
+        return (
+            *super().dependencies(),
+            self._latest_answer,
+            self.session.open_run and self.open_run.importance,
+        )
 
     def empty_message(self) -> str:
         open_run = self.session.open_run
@@ -58,7 +64,6 @@ class Explain(ViewPage):
             self._explained_run = self.open_run
             self.column = ""  # The input whose response is shown.
             self.row = int(self.sample.rows[0])  # The row that what-if is about.
-            self.explainer = cache(partial(_explainer, self.open_run))
             self.changes: dict[str, str] = {}
             self._answers: dict[Hashable, Any] = {}
         if self._requested and self._requested[0] is self.open_run:
@@ -69,19 +74,32 @@ class Explain(ViewPage):
         super().show()
 
     def views(self) -> dict[str, Callable[[], View]]:
-        last = "rules" if self.open_run.settings.model == "sfam" else "network"
-        return {
-            "importance": self._importance,
-            "response": self._response,
-            "what-if": self._what_if,
-            last: self._shape,
-        }
+        common = {"importance": self._importance, "response": self._response, "what-if": self._what_if}
+        structures = {"mlp": {"network": self._network}, "sfam": {"rules": self._rules}}
+        return common | structures.get(self.open_run.settings.model, {})
+
+    def extras(self) -> list[View]:
+        """Under the importance, the responses of the leading inputs. Under any other view, the importance."""
+        self.session.load_importance()
+        if not self.open_run.importance:
+            return []
+        if self.chosen != "importance":
+            return [importance_view(self.open_run.importance)]
+        return [self._response_of(column, quiet=True) for column in self.inputs[:MAX_EXTRAS]]
 
     def _answer(
-        self, question: Hashable, work: Callable[[Explainer, Job], Any], view: Callable[[Any], View]
+        self,
+        question: Hashable,
+        work: Callable[[Explainer, Job], Any],
+        view: Callable[[Any], View],
+        *,
+        quiet: bool = False,
     ) -> View:
-        """The view of what `work` computes. Until that is cached under `question`, a placeholder."""
-        answers, explainer = self._answers, self.explainer
+        """The view of what `work` computes. Until that is cached under `question`, a placeholder.
+
+        A `quiet` question is one for a lesser panel, so it does not cancel the user's own.
+        """
+        answers, open_run = self._answers, self.open_run
         if question in answers:
             return view(answers[question])
 
@@ -91,25 +109,49 @@ class Explain(ViewPage):
         def on_failure(reason: str) -> None:
             self.side.show([problem(reason), aside("v moves on, and coming back tries again.")])
 
-        self.jobs.start("Explaining", lambda job: work(explainer(), job), keep, on_failure=on_failure)
-        return View(facts=[Fact("Working it out…")])
+        slot = f"explaining {question}" if quiet else "explaining"
+        if not (quiet and slot in self.jobs.running):
+            self.jobs.start(
+                "Explaining",
+                lambda job: work(open_run.explainer, job),
+                keep,
+                on_failure=(lambda reason: None) if quiet else on_failure,
+                slot=slot,
+                quiet=quiet,
+            )
+        return View(facts=[aside("Working it out…")], facts_title="About")
 
     @property
     def inputs(self) -> list[str]:
         """The inputs' names, the most important first once importance has been computed."""
-        known = self._answers.get("importance")
+        known = self.open_run.importance
         return list(known.shares if known else self.open_run.results.report["inputs"])
 
     def _importance(self) -> View:
-        view = partial(views.importance, max(self.app.size.width // 2 - 26, 10))
-        return self._answer("importance", lambda explainer, job: explainer.importance(job.advance), view)
+        open_run = self.open_run
+        if open_run.importance:
+            return importance_view(open_run.importance)
+        open_run.importance_requested = True
+
+        def work(explainer: Explainer, job: Job) -> Importance:
+            open_run.importance = explainer.importance(job.advance)
+            return open_run.importance
+
+        return self._answer("importance", work, importance_view)
 
     def _response(self) -> View:
-        self.column = column = self.column or self.inputs[0]
+        self.column = self.column or self.inputs[0]
+        return self._response_of(self.column)
+
+    def _response_of(self, column: str, *, quiet: bool = False) -> View:
         target = self.sample.target
-        view = partial(views.response, column, target)
+
+        def work(explainer: Explainer, job: Job) -> tuple[Response, views.Spread]:
+            found = explainer.response(column, target, job.advance)
+            return found, views.spread_of(explainer.values[column], found)
+
         return self._answer(
-            (column, target), lambda explainer, job: explainer.response(column, target, job.advance), view
+            (column, target), work, lambda answer: views.response(column, target, *answer), quiet=quiet
         )
 
     def _what_if(self) -> View:
@@ -125,11 +167,16 @@ class Explain(ViewPage):
     def _question(self) -> Hashable:
         return self.row, *self.changes.items()
 
-    def _shape(self) -> View:
-        def work(explainer: Explainer, job: Job) -> tuple[list[str], Any]:
-            return shape(self.open_run.model), explainer.rules(on_progress=job.advance)
+    def _network(self) -> View:
+        return self._answer(
+            "network", lambda explainer, job: explainer.model, partial(network_view, plain=self.plain)
+        )
 
-        return self._answer("shape", work, lambda answer: views.structure(*answer))
+    def _rules(self) -> View:
+        def work(explainer: Explainer, job: Job) -> tuple[list[str], Any]:
+            return shape(explainer.model), explainer.rules(on_progress=job.advance)
+
+        return self._answer("rules", work, lambda answer: views.rules(*answer))
 
     def offers(self, action: str) -> bool:
         has_what_if = self.chosen == "what-if" and self._question in self._answers
@@ -154,7 +201,7 @@ class Explain(ViewPage):
             return self._show_response(name)
 
         def change(text: str) -> None:
-            self.explainer().what_if(self.row, self.changes | {name: text})  # This raises for a bad value.
+            self.open_run.explainer.what_if(self.row, self.changes | {name: text})  # A bad value raises.
             self.changes[name] = text
             self.show_again()
 
@@ -191,8 +238,3 @@ class Explain(ViewPage):
         positions = np.searchsorted(self.sample.rows, self._answers[self._question].nearest)
         selection = Selection(self.sample, positions, f"nearest to row {self.row + 1}")
         self.post(ScreenRequested("browse", selection))
-
-
-def _explainer(open_run: OpenRun) -> Explainer:
-    assert open_run.table
-    return Explainer(open_run.model, open_run.results, open_run.table)

@@ -12,6 +12,9 @@ from tui_nn.ui.screens.base.view_page import View
 from tui_nn.ui.state.open_run import Sample
 from tui_nn.ui.widgets.grid import Cell, Field, field
 
+MIN_TILE_WIDTH = 5
+SHADES = 4
+
 
 def matrix_view(sample: Sample) -> View:
     """Actual classes run down, predicted ones across. Totals, recall and precision lie along the edges."""
@@ -23,8 +26,10 @@ def matrix_view(sample: Sample) -> View:
     rows = actual_classes + 2  # The totals and the precision come last.
 
     def cells(code: int, in_view: slice) -> list[Cell]:
-        body = [_count_cell(count, row == code) for row, count in enumerate(counts[:, code].tolist())]
-        return [*body, f"{counts[:, code].sum():,}", _percent_cell(precision[code])][in_view]
+        body = [
+            _count_cell(count, totals[row], row == code) for row, count in enumerate(counts[:, code].tolist())
+        ]
+        return [*body, (f"{counts[:, code].sum():,}", "dim"), _percent_cell(precision[code])][in_view]
 
     def pick(row: int, column: int) -> tuple[Array, str]:
         code = column - 1  # The first column holds the names.
@@ -47,24 +52,32 @@ def matrix_view(sample: Sample) -> View:
             parts.append(f"precision {percent(precision[column - 1])}")
         return " · ".join(parts)
 
-    row_names = [*map(sample.class_name, range(actual_classes)), "total", "precision"]
+    row_names: list[Cell] = [
+        *map(sample.class_name, range(actual_classes)),
+        ("total", "dim"),
+        ("precision", "dim"),
+    ]
     recalls = [*map(_percent_cell, recall)] + [""] * (rows - len(recall))
-    count_width = max(len(f"{totals.sum():,}"), 7)
-    count_field = partial(Field, right=True, gap="", max_width=count_width, max_fraction=0.5 / len(names))
+    count_width = max(len(f"{totals.sum():,}") + 2, MIN_TILE_WIDTH)
+    count_field = partial(Field, right=True, gap="", max_width=count_width, is_tile=True)
     fields = [
         field("", row_names, max_width=9, max_fraction=0.2, gap=""),
         *(count_field(name, partial(cells, code)) for code, name in enumerate(names)),
-        field("total", [*(f"{total:,}" for total in totals), f"{totals.sum():,}", ""], right=True, gap=""),
+        field(
+            "total", [*((f"{total:,}", "dim") for total in [*totals, totals.sum()]), ""], right=True, gap=""
+        ),
         field("recall", recalls, right=True, gap=""),
     ]
     title = "↓ actual  → predicted"
     return View(title=title, fields=fields, rows=rows, is_matrix=True, caption=caption, pick=pick)
 
 
-def _count_cell(count: int, is_correct: bool) -> Cell:
+def _count_cell(count: int, total: int, is_correct: bool) -> Cell:
+    """A count, shaded by its fraction of the `total` of its actual class."""
     if not count:
-        return "·", "dim"
-    return f"{count:,}", "bold green" if is_correct else "red"
+        return "·", "dim tint-dim"
+    shade = min(int(count / total * SHADES), SHADES - 1)
+    return f"{count:,}", f"{'hit' if is_correct else 'miss'}{shade}"
 
 
 def _percent_cell(fraction: float) -> Cell:

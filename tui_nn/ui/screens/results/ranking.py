@@ -13,7 +13,10 @@ from tui_nn.reporting.formatting import figure, percent
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.screens.base.view_page import View
 from tui_nn.ui.state.open_run import Sample
-from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading
+from tui_nn.ui.widgets.facts import GAP, Fact, aside
+
+UNSTEERED = ("test", "unseen", "all")  # The samples that hold test rows, which must steer nothing.
+TEST_ROWS_NOTE = "A threshold chosen on test rows would flatter them. s shows other rows."
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,13 @@ class Curve:
 
 
 CURVES = {
-    "ROC": Curve("↑ found  → false alarms", scores.roc, "chance", lambda fraction: [0, 1]),
+    "ROC": Curve("↑ recall  → false alarm rate", scores.roc, "chance", lambda fraction: [0, 1]),
     "precision": Curve(
         "↑ precision  → recall", scores.precision_recall, "chance", lambda fraction: [fraction, fraction]
     ),
-    "gains": Curve("↑ found  → rows taken", scores.gains, "chance", lambda fraction: [0, 1]),
+    "gains": Curve("↑ recall  → rows taken", scores.gains, "chance", lambda fraction: [0, 1]),
     "lift": Curve("↑ lift  → rows taken", scores.lift, "chance", lambda fraction: [1, 1]),
-    "calibration": Curve("↑ real share  → probability", scores.calibration, "exact", lambda fraction: [0, 1]),
+    "calibration": Curve("↑ observed  → probability", scores.calibration, "exact", lambda fraction: [0, 1]),
 }
 
 
@@ -57,23 +60,22 @@ def threshold_view(sample: Sample, code: int, threshold: float) -> View:
     with np.errstate(invalid="ignore"):
         recall, precision = hits / count, hits / (hits + alarms)
     lines = {"precision": (thresholds[:-1], precision[:-1]), "recall": (thresholds[:-1], recall[:-1])}
-    marker = Layer("", np.full(200, threshold), np.linspace(0, 1, 200), "bold", "|", "marks")
+    marker = Layer("", np.full(200, threshold), np.linspace(0, 1, 200), "yellow", "│", "marks")
     chart = line_chart("→ threshold", lines)
     facts = [
-        heading(name, f"{sample.name} · {counted(len(positive))}"),
+        Fact("Class", name),
+        Fact("Threshold", f"{threshold:.3g}", "bold yellow"),
         GAP,
-        Fact("Threshold", f"{threshold:.3g}"),
-        GAP,
-        Fact("Found", f"{hits[-1]:,}"),
-        Fact("Missed", f"{count - hits[-1]:,}"),
-        Fact("False alarms", f"{alarms[-1]:,}"),
-        Fact("Rightly passed", f"{len(positive) - count - alarms[-1]:,}"),
+        Fact("True positives", f"{hits[-1]:,}"),
+        Fact("False negatives", f"{count - hits[-1]:,}"),
+        Fact("False positives", f"{alarms[-1]:,}"),
+        Fact("True negatives", f"{len(positive) - count - alarms[-1]:,}"),
         GAP,
         Fact("Recall", percent(recall[-1])),
         Fact("Precision", percent(precision[-1])),
         GAP,
         Fact("Cost of a miss", figure(cost_of(threshold), 3)),
-        aside("On validation rows (s), C keeps that cost for the next run."),
+        aside(TEST_ROWS_NOTE if sample.name in UNSTEERED else "C keeps that cost for the next run."),
     ]
     called = sample.classes.probabilities[:, code] >= threshold
     return View(

@@ -1,6 +1,6 @@
 """The scores, with the scatter graph or the confusion matrix, and further views of the errors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
@@ -9,15 +9,18 @@ import numpy as np
 from tui_nn.charts import Chart
 from tui_nn.charts.figures import residuals, scatter
 from tui_nn.charts.viewport import Array
-from tui_nn.settings import CATALOGUE, InputError
+from tui_nn.reporting.scores import TRY_COSTS, verdict
+from tui_nn.settings import CATALOGUE
 from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.screens.base.importance_view import importance_view
 from tui_nn.ui.screens.base.settings_form import editor
 from tui_nn.ui.screens.base.view_page import View, ViewPage
+from tui_nn.ui.screens.results.breakdown import class_table_view, error_histogram_view
 from tui_nn.ui.screens.results.matrix import matrix_view
-from tui_nn.ui.screens.results.ranking import CURVES, cost_of, curve_view, threshold_view
+from tui_nn.ui.screens.results.ranking import CURVES, UNSTEERED, cost_of, curve_view, threshold_view
+from tui_nn.ui.state.findings import ranked
 from tui_nn.ui.widgets.dialogs import Choice, Menu
-from tui_nn.ui.widgets.facts import Fact
 
 LOW_THRESHOLDS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04]
 THRESHOLDS = [
@@ -56,11 +59,34 @@ class Results(ViewPage):
             "threshold": lambda: threshold_view(sample, self.code, self.threshold),
         }
 
-    def scores(self) -> Iterator[Fact]:
-        """The scores, and for a series the keys that forecast it."""
-        yield from super().scores()
-        if self.sample.is_number and self.open_run.settings.data.order:
-            yield Fact("7, then f, forecasts it.", style="cyan")
+    def dependencies(self) -> tuple[object, ...]:
+        open_run = self.session.open_run
+        return *super().dependencies(), open_run and open_run.table, open_run and open_run.importance
+
+    def show(self) -> None:
+        self.banner.show(self._findings())
+        super().show()
+
+    def _findings(self) -> list[str]:
+        """What the user should act on, the weightiest first."""
+        findings = ranked(self.open_run.results.report["warnings"], with_guesses=False)
+        if self.session.settings.decision.costs != self.open_run.settings.decision.costs:
+            findings.insert(0, "The costs have changed. t trains with them.")
+        elif self.sample.scores and TRY_COSTS in verdict(self.sample.scores):
+            findings.insert(
+                0, "The model ranks rows well, yet mostly misses a rare class. $ gives it a cost."
+            )
+        return findings
+
+    def extras(self) -> list[View]:
+        """The main view or else the next, the scores by class or the errors' spread, and the importance."""
+        self.session.load_importance()
+        sample, importance = self.sample, self.open_run.importance
+        others = [make for name, make in self.views().items() if name != self.chosen]
+        extras = [make() for make in others[:1]]
+        if sample.scores:
+            extras.append(error_histogram_view(sample) if sample.is_number else class_table_view(sample))
+        return [*extras, importance_view(importance) if importance else View(title="Importance")]
 
     def _points(self, figure: Callable[[Array, Array, float | None], Chart]) -> View:
         sample = self.sample
@@ -80,8 +106,10 @@ class Results(ViewPage):
 
     def offers(self, action: str) -> bool:
         match action:
-            case "move_threshold" | "keep":
+            case "move_threshold":
                 return self.chosen == "threshold"
+            case "keep":
+                return self.chosen == "threshold" and self.sample.name not in UNSTEERED
             case "classes":
                 return self.chosen in (*CURVES, "threshold")
             case "costs":
@@ -107,8 +135,6 @@ class Results(ViewPage):
         self.show_again()
 
     def action_keep(self) -> None:
-        if self.sample.name in ("test", "unseen", "all"):
-            raise InputError("A threshold chosen on test rows would flatter their score. s shows other rows.")
         name, cost = self.sample.class_name(self.code), float(f"{cost_of(self.threshold):.4g}")
         self.session.choose(self.session.chosen | {"decision.costs": {name: cost}})
         self.notify(f"Missing {name} now costs {cost:g}. t trains with that.")

@@ -1,30 +1,42 @@
 """Every run of the project, to compare, open and use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 import numpy as np
+from textual.containers import Horizontal
 from textual.widget import Widget
 
 from tui_nn.charts import Chart
 from tui_nn.charts.figures import line_chart
 from tui_nn.project import Run, summarize
-from tui_nn.settings import CATALOGUE, InputError
+from tui_nn.settings import CATALOGUE
 from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
 from tui_nn.ui.actions.training import resume, train
+from tui_nn.ui.formatting import counted, duration
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
+from tui_nn.ui.screens.base.score_facts import score_facts, verdict_fact
 from tui_nn.ui.screens.runs.differences import differences
+from tui_nn.ui.screens.runs.leaderboard import score_fields, standing_of
+from tui_nn.ui.setting_labels import label_of
 from tui_nn.ui.state.learning_curve import EPOCH, TRAINING_ERROR, VALIDATION_ERROR, LearningCurve
-from tui_nn.ui.state.messages import ScreenRequested
+from tui_nn.ui.state.messages import ScreenRequested, StateChanged
 from tui_nn.ui.widgets.dialogs import Reader
-from tui_nn.ui.widgets.facts import Fact
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem, section
 from tui_nn.ui.widgets.grid import Cell, field
 from tui_nn.ui.widgets.plot import Plot
 
+STATUSES: dict[str, Cell] = {
+    "sealed": ("finished", "dim"),
+    "running": ("running", "green"),
+    "paused": ("paused", "yellow"),
+    "damaged": ("damaged", "red"),
+}
+
 
 class Runs(GridPage):
-    """The screen that lists the runs, newest first, over the learning curves of the marked ones."""
+    """The screen that lists the runs, newest first, over the verdict on one and the marked ones' curves."""
 
     BINDINGS: ClassVar[Keys] = [
         key("enter", "open", "Open the run", "open"),
@@ -42,7 +54,8 @@ class Runs(GridPage):
         self.learning_curves: dict[tuple[int, str], LearningCurve] = {}
         self.plot = Plot(plain=self.plain)
         self.plot.can_focus = False
-        yield from (self.grid, self.plot)
+        self.side = Facts(title="", more="… Enter opens it", id="side")
+        yield from (self.grid, Horizontal(self.side, self.plot))
 
     def arrive(self, request: ScreenRequested | None) -> None:
         self.invalidate()  # Another process may have added or changed a run.
@@ -61,14 +74,26 @@ class Runs(GridPage):
         for summary in summaries:
             number = summary.run.number
             numbers.append(f"• {number}" if number in self.marked else f" {number}")
-            statuses.append(("pinned", "bold cyan") if number == pinned else summary.status)
+            statuses.append(
+                ("pinned", "bold cyan") if number == pinned else STATUSES.get(summary.status, summary.status)
+            )
+        self.standings = [*map(standing_of, summaries)]
+        self.differences = differences(summaries)
+        differs = [
+            " · ".join(
+                filter(None, [summary.lineage, *(f"{name} {value}" for name, value in choices.items())])
+            )
+            for summary, choices in zip(summaries, self.differences, strict=True)
+        ]
         fields = [
             field("run", numbers, right=True),
             field("status", statuses),
             field("model", [summary.model for summary in summaries]),
-            field("score", [summary.score for summary in summaries], max_width=40),
-            field("differs by", differences(summaries), max_width=200),
+            *score_fields(self.standings, wide=self.is_wide),
+            field("differs by", differs, max_width=200),
         ]
+        samples = {standing.sample for standing in self.standings if standing}
+        self.grid.set_titles("Runs", f"scores on {samples.pop()} rows" if len(samples) == 1 else "")
         self.grid.styles.height = len(summaries) + 3
         self.grid.show(fields, len(summaries))
 
@@ -79,11 +104,14 @@ class Runs(GridPage):
 
     def moved(self) -> None:
         current = self.summaries[self.grid.row]
+        self.side.set_titles(f"Run {current.run.number}")
+        self.side.show(self._about(self.grid.row))
+        self.post(StateChanged())  # The footer lists the keys that apply to this run.
         marked = [
             each for each in self.summaries[::-1] if each.run.number in self.marked and each is not current
         ]
         # A curve is cached by its run's status too, since it grows until the run has finished.
-        runs = {(each.run.number, each.status): each.run for each in [*marked, current]}
+        runs = {(each.run.number, each.status): each.run for each in [*marked, current] if not each.damage}
         if unread := {key: run for key, run in runs.items() if key not in self.learning_curves}:
             self.jobs.start(
                 "Reading the curves",
@@ -97,14 +125,47 @@ class Runs(GridPage):
         self.learning_curves |= learning_curves
         self.moved()
 
-    def _finished_run(self) -> Run:
-        if damage := self.summaries[self.grid.row].damage:
-            raise InputError(damage)
-        if self.run.status != "sealed":
-            raise InputError(
-                f"Run {self.run.number} is {self.run.status}, and has no model yet. Enter opens it."
+    def _about(self, row: int) -> Iterator[Fact]:
+        """The verdict on a run, what sets it apart, and its scores."""
+        summary, standing = self.summaries[row], self.standings[row]
+        if summary.damage:
+            yield problem(summary.damage)
+        elif not standing:
+            yield Fact(f"It is {summary.status}, and has no model yet. Enter shows its training.")
+        else:
+            training = summary.run.report["training"]
+            yield verdict_fact(standing.scores)
+            yield Fact(
+                "Trained", f"{counted(training['members'], 'member')} in {duration(training['seconds'])}"
             )
-        return self.run
+        if choices := self.differences[row]:
+            yield from (GAP, section("What differs"))
+            yield from (Fact(name, value) for name, value in choices.items())
+        if standing:
+            yield from (GAP, section(f"{standing.target}, {standing.sample} rows"))
+            yield from score_facts(standing.scores, roomy=self.is_large)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if not super().check_action(action, parameters):
+            return False
+        status = self.summaries[self.grid.row].status
+        is_finished, is_busy = status == "sealed", self.session.trainer.training
+        match action:
+            case "with_run":
+                return is_finished and RUN_ACTIONS[str(parameters[0])].applies(self.run)
+            case "pin":
+                return is_finished
+            case "final":
+                return is_finished and not is_busy
+            case "resume":
+                return (
+                    not is_busy
+                    and status != "damaged"
+                    and (not is_finished or self.run.settings.model == "mlp")
+                )
+            case "open" | "use" | "settings" | "mark":
+                return status != "damaged"
+        return True
 
     def action_open(self) -> None:
         if self.run.status == "sealed":
@@ -122,13 +183,13 @@ class Runs(GridPage):
         self.show()
 
     async def action_with_run(self, name: str) -> None:
-        await self.ask(RUN_ACTIONS[name].ask(self.session, self._finished_run()))
+        await self.ask(RUN_ACTIONS[name].ask(self.session, self.run))
 
     async def action_resume(self) -> None:
         await resume(self.session, self.run)
 
     async def action_final(self) -> None:
-        await train(self.session, parent=self._finished_run(), final=True)
+        await train(self.session, parent=self.run, final=True)
 
     def action_use(self) -> None:
         self.session.choose(self.run.chosen | {"data.path": self.session.chosen["data.path"]})
@@ -137,7 +198,11 @@ class Runs(GridPage):
     async def action_settings(self) -> None:
         run = self.run
         facts = [
-            Fact(each.key, each.show(each.value(run.settings)), "bold" if each.key in run.chosen else "dim")
+            Fact(
+                label_of(each.key),
+                each.show(each.value(run.settings)),
+                "bold" if each.key in run.chosen else "dim",
+            )
             for each in sorted(CATALOGUE.values(), key=lambda each: each.key not in run.chosen)
             if each.applies(run.settings)
         ]
