@@ -1,5 +1,4 @@
 import asyncio
-import html
 import os
 import re
 import time
@@ -12,8 +11,6 @@ from tui_nn.project import Project
 from tui_nn.ui.app import Workbench
 
 PATIENCE_SECONDS = int(os.environ.get("UI_PATIENCE_SECONDS", 60))
-SVG_TEXT = re.compile(r'<text class="[^"]*-r\d+" x="([\d.]+)"[^>]*-line-(\d+)\)">([^<]*)</text>')
-SVG_CELL_WIDTH = 12.2
 
 
 class User:
@@ -37,18 +34,17 @@ class User:
 
     @property
     def screen(self):
-        lines = [""] * self.app.size.height
-        for x, y, text in SVG_TEXT.findall(self.app.export_screenshot()):
-            text = html.unescape(text).replace("\xa0", " ").rstrip("\n")
-            lines[int(y)] = lines[int(y)].ljust(round(float(x) / SVG_CELL_WIDTH)) + text
-        return "\n".join(lines)
+        # Textual's public way to the screen's text is an SVG picture, which takes ten times as long.
+        with self.app._context():
+            update = self.app.screen._compositor.render_update(True, self.app._background_screens)
+        return "\n".join("".join(strip.text for strip in line) for line in update.strips)
 
     async def until(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             assert not self.app.return_code, "The app crashed."
             assert time.monotonic() < deadline, f"The condition never came true:\n{self.screen}"
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.03)
             await self.pilot.pause(0)
 
     async def see(self, *texts):

@@ -16,7 +16,9 @@ async def test_browse_filters_sorts_and_searches(app, sold, homes):
         assert user.listed_rows.tolist() == sample.rows[sample.actual != sample.estimate.predicted].tolist()
         await user.press("f", "f")
         assert user.listed_rows.tolist() == sample.rows[sample.estimate.vote.mv95 < 0].tolist()
-        await user.press("f", *"l" * (user.page.listing.columns.index("area") - user.page.grid.column), "r", "r", "v")
+        await user.press(
+            "f", *"l" * (user.page.listing.columns.index("area") - user.page.grid.column), "r", "r", "v"
+        )
         assert frame.area[user.listed_rows].tolist() == sorted(frame.area[sample.rows], reverse=True)
         await user.find("rye")
         assert set(user.listed_rows) == set(sample.rows[frame.town[sample.rows] == "Rye"])

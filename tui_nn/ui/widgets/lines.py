@@ -96,7 +96,8 @@ class Lines(Widget):
         if width and height:
             before, self._drawn = self._drawn, self.draw(width, height)
             changed = []
-            for y, (old, new) in enumerate(zip_longest(before, self._drawn, fillvalue=[])):
+            blank: Line = []
+            for y, (old, new) in enumerate(zip_longest(before, self._drawn, fillvalue=blank)):
                 if old != new:
                     start, end = _changed_cells(old, new, width)
                     changed.append(Region(start, y, end - start, 1))

@@ -121,7 +121,7 @@ class Plot(Lines, can_focus=True):
             [(self.chart.title, ""), (" zoomed" if self._zoomed else "", "dim")], self._legend(width)
         )
         looks = np.stack([layer_indices, picture.heat, picture.bands], axis=-1)
-        changes = np.diff(looks, axis=1).any(axis=-1)
+        changes = np.count_nonzero(np.diff(looks, axis=1), axis=-1)
         lines = []
         for row, row_changes, row_looks in zip(characters.tolist(), changes, looks, strict=True):
             text, cuts = "".join(row), [0, *(row_changes.nonzero()[0] + 1).tolist(), len(row)]
