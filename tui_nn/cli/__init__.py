@@ -47,6 +47,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run the command that the arguments name, or open the app if they name none."""
     arguments = sys.argv[1:] if arguments is None else arguments
     program = typer.Typer(
         help=HELP,
@@ -56,7 +57,8 @@ def main(arguments: list[str] | None = None) -> None:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for name, command in ({"app": app.app} if _opens_app(arguments) else COMMANDS).items():
+    commands = {"app": app.app} if _opens_app(arguments) else COMMANDS
+    for name, command in commands.items():
         program.command(name)(_with_plain_errors(_within_jobs(command)))
     program(arguments, prog_name="tui-nn")
 
@@ -67,7 +69,7 @@ def _opens_app(arguments: list[str]) -> bool:
 
 
 def _within_jobs(command: Callable[..., None]) -> Callable[..., None]:
-    """--jobs bounds the whole command: reading and scoring as well as training."""
+    """Make --jobs bound the whole command: reading and scoring as well as training."""
 
     @wraps(command)
     def run(**options: Any) -> None:
@@ -82,6 +84,8 @@ def _within_jobs(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
+    """Report the faults that are the user's to mend as one line, and exit with status 2."""
+
     @wraps(command)
     def run(**options: object) -> None:
         from tui_nn.settings import InputError

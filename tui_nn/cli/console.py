@@ -9,24 +9,28 @@ from threading import Event, Thread
 from typing import Any, Self, TextIO
 
 CLEAR_LINE = "\r\x1b[K"
-REDRAW_SECONDS, PLAIN_LINE_SECONDS = 0.25, 10
+REDRAW_SECONDS = 0.25
+PLAIN_LINE_SECONDS = 10  # A log file gets a new line each time, so it gets few.
 BAR_WIDTH = 12
 
 
 def show(text: str) -> None:
+    """Print a result."""
     print(_printable(text, sys.stdout))
 
 
 def show_json(content: Any) -> None:
+    """Print a result as JSON."""
     print(json.dumps(content, indent=2))
 
 
 def say(message: str) -> None:
-    _tell(f"{CLEAR_LINE if sys.stderr.isatty() else ''}{_printable(message, sys.stderr)}\n")
+    """Print a message on standard error."""
+    _write_message(f"{CLEAR_LINE if sys.stderr.isatty() else ''}{_printable(message, sys.stderr)}\n")
 
 
 def discard(stream: TextIO) -> None:
-    """Send a broken stream to nowhere, so that neither later writes nor the exit trip over it."""
+    """Redirect a broken stream to the null device, so that later writes and the exit do not fail."""
     try:
         stream.flush()
     except OSError:
@@ -34,6 +38,7 @@ def discard(stream: TextIO) -> None:
 
 
 def clock(seconds: float) -> str:
+    """A duration as m:ss or h:mm:ss."""
     minutes, seconds = divmod(round(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
@@ -42,7 +47,7 @@ class Status:
     """What a command is doing: one redrawn line on a terminal, and now and then a plain line elsewhere."""
 
     def __init__(self, text: str, printing: bool = False) -> None:
-        """With `printing`, results appear meanwhile, so the line must keep off their terminal."""
+        """`printing` says that results are printed meanwhile, so the line must not be drawn among them."""
         self._text = text
         self._redraws = sys.stderr.isatty() and not (printing and sys.stdout.isatty())
         self._done: float | None = None
@@ -60,6 +65,7 @@ class Status:
         self._painter.join()
 
     def tell(self, text: str) -> None:
+        """Change the text, and keep the progress."""
         self._text = text
 
     def step(self, text: str) -> Callable[[float], None]:
@@ -69,6 +75,7 @@ class Status:
         return self.advance
 
     def advance(self, done: float | None, seconds_left: float | None = None) -> None:
+        """Set the fraction done, or None if it is not known."""
         self._done, self._seconds_left = done, seconds_left
 
     def _paint(self) -> None:
@@ -77,8 +84,8 @@ class Status:
                 say(self._line(bar=False))
             return
         while not self._over.wait(REDRAW_SECONDS):
-            _tell(CLEAR_LINE + _printable(self._line(bar=True), sys.stderr)[: _columns() - 1])
-        _tell(CLEAR_LINE)
+            _write_message(CLEAR_LINE + _printable(self._line(bar=True), sys.stderr)[: _columns() - 1])
+        _write_message(CLEAR_LINE)
 
     def _line(self, bar: bool) -> str:
         parts = []
@@ -90,7 +97,7 @@ class Status:
         return "  ".join([*parts, self._text])
 
 
-def _tell(text: str) -> None:
+def _write_message(text: str) -> None:
     try:
         sys.stderr.write(text)
         sys.stderr.flush()
@@ -106,7 +113,7 @@ def _columns() -> int:
 
 
 def _printable(text: str, stream: TextIO) -> str:
-    """Users' text must not steer the terminal, nor fail in its encoding."""
+    """The text with control characters spelt out, and with only what the stream can encode."""
     from tui_nn.table import printable
 
     return printable(text, but="\n").encode(stream.encoding, "replace").decode(stream.encoding)

@@ -7,6 +7,7 @@ from tui_nn.settings import CATALOGUE, Chosen
 
 
 def settings_text(chosen: Chosen, but: Collection[str] = ()) -> str:
+    """The chosen settings as KEY=VALUE, without the table's path and the keys in `but`."""
     shown = [key for key in chosen if key != "data.path" and key not in but]
     return ", ".join(f"{key}={CATALOGUE[key].show(chosen[key])}" for key in shown)
 

@@ -18,18 +18,21 @@ if TYPE_CHECKING:
 
 @dataclass
 class ModelSource:
+    """A project's run, or a model file if `run` is None."""
+
     path: Path
     run: Run | None
 
     @classmethod
     def open(cls, path: Path, number: int | None, output: Path | None, *inputs: Path | None) -> Self:
-        """Say which run is used, and see that `output` would overwrite nothing that the command rests on."""
+        """Find the run and say which it is. Refuses an `output` that would overwrite an input."""
         run, sources = None, [path, *filter(None, inputs)]
         if path.suffix.lower() != ".tuinn":
             project = Project.open(path, create=False)
             run = project.run(number)
             sources += [project.data_path, *run.folder.parent.glob("*/*")]
-            say(f"Using run {run.number} of {project.folder}{' (pinned)' * (run.number == project.pinned)}.")
+            pinned = " (pinned)" if run.number == project.pinned else ""
+            say(f"Using run {run.number} of {project.folder}{pinned}.")
         elif number is not None:
             raise InputError(f"{path} holds one model and no runs. Leave out --run.")
         if output:
@@ -38,10 +41,12 @@ class ModelSource:
 
     @cached_property
     def model(self) -> Model:
+        """The trained model."""
         return self.run.model() if self.run else Model.load(self.path)
 
     @property
     def title(self) -> str:
+        """A heading for a document about the model."""
         return (
             f"{self.run.project_folder.resolve().name}, run {self.run.number}" if self.run else self.path.name
         )
@@ -52,6 +57,7 @@ class ModelSource:
         return score_table(model, table, status.step("Scoring")), table
 
     def explainer(self, data: Path | None, assignments: list[str] | None, status: Status) -> "Explainer":
+        """An explainer of the rows in `data`, or else of the run's own table."""
         from tui_nn.analysis.explain.explainer import Explainer
 
         if data:
@@ -60,6 +66,7 @@ class ModelSource:
         return Explainer(self.model, run.results(), run.table(status.step("Reading the table")))
 
     def run_for(self, job: str) -> Run:
+        """The run. Raises `InputError`, naming the `job` that needs one, for a model file."""
         if self.run is None:
             raise InputError(f"{job} needs a project, and {self.path} is a model file.")
         return self.run

@@ -1,4 +1,4 @@
-"""`train` from start to seal: which run to train, and what signals do meanwhile."""
+"""The work of `train`: choosing the run, training it until it is sealed, and handling signals meanwhile."""
 
 import os
 import shlex
@@ -13,18 +13,20 @@ import typer
 
 from tui_nn.cli.console import Status, say
 from tui_nn.cli.listing import settings_text
-from tui_nn.project import SCORING, Project, Run, outlive_terminal
+from tui_nn.project import Project, Run, outlive_terminal
 from tui_nn.project.files import data_file
 from tui_nn.reporting.formatting import figure
 from tui_nn.settings import CATALOGUE, Chosen, InputError, merge
-from tui_nn.training import Control, TrainingEvent
+from tui_nn.training import Control, StageName, TrainingEvent
 
-INTERRUPTED = 130
+INTERRUPTED = 130  # The shell's exit status for SIGINT.
 READING = "reading"
 
 
 @dataclass
 class Trainer:
+    """Trains a project's runs for one `train` command. `run` is the one whose lock it holds."""
+
     project: Project
     jobs: int | None
     cluster: str | None
@@ -33,12 +35,13 @@ class Trainer:
     interrupted_at: float | None = None
     stage: str = ""
 
-    def see_through(self, run: Run) -> Run:
-        """Seal the run and, when that was asked for, its final refit. Gives the last run."""
+    def train_to_the_end(self, run: Run) -> Run:
+        """Train the run until it is sealed, and then any final refit. Returns the last run."""
         self._complete(run)
         if self.final and not run.final and not self.interrupted_at:
             flags = {} if self.cluster is None else {"cluster": self.cluster}
-            self._complete(run := self.start(flags, run.number))
+            run = self.start(flags, run.number)
+            self._complete(run)
         return run
 
     def start(self, flags: Chosen, from_run: int | None) -> Run:
@@ -63,6 +66,7 @@ class Trainer:
         return self.run
 
     def resume(self, flags: Chosen, number: int | None) -> Run:
+        """Take up an unfinished run. Flags that would change its settings are refused."""
         run = self.project.unfinished() if number is None else self.project.run(number)
         for key, value in merge(run.chosen, flags).items():
             if key != "cluster" and value != CATALOGUE[key].value(run.settings):
@@ -87,9 +91,9 @@ class Trainer:
             self.stage = event.stage
             show_event(event, status)
 
-        def read(share: float) -> None:
-            self.stage = READING if share < 1 else ""
-            status.step("Reading the table")(share)
+        def read(done: float) -> None:
+            self.stage = READING if done < 1 else ""
+            status.step("Reading the table")(done)
 
         self.stage = ""
         with Status("Preparing") as status:
@@ -105,13 +109,17 @@ class Trainer:
             raise typer.Exit(INTERRUPTED)
 
     def detach(self, run: Run) -> None:
+        """Hand the run to a background process."""
         run.detach(*self.options)
         say(f"Run {run.number} goes on detached. To follow it: {self._resume_command(run)}")
 
     @property
     def options(self) -> list[str]:
-        """What a detached process must know beside the run's settings."""
-        return [f"--jobs={self.jobs}"] * bool(self.jobs) + ["--final"] * self.final
+        """The flags that a detached process needs, since they are not among the run's settings."""
+        options = [f"--jobs={self.jobs}"] if self.jobs else []
+        if self.final:
+            options.append("--final")
+        return options
 
     def _resume_command(self, run: Run) -> str:
         return f"tui-nn train {shlex.quote(str(self.project.folder))} --resume --run {run.number}"
@@ -136,13 +144,13 @@ class Trainer:
         def interrupt(number: int, _: object) -> None:
             if self.stage == READING:  # The run is resumed, so it has nothing to lose yet.
                 raise KeyboardInterrupt
-            # Some wrappers pass one signal on twice. A later one is the user's, who will not wait.
+            # Some wrappers pass one signal on twice. A later one means that the user will not wait.
             if self.interrupted_at and time.monotonic() < self.interrupted_at + 1:
                 return
-            if self.interrupted_at and (stopping.is_set() or self.stage != SCORING):
+            if self.interrupted_at and (stopping.is_set() or self.stage != StageName.SCORING):
                 os._exit(INTERRUPTED)
             self.interrupted_at = time.monotonic()
-            if number == signal.SIGTERM or self.stage == SCORING:
+            if number == signal.SIGTERM or self.stage == StageName.SCORING:
                 stopping.set()
             run.send(Control("stop" if stopping.is_set() else "finish"))
 
@@ -156,7 +164,8 @@ class Trainer:
 
 
 def show_event(event: TrainingEvent, status: Status) -> None:
+    """Show a training event on the status line."""
     epochs = f"/{event.epochs:,}" if event.epochs else ""
     training = f"{event.stage}  epoch {event.epoch:,.0f}{epochs}  best error {figure(event.best_error)}"
-    status.tell("Weighing and scoring the members" if event.stage == SCORING else training)
+    status.tell("Weighing and scoring the members" if event.stage == StageName.SCORING else training)
     status.advance(event.done, event.seconds_left)

@@ -2,16 +2,14 @@
 
 from tui_nn.project.consent import allow_cluster, allowed_cluster, is_allowed
 from tui_nn.project.files import check_output
-from tui_nn.project.places import copy_sample, recent_projects
+from tui_nn.project.locations import copy_sample, recent_projects
 from tui_nn.project.predict import Predicted, predict_file
 from tui_nn.project.project import Project
 from tui_nn.project.runs.run import Run
-from tui_nn.project.runs.scoring import SCORING
 from tui_nn.project.runs.summary import Summary, summarize
 from tui_nn.project.runs.terminal import outlive_terminal
 
 __all__ = [
-    "SCORING",
     "Predicted",
     "Project",
     "Run",

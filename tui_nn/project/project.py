@@ -8,7 +8,7 @@ from typing import Self
 
 from tui_nn.model import Model
 from tui_nn.model.storage.archive import FORMAT
-from tui_nn.progress import OnProgress, no_progress, subrange
+from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.project.consent import allowed_cluster
 from tui_nn.project.files import (
     PROJECT_FILE,
@@ -21,7 +21,7 @@ from tui_nn.project.files import (
     write_json,
     write_text,
 )
-from tui_nn.project.places import default_folder, locate, note_recent
+from tui_nn.project.locations import default_folder, locate, note_recent
 from tui_nn.project.runs import lock
 from tui_nn.project.runs.creation import copy_run, copy_table, describe, drafted, publish, run_folders
 from tui_nn.project.runs.folder import LOCK, ORIGIN, Origin, folder_name, seal
@@ -35,10 +35,14 @@ from tui_nn.training.preparation import Preparation, prepare_alike
 
 @dataclass(frozen=True)
 class Pin:
+    """The content of pinned.json."""
+
     run: int | None
 
 
 class Project:
+    """A project's folder. `chosen` holds the settings that the user chose, as in project.toml."""
+
     def __init__(self, folder: Path, chosen: Chosen) -> None:
         self.folder, self.chosen = folder, chosen
         self._runs = folder / "runs"
@@ -47,9 +51,9 @@ class Project:
 
     @classmethod
     def open(cls, path: Path, folder: Path | None = None, *, create: bool = True) -> Self:
-        """The project in a folder, or the one for a data file. `folder` is where to keep it instead.
+        """Open the project in a folder, or the project of a data file. `folder` overrides where it is kept.
 
-        Only a sample's project is written by opening it, and only with `create`.
+        Opening writes nothing, except that a sample's project is copied if `create` allows it.
         """
         found = locate(path, create=create)
         if found.is_dir():
@@ -67,20 +71,25 @@ class Project:
 
     @property
     def data_path(self) -> Path:
+        """The table that project.toml names."""
         return data_file(self.folder, self.chosen)
 
     def data_for(self, chosen: Chosen) -> Path:
+        """The table that these settings name. Raises `InputError` if it does not exist."""
         data = data_file(self.folder, chosen)
         if not data.is_file():
             raise InputError(f"There is no file {data}. Set data.path in {self.folder / PROJECT_FILE}.")
         return data
 
     def is_as_opened(self, data: Path) -> bool:
-        """Whether what was read from that file since the project was opened still holds."""
+        """Whether this is the project's table, unchanged since the project was opened."""
         return _version(data) == self._data_when_opened
 
     def with_flags(self, flags: Chosen, from_run: int | None = None) -> Chosen:
-        """The project's settings, or that run's, then the flags, whose path is from the current folder."""
+        """The project's settings, or a run's, overridden by a command's flags.
+
+        A `data.path` among the flags is relative to the current folder.
+        """
         given = flags.get("data.path")
         path = seen_from(self.folder, expand_home(given)) if given else self.chosen["data.path"]
         saved = self.chosen if from_run is None else self.run(from_run).chosen
@@ -89,6 +98,7 @@ class Project:
         return merge(saved, flags, {"data.path": path})
 
     def save(self, chosen: Chosen) -> None:
+        """Make these the project's settings, and write project.toml."""
         chosen = self._with_path(chosen)
         self.folder.mkdir(parents=True, exist_ok=True)
         file = self.folder / PROJECT_FILE
@@ -99,10 +109,11 @@ class Project:
         note_recent(self.folder)
 
     def runs(self) -> list[Run]:
+        """Every run, oldest first."""
         return [Run(folder) for folder in run_folders(self._runs)]
 
     def run(self, number: int | None = None) -> Run:
-        """That run; by default the pinned one, else the newest sealed one."""
+        """The run of that number. By default the pinned one, or else the newest sealed one."""
         runs = {run.number: run for run in self.runs()}
         if not runs:
             raise InputError(f"{self.folder} has no run yet. Train it first.")
@@ -129,6 +140,7 @@ class Project:
 
     @property
     def pinned(self) -> int | None:
+        """The number of the run that commands use by default, if one is pinned."""
         try:
             number = read_json(self._pin, Pin).run if self._pin.exists() else None
         except InputError:
@@ -136,6 +148,7 @@ class Project:
         return number if number and (self._runs / folder_name(number)).exists() else None
 
     def pin(self, number: int | None) -> None:
+        """Pin a sealed run, or with None unpin."""
         if number is not None and self.run(number).status != "sealed":
             raise InputError(f"Run {number} has no results yet. Finish it before you pin it.")
         write_json(self._pin, asdict(Pin(number)))
@@ -161,8 +174,9 @@ class Project:
         settings = resolve_from(parent.settings, parent.chosen, chosen) if parent else resolve(chosen)
         if allowed_cluster(self.folder, settings.cluster):
             with open_workers(None, settings.cluster):
-                pass
-        data = (parent and parent.snapshot()) or self.data_for(chosen)
+                pass  # A cluster that cannot be reached is refused here.
+        parent_copy = parent.snapshot() if parent else None
+        data = parent_copy or self.data_for(chosen)
         with drafted(self._runs) as draft:
             # The copy is what is read, so the table may change at any moment from here on.
             snapshot = copy_table(data, draft)
@@ -173,23 +187,24 @@ class Project:
                     "not hold. Train a new run instead."
                 )
             ready = dataset if self.is_as_opened(data) and settings == resolve(chosen) else None
-            dataset, preparation = _prepared(snapshot, settings, parent, ready, subrange(on_progress, 0, 0.8))
+            on_preparing, on_beginning = split_progress(on_progress, 4, 1)
+            dataset, preparation = _prepared(snapshot, settings, parent, ready, on_preparing)
             if not _names_targets(chosen):
                 # The proposed target is kept, so that a new column in the table cannot change it.
                 targets = {"data.targets": list(dataset.targets)}
                 chosen, settings = chosen | targets, with_values(settings, targets)
-            on_progress(0.8)
+            on_beginning(0)
             training = begin(dataset, settings, parent, final)
-            on_progress(1)  # The last moment to cancel, and leave nothing.
+            on_beginning(1)  # This is the last moment at which cancelling leaves nothing behind.
             describe(draft, chosen, settings, origin, preparation)
             self.save(chosen)
             folder = publish(draft, self._runs)
-        # Only now, because some file systems cannot rename a folder that holds an open file.
+        # The lock is taken last, because some file systems cannot rename a folder that holds an open file.
         held = lock.acquire(folder / LOCK)
         return Run(folder, held, training if held else None)
 
     def add_child(self, parent: Run, model: Model) -> Run:
-        """A sealed run for the parent's model with more rows in its memory. It keeps the parent's results."""
+        """Add a sealed run for a model that was made from the parent's without training."""
         with drafted(self._runs) as draft:
             copy_run(parent.folder, draft)
             write_json(draft / ORIGIN, asdict(replace(parent.origin, parent=parent.number)))
@@ -207,18 +222,20 @@ def _names_targets(chosen: Chosen) -> bool:
 def _prepared(
     data: Path, settings: Settings, parent: Run | None, ready: Dataset | None, on_progress: OnProgress
 ) -> tuple[Dataset, Preparation]:
-    """A child's table is prepared as its parent's was. `ready` is one that these settings gave."""
+    """Prepare the table, in the same way as the parent's if there is one. `ready` may spare the work."""
     if parent and prepare_alike(parent.settings, settings):
-        table = cache(partial(read_table, data, settings.data, on_progress=subrange(on_progress, 0, 0.4)))
+        on_reading, on_preparing = split_progress(on_progress, 2, 3)
+        table = cache(partial(read_table, data, settings.data, on_progress=on_reading))
         preparation = parent.preparation(table)
         if not (ready and preparation.matches(ready)):
-            ready = preparation.repeat(table(), settings, subrange(on_progress, 0.4, 1)).without_cells()
+            ready = preparation.repeat(table(), settings, on_preparing).without_cells()
         return ready, Preparation.of(ready, preparation.split_method)
     dataset = ready or read_dataset(data, settings, on_progress).without_cells()
     return dataset, Preparation.of(dataset)
 
 
 def _version(path: Path) -> tuple[int, ...]:
+    """What changes when the file does: its inode, size and time."""
     with suppress(OSError):
         status = path.stat()
         return status.st_ino, status.st_size, status.st_mtime_ns

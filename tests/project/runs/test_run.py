@@ -7,16 +7,16 @@ from threading import Event
 import pytest
 from pandas.testing import assert_frame_equal
 
-from tui_nn.project import SCORING, Project
+from tui_nn.project import Project
 from tui_nn.project.runs import scoring
 from tui_nn.settings import InputError
-from tui_nn.training import Control, coordinator
+from tui_nn.training import Control, StageName, coordinator
 
 # A checkpoint after every round, so that a kill often lands inside a write.
 RESUME = """
 import resource
 from tui_nn.cli import main
-from tui_nn.model import coordinator
+from tui_nn.training import coordinator
 coordinator.CHECKPOINT_SECONDS = coordinator.EVENT_SECONDS = 0
 resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 main(["train", "homes.csv", "--resume"])
@@ -189,12 +189,12 @@ def test_a_paused_run_without_its_copy_does_not_go_on_with_another_table(project
 def test_scoring_shows_its_progress_and_a_stop_there_loses_nothing(project, quick, homes, monkeypatch):
     monkeypatch.setattr(scoring, "EVENT_SECONDS", 0)
     run = project.start(quick)
-    assert not run.train(lambda event: event.stage == SCORING and run.send(Control("stop")))
+    assert not run.train(lambda event: event.stage == StageName.SCORING and run.send(Control("stop")))
     assert run.status == "paused"
     assert not (run.folder / "model.tuinn").exists()
     events = []
     assert run.train(events.append)
-    assert {event.stage for event in events} == {SCORING}
+    assert {event.stage for event in events} == {StageName.SCORING}
     assert [event.done for event in events] == sorted(event.done for event in events)
     expected = project.start(quick)
     expected.train(ignore)

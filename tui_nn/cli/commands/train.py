@@ -37,7 +37,7 @@ def train(
     from tui_nn.reporting.text import report_text
     from tui_nn.settings import InputError
 
-    if (from_run if resume else number) is not None:
+    if (resume and from_run is not None) or (number is not None and not resume):
         raise InputError(
             "--resume goes with --run N. To train a finished run further, use --from-run N alone."
         )
@@ -47,7 +47,10 @@ def train(
     if detach:
         trainer.detach(run)
         return
-    run = trainer.see_through(run)
-    show_json(run.report) if as_json else show(report_text(run.report))
+    run = trainer.train_to_the_end(run)
+    if as_json:
+        show_json(run.report)
+    else:
+        show(report_text(run.report))
     if trainer.interrupted_at:
         raise Exit(INTERRUPTED)

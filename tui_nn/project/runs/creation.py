@@ -24,14 +24,14 @@ from tui_nn.training.preparation import Preparation
 
 
 def run_folders(runs: Path) -> list[Path]:
-    """Oldest first."""
+    """The numbered folders of a project's runs, oldest first."""
     folders = [folder for folder in runs.glob("[0-9]*/") if folder.name.isdecimal()]
     return sorted(folders, key=lambda folder: int(folder.name))
 
 
 @contextmanager
 def drafted(runs: Path) -> Iterator[Path]:
-    """An empty folder to fill and publish. Otherwise it goes, with the folders that were made to hold it."""
+    """A hidden, empty folder to fill and `publish`. If it is not published, nothing is left behind."""
     made = [folder for folder in (runs, *runs.parents) if not folder.exists()]
     try:
         runs.mkdir(parents=True, exist_ok=True)
@@ -46,7 +46,7 @@ def drafted(runs: Path) -> Iterator[Path]:
 
 
 def copy_table(data: Path, draft: Path) -> Path:
-    """Only its owner can read the copy, for a project may be shared more widely than its table."""
+    """Copy the table into the run. Only its owner can read it, as a project may be shared more widely."""
     (draft / SNAPSHOT).mkdir(mode=0o700)
     return Path(shutil.copy(data, draft / SNAPSHOT))
 
@@ -54,7 +54,7 @@ def copy_table(data: Path, draft: Path) -> Path:
 def describe(
     draft: Path, chosen: Chosen, settings: Settings, origin: Origin, preparation: Preparation
 ) -> None:
-    """Write all that a run needs to begin, and to begin alike under any later release."""
+    """Write the files from which the run can be started again, in the same way under any later release."""
     write_text(draft / SETTINGS, to_toml(chosen))
     write_json(draft / RESOLVED, values_of(settings))
     write_json(draft / ORIGIN, asdict(origin))
@@ -63,7 +63,7 @@ def describe(
 
 
 def copy_run(folder: Path, draft: Path) -> None:
-    """A run's settings, rows and history, in whichever format it has them."""
+    """Copy a run's settings, rows and history, in whichever format it has them."""
     for name in (SETTINGS, RESOLVED, PREPARATION, HISTORY):
         if (folder / name).exists():
             shutil.copyfile(folder / name, draft / name)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from tui_nn.model import Model, Results
 from tui_nn.model.storage import archive
-from tui_nn.progress import OnProgress, no_progress, subrange
+from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.project.files import (
     PROJECT_FILE,
     damaged,
@@ -25,10 +25,17 @@ from tui_nn.project.runs import lock, migration
 from tui_nn.settings import Chosen, InputError, Settings, from_values
 from tui_nn.settings.choices import resolve_old
 from tui_nn.table import Dataset, Table, read_table
+from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.training.preparation import Preparation
 
-SETTINGS, ORIGIN, HISTORY, LOCK = "settings.toml", "origin.json", "history.jsonl", "lock"
-CHECKPOINT, MODEL, RESULTS, REPORT = "checkpoint.npz", "model.tuinn", "results.npz", "report.json"
+SETTINGS = "settings.toml"
+ORIGIN = "origin.json"
+HISTORY = "history.jsonl"
+LOCK = "lock"
+CHECKPOINT = "checkpoint.npz"
+MODEL = "model.tuinn"
+RESULTS = "results.npz"
+REPORT = "report.json"
 RESOLVED = "resolved.json"
 PREPARATION = "preparation.npz"
 SNAPSHOT = "table"  # A folder, so that the copy of the table keeps its name and hence its format.
@@ -37,6 +44,8 @@ DETACHED_LOG = "detached.log"
 
 @dataclass(frozen=True)
 class Origin:
+    """The content of origin.json: the table and the parent that a run began with."""
+
     data_sha256: str
     parent: int | None
     final: bool
@@ -44,21 +53,29 @@ class Origin:
 
 
 class RunFolder:
+    """Reads a run's files. `Run` adds training."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self.number = folder, int(folder.name)
         self.project_folder = folder.parent.parent
 
     @property
     def status(self) -> Literal["running", "paused", "sealed"]:
-        running = lock.is_held(self.folder / LOCK)  # Asked first: the seal comes before the lock is let go.
-        return "sealed" if (self.folder / REPORT).exists() else "running" if running else "paused"
+        """A run is sealed once it has results, running while a process trains it, and otherwise paused."""
+        # The lock is checked first, because a trainer seals the run before it releases the lock.
+        running = lock.is_held(self.folder / LOCK)
+        if (self.folder / REPORT).exists():
+            return "sealed"
+        return "running" if running else "paused"
 
     @cached_property
     def chosen(self) -> Chosen:
+        """The settings that the user chose for the run."""
         return read_chosen(self.folder / SETTINGS)
 
     @cached_property
     def settings(self) -> Settings:
+        """Every setting's value, as it was when the run began."""
         if self.origin.format < 3:
             return resolve_old(self.chosen)
         values = read_json(self.folder / RESOLVED, dict[str, Any])
@@ -69,6 +86,7 @@ class RunFolder:
 
     @cached_property
     def origin(self) -> Origin:
+        """The run's table, parent and format."""
         origin = read_json(self.folder / ORIGIN, Origin)
         if origin.format > archive.FORMAT:
             raise archive.newer_format(self.folder, origin.format)
@@ -76,14 +94,17 @@ class RunFolder:
 
     @property
     def parent(self) -> int | None:
+        """The number of the run that this one was made from."""
         return self.origin.parent
 
     @property
     def final(self) -> bool:
+        """Whether the run refits its parent on all labelled rows."""
         return self.origin.final
 
     @cached_property
     def report(self) -> dict[str, Any]:
+        """The content of report.json."""
         report = read_json(self._sealed(REPORT), dict[str, Any])
         # The model holds the same report under a checksum. They are compared as text, as NaN != NaN.
         original = archive.load_field(self.folder / MODEL, "report", "model")
@@ -92,21 +113,26 @@ class RunFolder:
         return report
 
     def model(self) -> Model:
+        """The sealed run's model."""
         return Model.load(self._sealed(MODEL))
 
     def results(self) -> Results:
+        """The sealed run's predictions for every row of its table."""
         return Results.load(self._sealed(RESULTS))
 
     def table(self, on_progress: OnProgress = no_progress) -> Table:
-        return read_table(self._data(), self.settings.data, on_progress=on_progress)
+        """The table that the run was trained on, with its derived columns."""
+        table = read_table(self._data(), self.settings.data, on_progress=on_progress)
+        return Derivation.fit(table, self.settings.data).apply(table)
 
     def dataset(self, on_progress: OnProgress = no_progress) -> Dataset:
         """The rows, columns and samples that the run began with."""
-        table = self.table(subrange(on_progress, 0, 0.4))
-        return self.preparation(lambda: table).repeat(table, self.settings, subrange(on_progress, 0.4, 1))
+        on_reading, on_preparing = split_progress(on_progress, 2, 3)
+        table = self.table(on_reading)
+        return self.preparation(lambda: table).repeat(table, self.settings, on_preparing)
 
     def preparation(self, table: Callable[[], Table]) -> Preparation:
-        """`table` reads the run's table, which only the migration of an older format needs."""
+        """The run's columns and samples. `table` gives its table, which only older formats need."""
         if self.origin.format >= 3:
             return archive.load(Preparation, self.folder / PREPARATION, "preparation")
         if self.status == "sealed":
@@ -118,6 +144,7 @@ class RunFolder:
         return migration.of_untrained(table(), self.settings)
 
     def parent_run(self) -> "RunFolder | None":
+        """The run that this one was made from."""
         return RunFolder(self.folder.with_name(folder_name(self.parent))) if self.parent else None
 
     def snapshot(self) -> Path | None:
@@ -125,7 +152,7 @@ class RunFolder:
         return next(filter(self.is_data, (self.folder / SNAPSHOT).glob("*")), None)
 
     def drop_spare_snapshot(self) -> None:
-        """The copy stays if the table has changed meanwhile, for then nothing else holds the run's rows."""
+        """Delete the run's copy of the table, unless the original has changed and only the copy is left."""
         with suppress(OSError):
             if self.is_data(data_file(self.project_folder, self.chosen)):
                 shutil.rmtree(self.folder / SNAPSHOT)
@@ -146,6 +173,7 @@ class RunFolder:
         )
 
     def is_data(self, path: Path) -> bool:
+        """Whether this file has the content that the run was trained on."""
         return path.is_file() and digest(path) == self.origin.data_sha256
 
     def _sealed(self, name: str) -> Path:
@@ -157,12 +185,14 @@ class RunFolder:
 
 
 def folder_name(number: int) -> str:
+    """The name of the folder of a run's number."""
     return f"{number:04}"
 
 
 def seal(folder: Path, model: Model, results: Results) -> None:
+    """Write a run's model, results and report, and remove its checkpoint."""
     archive.save(model, folder / MODEL)  # Only this copy keeps the fingerprint.
     results.save(folder / RESULTS)
-    write_json(folder / REPORT, model.report)  # Last: it is the seal.
+    write_json(folder / REPORT, model.report)  # It is written last, because it marks the run as sealed.
     for leftover in [folder / CHECKPOINT, *folder.glob(".*.partial.*")]:
         leftover.unlink(missing_ok=True)

@@ -14,21 +14,25 @@ from tui_nn.atomic import atomic_write
 from tui_nn.training import TrainingEvent
 
 POLL_SECONDS = 0.1
-POINT_LENGTH = 6
+MIN_POINT_LENGTH = 6  # A point of the learning curve with fewer figures is damaged.
 
 
 @dataclass(frozen=True)
 class History:
+    """A run's history.jsonl. One process appends to it, and any number may read it."""
+
     path: Path
 
     def append(self, event: TrainingEvent) -> None:
+        """Add an event."""
         self._write_line(json.dumps(asdict(event)))
 
     def mark_checkpoint(self) -> None:
+        """Mark that a checkpoint holds all the work so far."""
         self._write_line("")
 
     def rewind(self, to_checkpoint: bool) -> None:
-        """Forget what followed the last checkpoint, or else all: that work is about to be done again."""
+        """Drop the events after the last checkpoint, or all of them, since that work will be done again."""
         text = self._bytes()
         kept, mark, lost = text.rpartition(b"\n\n") if to_checkpoint else (b"", b"", text)
         if lost:
@@ -36,6 +40,7 @@ class History:
                 partial.write_bytes(kept + mark)
 
     def read(self) -> list[TrainingEvent]:
+        """Every event so far."""
         return list(_events(self._bytes()))
 
     def follow(self, is_live: Callable[[], bool], cancel: Event) -> Iterator[TrainingEvent]:
@@ -64,7 +69,7 @@ def _events(text: bytes) -> Iterator[TrainingEvent]:
             event = _event_type().validate_json(line)
         except ValueError:  # A checkpoint's mark, or a line that is cut short or damaged.
             continue
-        if all(len(point) >= POINT_LENGTH and point[0] is not None for point in event.points):
+        if all(len(point) >= MIN_POINT_LENGTH and point[0] is not None for point in event.points):
             yield event
 
 

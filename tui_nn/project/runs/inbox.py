@@ -14,9 +14,12 @@ from tui_nn.training import Control
 
 @dataclass(frozen=True)
 class Inbox:
+    """The waiting controls in a run's folder."""
+
     folder: Path
 
     def send(self, control: Control) -> None:
+        """Leave a control for the trainer."""
         (self.folder / f"{time.time_ns()} {control.action} {json.dumps(control.value)}.control").touch()
 
     def take(self, only: str = "*") -> list[Control]:

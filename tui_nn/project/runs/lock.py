@@ -12,23 +12,25 @@ from pathlib import Path
 from typing import BinaryIO
 
 STANDARD_INPUT = 0
-TRIES, PAUSE = 20, 0.01
+MAX_TRIES = 20
+RETRY_SECONDS = 0.01
 
 
 def acquire(path: Path) -> BinaryIO | None:
-    """The locked file, which is closed to let go; None if another holds it."""
+    """Take the lock, and return the open file, whose closing releases it. None if another process has it."""
     file = _inherited(path) or path.open("ab")
     # `is_held` takes the lock for an instant, so one refusal proves nothing.
-    for _ in range(TRIES):
+    for _ in range(MAX_TRIES):
         with suppress(BlockingIOError):
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             return file
-        time.sleep(PAUSE)
+        time.sleep(RETRY_SECONDS)
     file.close()
     return None
 
 
 def is_held(path: Path) -> bool:
+    """Whether some process holds the lock."""
     try:
         with path.open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)

@@ -1,4 +1,4 @@
-"""The preparation of a run in format 1 or 2, which stored none, from what the run did store."""
+"""Rebuild the `Preparation` of a run in format 1 or 2, which stored none, from its other files."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -21,19 +21,21 @@ OLD_PARTITION = ("train", "training", "validation", "valid", "val", "test", "hol
 
 
 def of_untrained(table: Table, settings: Settings) -> Preparation:
+    """For a run that has no checkpoint yet."""
     return Preparation(split_method=_old_split_method(table, settings))
 
 
 def of_sealed(table: Table, settings: Settings, model: Model, results: Results) -> Preparation:
+    """For a finished run, from its model and results."""
     # A final model's results have every row as a training row, which is not how they were prepared.
-    samples = None if "estimate" in model.report else results.samples
+    samples = None if model.lineage.final else results.samples
     return replace(
         Preparation.of_model(model), samples=samples, split_method=_old_split_method(table, settings)
     )
 
 
 def of_paused(table: Table, settings: Settings, checkpoint: Path) -> Preparation:
-    """A checkpoint holds no samples. They follow from the seed, the split's method and the target's kind."""
+    """For a paused run. Its samples follow from the seed, the split's method and the targets' kinds."""
     state, method = archive.load(State, checkpoint, "checkpoint"), _old_split_method(table, settings)
     if ancestor := state.parent or state.final_of:
         return replace(Preparation.of_model(ancestor), split_method=method)
@@ -66,7 +68,7 @@ def dataset_of_model(table: Table, settings: Settings, model: Model, on_progress
 
 
 def _old_split_method(table: Table, settings: Settings) -> str:
-    """What method "auto" made of a split column, or "" if it had none to go by."""
+    """The split method that "auto" chose for a split column in those formats, or "" without such a column."""
     split = settings.split
     if split.method != "auto" or split.train_rows or split.validation_rows or split.test_rows:
         return ""

@@ -13,7 +13,7 @@ from tui_nn.project.runs import lock
 from tui_nn.project.runs.folder import CHECKPOINT, DETACHED_LOG, HISTORY, LOCK, RunFolder, seal
 from tui_nn.project.runs.history import History
 from tui_nn.project.runs.inbox import Inbox
-from tui_nn.project.runs.scoring import Scoring, Stopped
+from tui_nn.project.runs.scoring import ScoringProgress, Stopped
 from tui_nn.settings import InputError, Settings
 from tui_nn.table import Dataset
 from tui_nn.training import Control, Training, TrainingEvent, coordinate, open_workers
@@ -22,15 +22,18 @@ PACKAGE_HOME = Path(__file__).parents[3]  # Where `-m` finds this package, and n
 
 
 class Run(RunFolder):
+    """A run that can be trained, steered and followed."""
+
     def __init__(self, folder: Path, held: BinaryIO | None = None, training: Training | None = None) -> None:
         """A run that was just started brings its lock and its training."""
         super().__init__(folder)
         self._history, self._inbox = History(folder / HISTORY), Inbox(folder)
         self._held, self._training = held, training
         self._busy = Lock()
-        self.cluster: str | None = None  # The user's word, in place of the settings' address.
+        self.cluster: str | None = None  # An address from the user, which overrides the settings'.
 
     def history(self) -> list[TrainingEvent]:
+        """The progress events so far."""
         return self._history.read()
 
     def follow(self, cancel: Event) -> Iterator[TrainingEvent]:
@@ -44,7 +47,7 @@ class Run(RunFolder):
             self._inbox.send(control)
 
     def address(self) -> str:
-        """Of the cluster to train on, if any."""
+        """The address of the cluster to train on, or "" to train here."""
         given = self.cluster
         return allowed_cluster(self.project_folder, self.settings.cluster) if given is None else given
 
@@ -94,7 +97,8 @@ class Run(RunFolder):
         if not self._held:
             return
         resume = ["train", str(self.project_folder.resolve()), "--resume", f"--run={self.number}", *options]
-        resume += [] if self.cluster is None else [f"--cluster={self.cluster}"]
+        if self.cluster is not None:
+            resume.append(f"--cluster={self.cluster}")
         with (self.folder / DETACHED_LOG).open("ab") as log:
             subprocess.Popen(
                 [sys.executable, "-m", "tui_nn", *resume],
@@ -122,8 +126,8 @@ class Run(RunFolder):
         return ended
 
     def _seal(self, training: Training, record: Callable[[TrainingEvent], None]) -> bool:
-        """Score the model, unless the user stops that: then it is the first thing that a resume does."""
-        scoring = Scoring(self._history, record, lambda: bool(self._inbox.take("stop")))
+        """Score the model and seal the run. False if the user stops that, which a resume then does first."""
+        scoring = ScoringProgress(training, record, lambda: bool(self._inbox.take("stop")))
         try:
             seal(self.folder, *training.finalize(scoring.advance))
         except Stopped:
@@ -152,5 +156,6 @@ class Run(RunFolder):
 
 
 def begin(dataset: Dataset, settings: Settings, parent: RunFolder | None, final: bool) -> Training:
+    """A new training: from scratch, further from the parent's weights, or the parent's final refit."""
     model = parent.model() if parent else None
     return Training(dataset, settings, final_of=model) if final else Training(dataset, settings, parent=model)

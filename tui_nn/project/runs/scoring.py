@@ -1,39 +1,35 @@
-"""The scoring that follows a training, told as progress events, so that any process can follow it."""
+"""Report the scoring that ends a training as progress events, so that any process can follow it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from time import monotonic
 
-from tui_nn.project.runs.history import History
-from tui_nn.training import TrainingEvent
+from tui_nn.training import StageName, Training, TrainingEvent
+from tui_nn.training.events import Observer
 
-SCORING = "scoring"
-"""The stage of these events. Only their `done` is news."""
 EVENT_SECONDS = 0.25
 
 
 class Stopped(Exception):
-    pass
+    """The user paused the run while it was being scored."""
 
 
-@dataclass
-class Scoring:
-    history: History
-    record: Callable[[TrainingEvent], None]
-    is_stopped: Callable[[], bool]
-    told: float = field(default_factory=monotonic)
+class ScoringProgress:
+    """Turns the fraction done into events of the SCORING stage, and checks for a stop at each."""
 
-    @cached_property
-    def event(self) -> TrainingEvent | None:
-        last = next(reversed(self.history.read()), None)
-        return last and replace(last, stage=SCORING, seconds_left=None, points=[], log=[])
+    def __init__(
+        self, training: Training, record: Callable[[TrainingEvent], None], is_stopped: Callable[[], bool]
+    ) -> None:
+        self._event = replace(Observer(training).event(), stage=StageName.SCORING, seconds_left=None)
+        self._record = record
+        self._is_stopped = is_stopped
+        self._last_event_at = monotonic()
 
-    def advance(self, share: float) -> None:
-        if monotonic() - self.told < EVENT_SECONDS:
+    def advance(self, done: float) -> None:
+        """The progress callback. Raises `Stopped`."""
+        if monotonic() - self._last_event_at < EVENT_SECONDS:
             return
-        self.told = monotonic()
-        if self.is_stopped():
+        self._last_event_at = monotonic()
+        if self._is_stopped():
             raise Stopped
-        if self.event:
-            self.record(replace(self.event, done=share))
+        self._record(replace(self._event, done=done))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from tui_nn.model import quoted_sample, sample_scores
 from tui_nn.project.runs.run import Run
 from tui_nn.reporting.scores import headline
 from tui_nn.settings import Chosen, InputError
@@ -10,6 +11,8 @@ from tui_nn.settings import Chosen, InputError
 
 @dataclass(frozen=True)
 class Summary:
+    """One line of a list of runs. `damage` says what is wrong with a run whose status is "damaged"."""
+
     run: Run
     status: str
     model: str = ""
@@ -20,7 +23,7 @@ class Summary:
 
 
 def summarize(run: Run) -> Summary:
-    """One damaged run must not take the others off the list."""
+    """Summarize a run. A damaged one gets a summary too, so that it cannot hide the others."""
     try:
         status, settings = run.status, run.settings
         lineage = f"{'refit of' if run.final else 'from'} {run.parent}" if run.parent else ""
@@ -31,8 +34,7 @@ def summarize(run: Run) -> Summary:
 
 
 def _score(report: dict[str, Any]) -> str:
-    """The first target's headline score on its fairest sample."""
-    name, target = next(iter(report["targets"].items()))
-    samples = target | {"earlier": report.get("estimate", {}).get(name)}
-    fairest = next(sample for sample in ("earlier", "test", "validation", "train") if samples.get(sample))
-    return f"{fairest} {headline(samples[fairest])}"
+    """The first target's headline score, on the sample that says most about new rows."""
+    scores = sample_scores(report, next(iter(report["targets"])))
+    sample = quoted_sample(scores)
+    return f"{sample.split()[0]} {headline(scores[sample])}"

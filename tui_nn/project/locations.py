@@ -14,7 +14,7 @@ from tui_nn.samples import SAMPLES
 from tui_nn.settings import Chosen, InputError, nearest, to_toml
 
 PROJECTS = Path("projects")
-RECENT_COUNT = 10
+MAX_RECENT = 10
 
 
 def locate(path: Path, *, create: bool = True) -> Path:
@@ -41,6 +41,7 @@ def locate(path: Path, *, create: bool = True) -> Path:
 
 
 def default_folder(data: Path) -> Path:
+    """The folder under projects/ for a data file: its existing project's, or else a free one."""
     return _own_folder(Path(data.name.removesuffix(".gz")).stem, lambda used: used == data.resolve())
 
 
@@ -67,7 +68,8 @@ def recent_projects() -> list[Path]:
 
 
 def note_recent(folder: Path) -> None:
-    folders = list(dict.fromkeys([folder.resolve(), *recent_projects()]))[:RECENT_COUNT]
+    """Put a project first in the list of recent ones."""
+    folders = list(dict.fromkeys([folder.resolve(), *recent_projects()]))[:MAX_RECENT]
     with suppress(OSError):  # A home that cannot be written must not stop a training.
         _recent_file().parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(_recent_file()) as partial:
@@ -75,6 +77,7 @@ def note_recent(folder: Path) -> None:
 
 
 def state_folder() -> Path:
+    """Where the user's recent projects and consents are kept."""
     return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "tui-nn"
 
 
@@ -95,13 +98,13 @@ def _sample_folder(name: str) -> Path:
 
 
 def _own_folder(name: str, is_same_table: Callable[[Path], bool]) -> Path:
-    """projects/NAME, or NAME-2 and so on where that holds something else."""
+    """projects/NAME, or else NAME-2 and so on if that folder belongs to another table."""
 
-    def will_do(folder: Path) -> bool:
+    def is_usable(folder: Path) -> bool:
         if (folder / PROJECT_FILE).is_file():
             return is_same_table(data_file(folder, read_chosen(folder / PROJECT_FILE)))
         # A first training of this table may be making the project at this moment.
         return not folder.is_file() and all(entry.name == "runs" for entry in folder.glob("[!.]*"))
 
     names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
-    return next(filter(will_do, map(PROJECTS.joinpath, names)))
+    return next(filter(is_usable, map(PROJECTS.joinpath, names)))
