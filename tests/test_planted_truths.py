@@ -62,6 +62,15 @@ def test_sizes_that_grow_by_a_few_percent_are_predicted_for_small_and_large_alik
     assert ratios[new.y.idxmax()] == pytest.approx(1, abs=0.05)
 
 
+def test_a_mistyped_input_is_not_followed_along_the_line():
+    random = np.random.default_rng(0)
+    frame = inputs(random, 200)
+    model = tui_nn.train(frame.assign(y=3 * frame.x0 + random.normal(0, 0.2, 200)), "y")
+    found = model.predict(frame[:2].assign(x0=[6, 4000]))
+    assert found.y_predicted.tolist() == pytest.approx([18, 0], abs=1)
+    assert found.unfamiliar.tolist() == ["x0", "x0"]
+
+
 def test_a_curved_effect_of_a_long_tail_is_not_taken_for_a_line():
     random = np.random.default_rng(0)
     income = np.exp(random.normal(0, 1.5, 800))

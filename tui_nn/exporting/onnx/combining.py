@@ -63,7 +63,9 @@ def _skip(columns: Columns, skip: Skip) -> Tensor:
     graph, op = columns.graph, columns.graph.op
     parts = [op("Gather", each.effects, columns.codes(each.input)) for each in skip.categories]
     for term, slope in zip(skip.terms, skip.slopes, strict=True):
-        feature = graph.clip(columns.number(term.name, term.fill), term.low, term.high)
+        number = columns.number(term.name, term.fill)
+        plausible = op("Less", op("Abs", op("Sub", number, term.fill)), term.max_distance)
+        feature = graph.clip(op("Where", plausible, number, term.fill), term.low, term.high)
         parts.append(op("Mul", op("Log", feature) if term.logged else feature, slope))
     return op("Add", op("Sum", *parts), skip.intercept)
 

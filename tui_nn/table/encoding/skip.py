@@ -11,7 +11,7 @@ import numpy as np
 from tui_nn.records import stored
 from tui_nn.table.cells import Floats, Values
 from tui_nn.table.columns.dates import as_numbers
-from tui_nn.table.columns.numbers import is_finite
+from tui_nn.table.columns.numbers import HUGE
 from tui_nn.table.kinds.category import CategoryInput
 
 
@@ -25,10 +25,13 @@ class NumberTerm:
     low: float
     high: float
     logged: bool = False
+    max_distance: float = HUGE  # A value further than this from `fill` counts as a blank.
 
     def feature(self, values: Values) -> Floats:
         numbers = as_numbers(values[self.name])
-        numbers = np.where(is_finite(numbers), numbers, self.fill).clip(self.low, self.high)
+        numbers = np.where(np.abs(numbers - self.fill) < self.max_distance, numbers, self.fill).clip(
+            self.low, self.high
+        )
         return np.log(numbers) if self.logged else numbers
 
 

@@ -47,11 +47,11 @@ def with_intervals(combiner: Combiner, validation: ValidationRows, level: float)
         return combiner
     predictions, latest = validation.predictions(combiner), _latest_rows(validation)
     sample = slice(None, None, len(validation) // MAX_EFFECT_ROWS + 1)
-    intervals = {}
+    x, intervals = _without_time(validation), {}
     for target in targets:
         predicted, actual = predictions[target.name].predicted, target.actual(validation.values)
         relative = bool(target.logged and (target.level or target.skip))
-        if fitted := Intervals.fit(validation.x, predicted, actual, level, relative, latest):
+        if fitted := Intervals.fit(x, predicted, actual, level, relative, latest):
             extrapolation = Extrapolation.fit(encoder, target, validation.values[sample], predicted[sample])
             intervals[target.name] = replace(fitted, extrapolation=extrapolation)
     return replace(combiner, intervals=intervals)
@@ -88,3 +88,15 @@ def _latest_rows(validation: ValidationRows) -> np.ndarray | None:
         return None
     times = splitter.units[validation.positions]
     return times >= np.quantile(times, 1 - LATEST_FRACTION)
+
+
+def _without_time(validation: ValidationRows) -> np.ndarray:
+    """The features that may predict an error's size. A calm last fold promises no calm future."""
+    encoder, dataset = validation.data.encoder, validation.data.dataset
+    if not dataset.splitter.in_order or dataset.series:
+        return validation.x
+    x = validation.x.copy()
+    for part, start, end in zip(encoder.inputs, encoder.edges, encoder.edges[1:], strict=False):
+        if part.kind == "date":
+            x[:, start:end] = 0
+    return x

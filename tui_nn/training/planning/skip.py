@@ -13,7 +13,8 @@ MAX_CANDIDATES = 300  # On a wider table, the features that correlate most with 
 MIN_ROWS_PER_FEATURE = 3
 MIN_EXPLAINED = 0.25  # With less of the target's variance, networks alone are within 15% of a line.
 LONG_TAIL = 6  # In interquartile ranges from the median. Squashing has flattened such a value.
-REACH = 3  # In training ranges. A short-tailed input that lies further out is more likely mistyped.
+REACH = 3  # In training ranges: how far past them the line of a short-tailed input is followed.
+MISTYPED = 10  # In training ranges. A short-tailed input that lies so far out is a slip, and tells nothing.
 MAX_CURVATURE = 0.02  # The variance of an input's bend, relative to that of its line.
 
 
@@ -87,8 +88,10 @@ def _number_term(number: NumberInput, target_logged: bool) -> NumberTerm:
         return NumberTerm(name, fill, low / 1000, np.inf, logged=True)
     if target_logged:  # A step past the range would be exponentiated.
         return NumberTerm(name, fill, *number.familiar)
-    reach = np.inf if long_tailed else REACH * (high - low)
-    return NumberTerm(name, fill, low - reach, high + reach)
+    if long_tailed:
+        return NumberTerm(name, fill, -np.inf, np.inf)
+    span = high - low
+    return NumberTerm(name, fill, low - REACH * span, high + REACH * span, max_distance=MISTYPED * span)
 
 
 def _forward_selection(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> list[int]:
