@@ -38,6 +38,10 @@ class Data(Section):
     categories: Names = setting([], "Columns to read as categories. A target listed here is classified.")
     numbers: Names = setting([], "Columns to read as numbers.")
     dates: Names = setting([], "Columns to read as dates.")
+    texts: Names = setting([], "Columns to read as free text.")
+    tags: Names = setting([], "Columns to read as lists of tags.")
+    times: Names = setting([], "Columns to read as times of day.")
+    durations: Names = setting([], "Columns to read as durations.")
     outputs: Whole = setting(0, "The last N columns are the targets.")
     one_hot: Switch = setting(False, "The targets are 0/1 columns of one class variable, named class.")
     label: Name = setting("", "The column that names each row.")
@@ -70,6 +74,11 @@ class Data(Section):
     header: Auto | Switch | Count = setting("auto", "Whether the file names its columns, or on which line.")
     encoding: Text = setting("utf-8", "The text file's encoding, such as cp1252 or utf-16.")
     date_order: Literal["auto", "day_first", "month_first"] = setting("auto", "How to read 01/02/2024.")
+    reading_version: Literal[1, 2] = setting(
+        1,
+        "The rules by which cells are read. Every preset chooses 2. Runs of tui-nn 0.2 keep 1, which knows "
+        "only numbers, categories and dates, reads 12% as 12, and turns times into UTC.",
+    )
 
 
 class Split(Section):

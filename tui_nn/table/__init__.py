@@ -14,7 +14,7 @@ from tui_nn.table.kinds.category import CategoryInput
 from tui_nn.table.kinds.date import DateInput
 from tui_nn.table.kinds.number import NumberInput
 from tui_nn.table.limits import check_memory
-from tui_nn.table.new_rows import read_new, read_new_chunks
+from tui_nn.table.new_rows import new_totals, read_new, read_new_chunks
 from tui_nn.table.preparing.prepare import prepare, read_dataset
 from tui_nn.table.preparing.profile import Column, profile
 from tui_nn.table.read import Source, read_table
@@ -49,6 +49,7 @@ __all__ = [
     "fold_count",
     "kind_settings",
     "matching_rows",
+    "new_totals",
     "prepare",
     "printable",
     "profile",

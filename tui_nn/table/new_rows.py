@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from tui_nn.progress import OnProgress, no_progress
 from tui_nn.settings import Chosen, Data, resolve
-from tui_nn.table.cells import Table
+from tui_nn.table.cells import Mask, Table
+from tui_nn.table.columns.levels import level_key
 from tui_nn.table.encoding.encoder import Encoder
 from tui_nn.table.read import Source, read_chunks, read_table
+from tui_nn.table.splitting.cases import totals_rows
 
 
 def read_new(
@@ -33,7 +37,22 @@ def read_new_chunks(
     return read_chunks(source, *_how(encoder, trained, chosen), on_progress)
 
 
+def new_totals(table: Table, encoder: Encoder) -> Mask:
+    """The last rows of a new table, if they hold its totals and so are not cases to predict."""
+    totals = totals_rows(table)
+    if not totals.any() or totals.all():
+        return np.zeros(len(table), bool)
+    last = {name: table.text(name, slice(len(table) - 1, None))[0].strip() for name in table.names}
+    column, label = next((name, cell) for name, cell in last.items() if cell)
+    reading = next((each for each in encoder.readings if table.match(each.name) == column), None)
+    # "Average" may be one of an input's levels, or all that a reviewer had to say.
+    is_level = reading is not None and level_key(label) in map(level_key, reading.levels)
+    is_remark = reading is not None and reading.kind in ("text", "tags") and all(last.values())
+    return totals & (not is_level and not is_remark)
+
+
 def _how(encoder: Encoder, trained: Data, chosen: Chosen | None) -> tuple[Data, list[str]]:
     # The encoding alone cannot be told from the file. The encoder keeps the decimal mark and date order.
-    data = resolve({"data.encoding": trained.encoding} | (chosen or {})).data
+    kept = {"data.encoding": trained.encoding, "data.reading_version": trained.reading_version}
+    data = resolve(kept | (chosen or {})).data
     return data, encoder.derivation.file_columns(reading.name for reading in encoder.readings)

@@ -28,9 +28,9 @@ def without_target_codes(
     table: Table, column: InferredColumn, settings: Settings, train: Rows
 ) -> InferredColumn:
     name, data = column.reading.name, settings.data
-    if column.reading.kind == "number":
+    if column.reading.kind in ("number", "duration"):
         return with_missing(table, column, find_sentinels(column.parsed.values[train], is_target=True))
-    if told_kind(table, name, data) or column.reason == "text":
+    if column.reading.kind != "category" or told_kind(table, name, data) or column.reason == "text":
         return column
     # A code may be what made whole numbers look like classes.
     numbers = replace(column.reading, kind="number").parse(table.columns[name]).values

@@ -1,18 +1,22 @@
 """A column whose kind is not yet known, and the findings about it that several kinds ask for."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
 from tui_nn.table.cells import Cells, Floats, Mask, Rows, is_text
 from tui_nn.table.columns.notation import Notation
 from tui_nn.table.columns.numbers import no_value, read_numbers, shared_unit
+from tui_nn.table.columns.quantities import convertible_unit
 
 FEW_VALUES = 10
 HEAD_CELLS = 200
 UNIT_CELLS = 50
+MAX_UNREAD_FRACTION = 0.1
+"""A column is of a kind even if this fraction of its cells cannot be read as such."""
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Evidence:
     cells: Cells  # The whole column.
     rows: Rows  # The rows that may steer a choice.
     sample: Cells  # Some of those rows' cells, without missing codes.
+    is_target: bool = False
+    is_order: bool = False  # Whether data.order names it.
 
     @cached_property
     def head(self) -> Cells:
@@ -37,18 +43,44 @@ class Evidence:
         return values[~np.isnan(values)]
 
     @cached_property
+    def texts(self) -> list[str]:
+        """`head` as Python's strings. Stored numbers have none."""
+        return self.head.to_pylist() if is_text(self.head) else []
+
+    @cached_property
+    def has_words(self) -> bool:
+        """Whether some cell holds a value that is not a plain number."""
+        return bool(self._as_numbers[1].any())
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit that the cells share or convert into, if they are numbers."""
+        if not self.has_words:
+            return ""
+        unit = convertible_unit(self.texts) if self.notation.version > 1 else ""
+        return unit or shared_unit(self.sample[:UNIT_CELLS].to_pylist())
+
+    @cached_property
     def holds_numbers(self) -> bool:
         """Whether the cells are numbers, apart from slips, remarks or a unit."""
-        if not is_text(self.sample):
+        if not self.has_words:
+            return not is_text(self.sample) or len(self.numbers) > 0
+        if _mostly_numbers(self.numbers, int(self._as_numbers[1].sum())):
             return True
-        others = int(self._as_numbers[1].sum())
-        if not len(self.numbers) and not others:
+        if len(set(self.texts)) <= FEW_VALUES:
             return False
-        if _mostly_numbers(self.numbers, others):
-            return True
-        return (
-            bool(shared_unit(self.head[:UNIT_CELLS].to_pylist())) and len(pc.unique(self.head)) > FEW_VALUES
-        )
+        return bool(shared_unit(self.texts[:UNIT_CELLS])) or self._holds_quantities()
+
+    @cached_property
+    def other_texts(self) -> list[str]:
+        """The sample's values that are not plain numbers."""
+        return self.sample.filter(self._as_numbers[1]).to_pylist()
+
+    def _holds_quantities(self) -> bool:
+        if self.notation.version < 2 or not any(map(_DIGIT.search, self.texts)):
+            return False
+        values, unread = read_numbers(self.head, self.notation.decimal or ".", self.notation.name, self.unit)
+        return bool(unread.mean() <= MAX_UNREAD_FRACTION and len(np.unique(values[~unread])) > FEW_VALUES)
 
     @cached_property
     def _as_numbers(self) -> tuple[Floats, Mask]:

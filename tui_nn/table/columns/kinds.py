@@ -71,7 +71,7 @@ def _infer(
     table: Table, name: str, sample: Cells, data: Data, rows: Rows, classes: bool | None
 ) -> InferredColumn:
     cells, told = table.columns[name], told_kind(table, name, data)
-    evidence = _evidence(table, name, sample, data, rows)
+    evidence = _evidence(table, name, sample, data, rows, is_target=classes is not None)
     kind, reason = told or _recognise(evidence)
     notation, remark = KINDS[kind].settle(evidence)
     reading = Reading(**vars(replace(notation, kind=kind)))
@@ -79,7 +79,8 @@ def _infer(
     if parsed.unread.any() and pd.isna(parsed.values).all():
         example = table.text(name, np.flatnonzero(parsed.unread)[:1])[0]
         raise InputError(
-            f"Column {name!r} holds no {kind}s, but text such as {example!r}. List it in data.categories."
+            f"Column {name!r} holds no {KINDS[kind].setting}, but text such as {example!r}. "
+            "List it in data.categories."
         )
     reason = remark or reason
     if classes is not None and kind == "number" and not told:
@@ -91,13 +92,13 @@ def _infer(
             parsed.values[blank] = None
     merged = {}
     if kind == "category":
-        reading = replace(reading, levels=settle_levels(parsed.values, rows))
-        merged = respellings(parsed.values, reading.levels)
+        reading = replace(reading, levels=settle_levels(parsed.values, rows, reading.version))
+        merged = respellings(parsed.values, reading.levels, reading.version)
         parsed = replace(parsed, values=respell(parsed.values, merged))
     return InferredColumn(reading, parsed, reason, merged)
 
 
-def _evidence(table: Table, name: str, sample: Cells, data: Data, rows: Rows) -> Evidence:
+def _evidence(table: Table, name: str, sample: Cells, data: Data, rows: Rows, is_target: bool) -> Evidence:
     codes = data.missing_codes.get(name, table.missing_codes.get(name, []))
     reading = Reading(
         name,
@@ -107,17 +108,19 @@ def _evidence(table: Table, name: str, sample: Cells, data: Data, rows: Rows) ->
         missing_codes=list(map(spelt, codes)),
         codes_are_levels=data.user_missing == "include",
         value_labels=table.value_labels.get(name, {}),
+        version=data.reading_version,
     )
     if codes:
         sample = sample.filter(~reading.coded(sample))
-    return Evidence(reading, table.columns[name], rows, narrow(sample) if is_text(sample) else sample)
+    if is_text(sample):
+        sample = narrow(sample)
+    return Evidence(reading, table.columns[name], rows, sample, is_target, name == data.order)
 
 
 def _recognise(column: Evidence) -> tuple[Kind, str]:
     """The most particular kind that recognises the column. Any column is a number or a category."""
-    return next(
-        (name, reason) for name, kind in reversed(KINDS.items()) if (reason := kind.recognise(column))
-    )
+    kinds = [kind for kind in reversed(KINDS.values()) if kind.min_version <= column.notation.version]
+    return next((kind.kind, reason) for kind in kinds if (reason := kind.recognise(column)))
 
 
 def _target_kind(name: str, values: Floats, classes: bool) -> tuple[Kind, str] | None:

@@ -16,6 +16,8 @@ RARE = 0.2
 _CODE = re.compile(r"([+-]?)0*(\d+?)(?:[.,](?=\d)(\d*?)0*)?")
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 """Full-width letters, digits and signs, each with its ASCII form."""
+_TRUTHS = {"true": True, "1.": True, "yes": True, "false": False, "0.": False, "no": False}
+"""By `level_key`."""
 
 
 def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
@@ -51,7 +53,7 @@ def level_counts(values: pd.Categorical) -> Rows:
     return np.bincount(np.add(values.codes, 1, dtype=np.intp), minlength=len(values.categories) + 1)
 
 
-def settle_levels(values: pd.Categorical, rows: Rows) -> list[str]:
+def settle_levels(values: pd.Categorical, rows: Rows, version: int) -> list[str]:
     """The levels among these rows, commonest first, each in its commonest spelling."""
     counts = level_counts(values[rows])[1:]
     commonest: dict[str, int] = {}
@@ -61,13 +63,17 @@ def settle_levels(values: pd.Categorical, rows: Rows) -> list[str]:
         if count and (key not in commonest or (count / commonest[key] >= RARE and not _is_word(text))):
             commonest.setdefault(key, count)
             levels.append(text)
+    if version > 1 and _are_truths(levels):
+        return list(dict.fromkeys(_same_truth(level_key(level), levels) for level in levels))
     return levels
 
 
-def respellings(values: pd.Categorical, levels: Sequence[str]) -> dict[str, str]:
+def respellings(values: pd.Categorical, levels: Sequence[str], version: int) -> dict[str, str]:
     """The values that are other spellings of `levels`, each with its level."""
     others = set(values.categories.tolist()).difference(levels)
     by_key = {level_key(level): level for level in reversed(levels)} if others else {}
+    if others and version > 1 and _are_truths(levels):
+        by_key = {key: _same_truth(key, levels) for key in _TRUTHS if _same_truth(key, levels)}
     return {text: by_key[key] for text in sorted(others) if (key := level_key(text)) in by_key}
 
 
@@ -90,6 +96,16 @@ def in_natural_order(levels: Sequence[str]) -> list[str]:
     if all(_CODE.fullmatch(level) for level in levels):
         return sorted(levels, key=lambda level: (float(level.replace(",", ".")), level))
     return sorted(levels)
+
+
+def _are_truths(levels: Sequence[str]) -> bool:
+    """Whether the levels are only spellings of true and false."""
+    return all(level_key(level) in _TRUTHS for level in levels)
+
+
+def _same_truth(key: str, levels: Sequence[str]) -> str:
+    """The first of the levels that is as true or as false as this key, or ""."""
+    return next((level for level in levels if _TRUTHS[level_key(level)] == _TRUTHS[key]), "")
 
 
 def _is_word(text: str) -> bool:

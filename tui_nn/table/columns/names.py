@@ -20,6 +20,11 @@ _QUANTITY = (
     "|depth|weight|mass|volume|distance|speed|rpm|temp|temperature|pressure|dose|load|level|rank|frequency"
     "|angle|percent|hours?|minutes?|seconds?|period|step|cycle|km|mm|cm|kg|hz"
 )
+_CLOCK = (
+    "start|started|begin|end|arrival|arrived|departure|departed|clock|hour|at|day|bedtime|wake|opens|closes"
+    "|sunrise|sunset"
+)
+_DURATION = "duration|elapsed|took|taken|spent|length|runtime|lap|pace|stay|wait|delay|hours|worked|total"
 _TIME = re.compile(r"year|month|week|day|time|date|age", re.IGNORECASE)
 
 
@@ -49,6 +54,21 @@ def is_class_name(name: str) -> bool:
 
 def is_time_name(name: str) -> bool:
     return bool(_TIME.search(name))
+
+
+def is_date_name(name: str) -> bool:
+    """Such as date, start_date or dob."""
+    return _matches("(.* )?(date|datum|fecha|dob|birthdate|birthday|datetime|timestamp)|date .*", name)
+
+
+def is_clock_name(name: str) -> bool:
+    """Such as start, arrival_time or created_at."""
+    return _matches(rf"(.* )?({_CLOCK})( .*)?", name)
+
+
+def is_duration_name(name: str) -> bool:
+    """Such as duration, time_spent or took."""
+    return _matches(rf"(.* )?({_DURATION})( .*)?", name) and not is_clock_name(name)
 
 
 def is_quantity_name(name: str) -> bool:

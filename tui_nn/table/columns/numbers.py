@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Cells, Floats, Mask, is_text
+from tui_nn.table.columns.quantities import split_quantities
 
 BLANKS = {"", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 """Missing in any column."""
@@ -41,8 +42,11 @@ def decimal_mark(texts: Cells) -> str:
     return _commoner(point, comma)
 
 
-def read_numbers(cells: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
-    """The cells' values, NaN where there is none, and which cells hold some other text."""
+def read_numbers(cells: Cells, decimal: str, name: str, unit: str | None = None) -> tuple[Floats, Mask]:
+    """The cells' values, NaN where there is none, and which cells hold some other text.
+
+    With a `unit`, even "", quantities such as 1.3K and <0.5 are read too, and 12% is 0.12.
+    """
     if not is_text(cells):
         return _finite(cells), np.zeros(len(cells), bool)
     plain, head = cells, cells[:200]
@@ -57,11 +61,14 @@ def read_numbers(cells: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
         return _finite(_without_blanks(plain)), unread
     other = ~np.asarray(pc.match_substring_regex(plain, _PLAIN))
     values = _finite(pc.if_else(other, None, plain)).copy()
-    coded = pc.dictionary_encode(cells.filter(other)).combine_chunks()
-    codes = coded.indices.to_numpy()
-    values[other], unread[other] = (
-        part[codes] for part in _read_distinct(narrow(coded.dictionary), decimal, name)
-    )
+    encoded = pc.dictionary_encode(cells.filter(other)).combine_chunks()
+    texts, factors = narrow(encoded.dictionary), np.ones(1)
+    if unit is not None:
+        texts, factors = split_quantities(texts, unit)
+    numbers, is_other_text = _read_distinct(texts, decimal, name)
+    codes = encoded.indices.to_numpy()
+    values[other] = (numbers * factors)[codes]
+    unread[other] = is_other_text[codes]
     return values, unread
 
 

@@ -8,10 +8,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from tui_nn.records import stored
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Cells, Mask, Table, is_text, tidy
+from tui_nn.table.cells import Cells, Mask, Table, as_text, is_text, tidy
+from tui_nn.table.columns.clock import read_times_of_day
+from tui_nn.table.columns.dates import at_times
 from tui_nn.table.columns.levels import level_key, read_levels
 from tui_nn.table.columns.notation import Notation
 from tui_nn.table.columns.numbers import read_numbers
@@ -49,7 +52,11 @@ class Reading(Notation):
         if set(labels.values()).isdisjoint(self.levels):
             labels = self.value_labels
         notation = replace(self, decimal=table.decimal or self.decimal, value_labels=labels)
-        return Reading(**vars(KINDS[self.kind].adapt(notation, cells, table.date_order))).parse(cells)
+        parsed = Reading(**vars(KINDS[self.kind].adapt(notation, cells, table.date_order))).parse(cells)
+        if self.time_column and (clock := table.match(self.time_column)):
+            seconds, unread = read_times_of_day(table.columns[clock])
+            return Parsed(at_times(parsed.values, seconds), parsed.unread | unread, parsed.coded)
+        return parsed
 
     def parse(self, cells: Cells) -> Parsed:
         """The cells' values, with missing codes read as missing."""
@@ -68,8 +75,11 @@ class Reading(Notation):
         if not self.missing_codes:
             return coded
         numbers, _ = read_numbers(cells, self.decimal, self.name)
+        if self.version > 1 and KINDS[self.kind].target_kind == "number":
+            # A code is matched as it is typed, and also as the value that it stands for.
+            numbers = np.stack([numbers, KINDS[self.kind].parse(self, cells)[0]])
         for low, high in self.spans:
-            coded |= (numbers >= low) & (numbers <= high)
+            coded |= np.atleast_2d((numbers >= low) & (numbers <= high)).any(axis=0)
         codes = set(map(level_key, self.missing_codes))
         words = {level_key(tidy(code)) for code in self.missing_codes if not _RANGE.fullmatch(code)}
         words |= {level_key(label) for code, label in self.value_labels.items() if level_key(code) in codes}
@@ -96,6 +106,8 @@ def read_columns(
     to_parse = []
     for reading in (reading for reading in readings if reading.name in found):
         cells = table.columns[found[reading.name]]
+        if reading.time_column and pc.any(pc.match_substring_regex(as_text(cells), "^[^:]+$")).as_py():
+            _find(table, {reading.time_column}, optional)  # Dates without a time need that column.
         if as_stored and reading.kind == "number" and not (is_text(cells) or reading.missing_codes):
             values[reading.name] = cells.to_numpy()
         else:

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from tui_nn.records import stored
 from tui_nn.settings import Settings
 from tui_nn.table.cells import Cells, Mask, Table, Values
+from tui_nn.table.columns.clock import write_durations
 from tui_nn.table.columns.one_hot import CLASS, read_one_hot
 from tui_nn.table.columns.reading import Reading, read_columns, unparsed_mask_name
 from tui_nn.table.dataset import Dataset
@@ -85,6 +86,15 @@ class Encoder:
         if self.one_hot and all(map(table.match, self.one_hot)):
             values[CLASS] = read_one_hot(table, self.one_hot)
         return values | self.series.continued(values, self.readings, table) if self.series else values
+
+    def as_written(self, predictions: pd.DataFrame) -> pd.DataFrame:
+        """Prediction columns as a file gets them: a target that is a duration or a time as h:mm:ss."""
+        kinds = {reading.name: reading.kind for reading in self.readings}
+        timed = [target.name for target in self.targets if kinds.get(target.name) in ("duration", "time")]
+        names = [f"{target}_{part}" for target in timed for part in ("predicted", "low", "high")]
+        return predictions.assign(
+            **{name: write_durations(predictions[name].to_numpy()) for name in names if name in predictions}
+        )
 
     def encode(self, values: Values) -> Features:
         """The features [rows, features]."""

@@ -3,12 +3,18 @@
 from tui_nn.table.kinds.base import Input
 from tui_nn.table.kinds.category import CategoryInput
 from tui_nn.table.kinds.date import DateInput
+from tui_nn.table.kinds.duration import DurationInput
 from tui_nn.table.kinds.number import NumberInput
+from tui_nn.table.kinds.tags import TagsInput
+from tui_nn.table.kinds.time_of_day import TimeInput
 
 KINDS: dict[str, type[Input]] = {
     "number": NumberInput,
     "category": CategoryInput,
+    "tags": TagsInput,
     "date": DateInput,
+    "duration": DurationInput,
+    "time": TimeInput,
 }
 """From the most general to the most particular. A column gets the last kind that recognises it."""
 

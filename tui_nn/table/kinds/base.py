@@ -37,9 +37,8 @@ class Input(ABC):
     noun: ClassVar[str]  # As in "it is read as a number".
     help: ClassVar[str] = ""
     setting: ClassVar[str] = ""  # The key in the section `data` that lists columns of this kind.
-    target_kind: ClassVar[Kind | None] = (
-        None  # As a target it is a "number" or a "category", if it can be one.
-    )
+    target_kind: ClassVar[Kind | None] = None  # What it is as a target: "number", "category" or neither.
+    min_version: ClassVar[int] = 1  # Under an earlier data.reading_version, no column is guessed to be one.
 
     name: str
 

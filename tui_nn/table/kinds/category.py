@@ -1,5 +1,7 @@
 """Categories: a flag for each common level and, where there are many levels, their mean targets."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -9,10 +11,12 @@ import pyarrow.compute as pc
 
 from tui_nn.records import stored
 from tui_nn.settings import Scaling
-from tui_nn.table.cells import Cells, Floats, Kind, Mask, Rows, Values, is_text
+from tui_nn.table.cells import Cells, Floats, Kind, Mask, Rows, Values, as_text, is_text
 from tui_nn.table.columns.evidence import Evidence
 from tui_nn.table.columns.levels import level_codes, level_counts, read_levels, respell, respellings
+from tui_nn.table.columns.names import is_code_name, is_quantity_name
 from tui_nn.table.columns.notation import Notation
+from tui_nn.table.columns.numbers import all_whole
 from tui_nn.table.kinds.base import Features, Input, Supervision
 
 MAX_ONE_HOT_LEVELS = 64
@@ -20,6 +24,8 @@ PRIOR_ROWS = 10
 """A level's mean target is drawn towards the overall mean as if by this many more rows."""
 MAX_PADDED_FRACTION = 0.02
 """With leading zeros on more of them than this, whole numbers are codes."""
+MAX_CODE_NUMBERS = 100
+_LETTER_CODE = re.compile(r"\d{0,3}[^\W\d_]{1,2}\d{0,3}")
 MAX_DESCRIBED_LEVELS = 6
 MAX_CONDITION_LEVELS = 3
 
@@ -42,12 +48,19 @@ class CategoryInput(Input):
     def recognise(cls, column: Evidence) -> str:
         if not column.holds_numbers:
             return "text"
-        return "codes with leading zeros" if _has_leading_zeros(column) else ""
+        if _has_leading_zeros(column):
+            return "codes with leading zeros"
+        if column.notation.version < 2 or column.is_order:
+            return ""
+        if _has_long_codes(column):
+            return "codes with more digits than a number can hold"
+        return "codes of digits and of letters" if _has_letter_codes(column) else ""
 
     @classmethod
     def parse(cls, notation: Notation, cells: Cells) -> tuple[Any, Mask]:
         values = read_levels(cells, notation.value_labels)
-        return respell(values, respellings(values, notation.levels)), np.zeros(len(cells), bool)
+        spellings = respellings(values, notation.levels, notation.version)
+        return respell(values, spellings), np.zeros(len(cells), bool)
 
     @classmethod
     def fit(cls, name: str, values: Any, scaling: Scaling, supervision: Supervision) -> Self:
@@ -130,6 +143,26 @@ def _has_leading_zeros(column: Evidence) -> bool:
         return False
     padded = pc.sum(pc.match_substring_regex(column.sample, r"^\s*0\d+\s*$")).as_py()
     return padded > MAX_PADDED_FRACTION * len(column.numbers)
+
+
+def _has_long_codes(column: Evidence) -> bool:
+    """Whether whole numbers repeat that are too long for a float, which would round them into one another."""
+    if np.abs(column.numbers).max(initial=0) < 2**53:
+        return False
+    texts = as_text(column.head).to_pylist()
+    is_whole = all(text.strip().isdecimal() for text in texts if text)
+    return is_whole and (len(set(texts)) <= len(texts) / 2 or len(set(texts)) > len(set(column.numbers)))
+
+
+def _has_letter_codes(column: Evidence) -> bool:
+    """Whether a few whole numbers stand beside short codes, such as A or 12B, and not beside remarks."""
+    if not column.has_words or column.unit or not all_whole(column.numbers):
+        return False
+    codes = Counter(text.strip() for text in column.other_texts if _LETTER_CODE.fullmatch(text.strip()))
+    repeated = [count for count in codes.values() if count > 1]
+    needed = 1 if is_code_name(column.notation.name) else 2
+    few_numbers = len(np.unique(column.numbers)) <= min(MAX_CODE_NUMBERS, len(column.numbers) / 3)
+    return few_numbers and len(repeated) >= needed and not is_quantity_name(column.notation.name)
 
 
 def _codes(column: Any, levels: list[str]) -> Rows:

@@ -1,17 +1,30 @@
 """Dates: a trend, and the seasons that the training rows span."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from tui_nn.records import stored
 from tui_nn.settings import Scaling
 from tui_nn.table.cells import Cells, Floats, Kind, Mask, Values
-from tui_nn.table.columns.dates import as_numbers, date_order, read_dates, write_dates
-from tui_nn.table.columns.evidence import Evidence
+from tui_nn.table.columns.dates import (
+    SERIAL_DAYS,
+    as_numbers,
+    date_order,
+    from_serials,
+    in_local_time,
+    read_dates,
+    read_zoned_dates,
+    write_dates,
+)
+from tui_nn.table.columns.evidence import MAX_UNREAD_FRACTION, Evidence
+from tui_nn.table.columns.names import is_date_name, is_id_name
 from tui_nn.table.columns.notation import Notation
+from tui_nn.table.columns.numbers import all_whole
 from tui_nn.table.kinds.base import Features, Input, Supervision
 from tui_nn.table.kinds.number import NumberInput
 from tui_nn.table.kinds.seasons import wave_names, waves
@@ -20,7 +33,8 @@ YEAR = 365.2425
 PERIODS = (YEAR, YEAR / 2, 7.0, 1.0, 0.5)
 MIN_STEPS_PER_PERIOD = 2.5
 """A season that is sampled more sparsely than this cannot be told from its aliases."""
-MAX_UNREAD_FRACTION = 0.1
+MIN_DISTINCT_DAYS = 3
+_ZONE = re.compile(r":\d\d.*(Z|UTC|[+-]\d\d)", re.IGNORECASE)
 
 
 @stored("DateInput")
@@ -38,7 +52,9 @@ class DateInput(Input):
 
     @classmethod
     def recognise(cls, column: Evidence) -> str:
-        if column.holds_numbers or not pc.any(pc.match_substring_regex(column.head, r"\d\d")).as_py():
+        if column.holds_numbers:
+            return _why_numbers_are_dates(column)
+        if not pc.any(pc.match_substring_regex(column.head, r"\d\d")).as_py():
             return ""
         unread = read_dates(column.head, "day_first")[1] & read_dates(column.head, "month_first")[1]
         return "dates" if unread.mean() <= MAX_UNREAD_FRACTION else ""
@@ -46,6 +62,12 @@ class DateInput(Input):
     @classmethod
     def settle(cls, column: Evidence) -> tuple[Notation, str]:
         notation = cls.adapt(column.notation, column.cells, column.notation.date_order)
+        if notation.version > 1 and any(_ZONE.search(text) for text in column.texts):
+            dates, offsets, _ = read_zoned_dates(column.cells, notation.date_order)
+            latest_first = offsets[np.argsort(dates)[::-1]]
+            notation = replace(
+                notation, offsets=[int(offset) for offset in pd.unique(latest_first[~np.isnan(latest_first)])]
+            )
         return notation, "" if notation.date_order == "auto" else notation.date_order.replace("_", " ")
 
     @classmethod
@@ -56,7 +78,10 @@ class DateInput(Input):
 
     @classmethod
     def parse(cls, notation: Notation, cells: Cells) -> tuple[Any, Mask]:
-        return read_dates(cells, notation.date_order)
+        if notation.version < 2:
+            return read_dates(cells, notation.date_order)
+        dates, offsets, unread = read_zoned_dates(cells, notation.date_order, serials=True)
+        return in_local_time(dates, offsets, notation.offsets), unread
 
     @classmethod
     def write(cls, values: Any) -> list[str]:
@@ -104,6 +129,21 @@ class DateInput(Input):
             span = self.trend.range_condition(low[seasons:], high[seasons:], start, end)
         is_seasonal = (high - low)[:seasons].min(initial=1) < 0.9
         return f"{span or self.name} in some seasons" if is_seasonal else span
+
+
+def _why_numbers_are_dates(column: Evidence) -> str:
+    """20240131 is a date by its form. A serial such as 45322 is one only under a date's name."""
+    numbers, name = column.numbers, column.notation.name
+    if column.notation.version < 2 or column.is_target or not len(numbers) or numbers.max() < SERIAL_DAYS[0]:
+        return ""
+    if is_date_name(name) and np.isnat(from_serials(numbers)).mean() <= MAX_UNREAD_FRACTION:
+        return "serial numbers, named like a date"
+    # Among dates, 0 and 99999999 often stand for none.
+    days = numbers[(numbers > 1900_00_00) & (numbers < 2100_00_00)]
+    if len(days) < (1 - MAX_UNREAD_FRACTION) * len(numbers) or is_id_name(name) or not all_whole(days):
+        return ""
+    are_days = pd.to_datetime(days.astype(np.int64), format="%Y%m%d", errors="coerce").notna()
+    return "yyyymmdd" if are_days.mean() >= 0.99 and len(np.unique(days)) >= MIN_DISTINCT_DAYS else ""
 
 
 def _date(days: float, unit: str) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 
 from tui_nn.records import stored
 from tui_nn.settings import Scaling
-from tui_nn.table.cells import Cells, Floats, Kind, Mask, Values, is_text
-from tui_nn.table.columns.evidence import UNIT_CELLS, Evidence
+from tui_nn.table.cells import Cells, Floats, Kind, Mask, Values
+from tui_nn.table.columns.evidence import Evidence
 from tui_nn.table.columns.notation import Notation
-from tui_nn.table.columns.numbers import read_numbers, shared_unit, without_unit
+from tui_nn.table.columns.numbers import read_numbers, without_unit
 from tui_nn.table.encoding.scaling import Scale
 from tui_nn.table.kinds.base import Features, Input, Supervision
 
@@ -42,12 +42,12 @@ class NumberInput(Input):
 
     @classmethod
     def settle(cls, column: Evidence) -> tuple[Notation, str]:
-        unit = shared_unit(column.sample[:UNIT_CELLS].to_pylist()) if is_text(column.sample) else ""
-        return replace(column.notation, unit=unit), f"numbers in {unit}" if unit else ""
+        return replace(column.notation, unit=column.unit), f"numbers in {column.unit}" if column.unit else ""
 
     @classmethod
     def parse(cls, notation: Notation, cells: Cells) -> tuple[Any, Mask]:
-        return read_numbers(without_unit(cells, notation.unit), notation.decimal, notation.name)
+        unit = notation.unit if notation.version > 1 else None
+        return read_numbers(without_unit(cells, notation.unit), notation.decimal, notation.name, unit)
 
     @classmethod
     def write(cls, values: Any) -> list[str]:

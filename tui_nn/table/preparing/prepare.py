@@ -12,6 +12,7 @@ from tui_nn.table.cells import Rows, Table
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.table.limits import check_memory
+from tui_nn.table.preparing.moments import find_moment, with_moments
 from tui_nn.table.preparing.remarks import blanked_cells, column_notes, sample_warnings, unread_cells
 from tui_nn.table.preparing.roles import with_table_names
 from tui_nn.table.preparing.schema import SchemaInference
@@ -47,7 +48,10 @@ def draft(
     derivation = Derivation.fit(table, settings.data)
     table = derivation.apply(table)
     settings = with_table_names(table, settings)
-    data, columns = settings.data, SchemaInference(table, settings)
+    data = settings.data
+    if moment := find_moment(table, data):
+        table = with_moments(table, moment)
+    columns = SchemaInference(table, settings, time_column=moment.time_column if moment else "")
     cases = Cases(len(table))
     cases.exclude(
         listed_rows(data.exclude_rows, len(table), "data.exclude_rows"), "listed in data.exclude_rows"
@@ -59,6 +63,7 @@ def draft(
     on_progress(0.05)
     if times := read_times(table, data):
         cases.exclude(pd.isna(times.parsed.values), "no time")
+        times = replace(times, reading=moment or times.reading)
     time = times.parsed.values if times else None
     order = np.arange(len(table)) if time is None else np.argsort(time, kind="stable")
     timeline = order[cases.kept[order]]

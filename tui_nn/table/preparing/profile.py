@@ -85,7 +85,9 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
     column = replace(
         column, kind=reading.kind, reason=reason, missing=int(pd.isna(values).sum()), codes=codes
     )
-    if dataset and role != "target" and len(rows) > 1:
+    # Whole cells of text or of tags seldom repeat, so they would seem to predict nothing.
+    has_bins = reading.kind == "category" or not isinstance(values, pd.Categorical)
+    if dataset and role != "target" and len(rows) > 1 and has_bins:
         column = replace(column, power=_power(values, dataset, subsample(rows, SAMPLE)))
     return _described(column, values)
 
@@ -101,7 +103,8 @@ def _described(column: Column, values: Any) -> Column:
     if isinstance(values, pd.Categorical):
         counts = known.value_counts().sort_values(ascending=False, kind="stable")
         counts = counts[counts > 0]
-        summary = f"{len(counts):,} levels" if len(counts) > 1 else "1 level"
+        noun = "level" if column.kind == "category" else "value"
+        summary = f"{len(counts):,} {noun}s" if len(counts) > 1 else f"1 {noun}"
         return replace(
             column, levels=counts.index.tolist(), summary=summary, histogram=counts[:BINS].tolist()
         )

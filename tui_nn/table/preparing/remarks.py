@@ -16,14 +16,14 @@ from tui_nn.table.kinds import KINDS
 IMBALANCE = 10
 PLAIN_REASONS = ("numbers", "text", "dates")
 """A column whose kind has one of these reasons needs no note."""
-OVERRIDES = {"category": "data.numbers", "date": "data.date_order"}
+OVERRIDES = {"category": "data.numbers", "time": "data.durations", "duration": "data.times"}
 """The setting that undoes a guess, where it is not data.categories."""
 
 
 def unread_cells(table: Table, name: str, kind: str, unread: Mask) -> Iterator[str]:
     if unread.any():
         cells = _listed(table, name, unread)
-        yield f"{name!r} holds {kind}s, so other text in it counts as missing: {cells}."
+        yield f"{name!r} holds {KINDS[kind].setting}, so other text in it counts as missing: {cells}."
 
 
 def blanked_cells(table: Table, name: str, cause: str, cells: Mask) -> str:
@@ -46,6 +46,8 @@ def column_notes(column: InferredColumn, is_target: bool, codes_named: bool) -> 
     if not is_plain:
         noun = "classes" if is_target and kind == "category" else KINDS[kind].noun
         setting = OVERRIDES.get(kind, "data.categories")
+        if kind == "date":
+            setting = "data.numbers" if column.reading.date_order == "auto" else "data.date_order"
         yield f"{name!r} is read as {noun}: {column.reason} ({setting} changes that)."
     if column.merged:
         spellings = ", ".join(f"{text!r} as {level!r}" for text, level in list(column.merged.items())[:3])

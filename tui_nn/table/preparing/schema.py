@@ -40,6 +40,7 @@ class SchemaInference:
 
     table: Table
     settings: Settings
+    time_column: str = ""  # The column whose times of day are a part of data.order.
     inferred: dict[str, InferredColumn] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)
     ignored: dict[str, str] = field(default_factory=dict)
@@ -84,6 +85,8 @@ class SchemaInference:
         data = self.settings.data
         taken = {*targets, *data.targets}
         self.ignored = {name: reason for name, reason in reserved(self.settings).items() if name not in taken}
+        if self.time_column:
+            self.ignored[self.time_column] = f"the time of day of {data.order!r}"
         if data.one_hot and CLASS in self.table.columns and CLASS not in data.targets:
             self.ignored[CLASS] = "named like the class variable"
         names = sorted(set(self.table.names) - taken - set(self.ignored))
