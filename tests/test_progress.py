@@ -8,7 +8,7 @@ import pytest
 from tui_nn.settings import Data, resolve
 from tui_nn.table import prepare, profile, read_table, write_table
 from tui_nn.table import write as writing
-from tui_nn.table.formats import delimited, records, spss, typed, workbook
+from tui_nn.table.formats import delimited, labelled, parquet, records, workbook
 
 ARFF = "@attribute a real\n@attribute y real\n@data\n"
 SAVERS = {
@@ -36,7 +36,7 @@ def rises_in_steps(shares):
 @pytest.mark.parametrize("suffix", SAVERS)
 def test_reading_tells_its_share(tmp_path, monkeypatch, suffix):
     monkeypatch.setattr(delimited, "BLOCK", 5000)
-    for module, size in ((records, "PART_CELLS"), (spss, "PART_CELLS"), (typed, "BATCH_CELLS")):
+    for module, size in ((records, "PART_CELLS"), (labelled, "PART_CELLS"), (parquet, "BATCH_CELLS")):
         monkeypatch.setattr(module, size, 2000)
     frame = pd.DataFrame({"a": range(10**12, 10**12 + 12_000), "y": 0.123456789012345})
     SAVERS[suffix](frame, path := tmp_path / f"table.{suffix}")

@@ -23,6 +23,7 @@ Codes = Annotated[
     dict[str, Annotated[list[float | str], OneOrMore]],
     Words('codes per column, such as {age = [99, "900..999"]}'),
 ]
+Paths = Annotated[list[str], Words("a list of files")]
 Ranges = Annotated[dict[str, Span], Words("[low, high] per column, such as {age = [0, 100]}")]
 Expressions = Annotated[dict[str, str], Words('an expression per name, such as {family = "SibSp + Parch"}')]
 Rescaling = Literal["standardized", "normalized", "adjusted_normalized", "none"]
@@ -31,7 +32,9 @@ Rescaling = Literal["standardized", "normalized", "adjusted_normalized", "none"]
 class Data(Section):
     """How the table is read, and what each column is for."""
 
-    path: Text = setting("", "The table. In project.toml the path is relative to that file.")
+    path: Text | Paths = setting(
+        "", "The table, or a list of files that make one table. In project.toml, relative to that file."
+    )
     targets: Names = setting([], "The columns to predict. With none, one is proposed.")
     ignore: Names = setting([], "Columns that are not inputs.")
     keep: Names = setting([], "Columns to use as inputs even though they would be set aside.")
@@ -69,6 +72,7 @@ class Data(Section):
     exclude_rows: RowRanges = setting([], "Rows to leave out.")
     skip_totals: Switch = setting(True, "Leave out last rows that are labelled as totals or averages.")
     sheet: Count | Text = setting("", "The workbook's sheet, by name or by number from 1.")
+    table: Text = setting("", "The table or view of a SQLite file that has several.")
     separator: Auto | Text = setting("auto", "The character between the cells of a text file.")
     decimal: Literal["auto", ".", ","] = setting("auto", "The decimal mark.")
     header: Auto | Switch | Count = setting("auto", "Whether the file names its columns, or on which line.")

@@ -8,6 +8,7 @@ from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.encoder import Encoder
 from tui_nn.table.encoding.features import LagInput
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
+from tui_nn.table.formats.suffixes import TABLE_SUFFIXES
 from tui_nn.table.kinds import KINDS, kind_settings
 from tui_nn.table.kinds.base import Input
 from tui_nn.table.kinds.category import CategoryInput
@@ -17,7 +18,7 @@ from tui_nn.table.limits import check_memory
 from tui_nn.table.new_rows import new_totals, read_new, read_new_chunks
 from tui_nn.table.preparing.prepare import prepare, read_dataset
 from tui_nn.table.preparing.profile import Column, profile
-from tui_nn.table.read import Source, read_table
+from tui_nn.table.read import Source, read_table, source_files
 from tui_nn.table.search import matching_rows, sort_keys
 from tui_nn.table.splitting.splitter import fold_count
 from tui_nn.table.time.drift import Level
@@ -27,6 +28,7 @@ from tui_nn.table.write import write_table
 __all__ = [
     "BLANKS",
     "KINDS",
+    "TABLE_SUFFIXES",
     "CategoryInput",
     "ClassTarget",
     "Column",
@@ -59,6 +61,7 @@ __all__ = [
     "read_new_chunks",
     "read_table",
     "sort_keys",
+    "source_files",
     "write_dates",
     "write_table",
 ]

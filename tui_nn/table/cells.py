@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -28,6 +28,8 @@ Values = pd.DataFrame | Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Table:
+    """Columns of text or of stored numbers, by name, before any kind is inferred."""
+
     columns: dict[str, Cells]
     notes: list[str] = field(default_factory=list)
     lines: Rows | None = None  # Each row's line in its file.
@@ -39,6 +41,10 @@ class Table:
     descriptions: dict[str, str] = field(default_factory=dict)
     counts: tuple[int, ...] = ()  # ASNN's first line: the rows of the training set, then of each test set.
     derived: tuple[str, ...] = ()  # The columns that data.derive added, after the file's own.
+    original: dict[str, Cells] = field(default_factory=dict)  # Typed columns whose cells are text or seconds.
+    weight: str = ""  # The column of row weights that the file declares.
+    files: tuple[str, ...] = ()  # Their names, if the rows come from several.
+    origins: Rows | None = None  # Each row's position in `files`.
 
     @property
     def names(self) -> list[str]:
@@ -58,26 +64,41 @@ class Table:
         return sum(cells.get_total_buffer_size() for cells in self.columns.values())
 
     def take(self, rows: Rows) -> "Table":
-        columns = by_name(_taken(pa.table(self.columns), rows))
-        return replace(self, columns=columns, lines=None if self.lines is None else self.lines[rows])
+        """These rows, in this order."""
+        return replace(
+            self,
+            columns=by_name(_taken(pa.table(self.columns), rows)),
+            original=by_name(_taken(pa.table(self.original), rows)),
+            lines=None if self.lines is None else self.lines[rows],
+            origins=None if self.origins is None else self.origins[rows],
+        )
 
     def only(self, names: Iterable[str]) -> "Table":
-        return replace(self, columns={name: self.columns[name] for name in names})
+        """These columns, in this order."""
+        columns = {name: self.columns[name] for name in names}
+        original = {name: self.original[name] for name in columns if name in self.original}
+        return replace(self, columns=columns, original=original)
 
     def text(self, name: str, rows: Rows | slice) -> list[str]:
-        cells = (
-            self.columns[name][rows]
-            if isinstance(rows, slice)
-            else self.only([name]).take(rows).columns[name]
-        )
-        return as_text(cells).to_pylist()
+        """Some cells of a column as text. A blank is ""."""
+        if isinstance(rows, slice):
+            return as_text(self.columns[name][rows]).to_pylist()
+        return as_text(_taken(pa.table({name: self.columns[name]}), rows)[name]).to_pylist()
 
     def frame(self) -> pd.DataFrame:
-        """Every cell as it was found, for writing back."""
-        return pa.table(self.columns).to_pandas(types_mapper=pd.ArrowDtype)
+        """Every cell as it was found and in its own type, for writing back."""
+        return pa.table(
+            {name: self.original.get(name, cells) for name, cells in self.columns.items()}
+        ).to_pandas(types_mapper=pd.ArrowDtype)
 
     def place(self, row: int) -> str:
-        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        """Where a user finds this row, such as "line 7"."""
+        line = 0 if self.lines is None else self.lines[row]
+        if self.origins is None:
+            return f"line {line}" if line else f"row {row + 1}"
+        origin = self.origins[row]
+        within = f"line {line}" if line else f"row {row + 1 - self.origins.searchsorted(origin)}"
+        return f"{within} of {self.files[origin]}"
 
     def match(self, name: str) -> str | None:
         """The column of that name, or else the only one that differs from it by case or spacing."""
@@ -101,7 +122,16 @@ def join(parts: Sequence[Table]) -> Table:
     """The parts of one file as one table, without copying their cells."""
     whole = pa.concat_tables(pa.table(part.columns) for part in parts)
     lines = [part.lines for part in parts if part.lines is not None]
-    return replace(parts[0], columns=by_name(whole), lines=np.concatenate(lines) if lines else None)
+    # A part with no blank in a column of text has no need of the original.
+    original = {
+        name: pa.chunked_array(
+            [chunk for part in parts for chunk in part.original.get(name, part.columns[name]).chunks]
+        )
+        for name in {name for part in parts for name in part.original}
+    }
+    return replace(
+        parts[0], columns=by_name(whole), original=original, lines=np.concatenate(lines) if lines else None
+    )
 
 
 def by_name(columns: pa.Table) -> dict[str, Cells]:
@@ -133,6 +163,13 @@ def with_nulls(cells: Cells) -> Cells:
 
 def as_text(cells: Cells) -> Cells:
     return with_nulls(cells).cast(pa.string()).fill_null("")
+
+
+def map_texts(cells: Cells, function: Callable[[str], str]) -> Cells:
+    """A column of text with `function` applied, once to each different cell."""
+    encoded = pc.dictionary_encode(cells).combine_chunks()
+    texts = pa.array(map(function, encoded.dictionary.to_pylist()), pa.string())
+    return pa.chunked_array([texts.take(encoded.indices)])
 
 
 def spelt(value: object) -> str:

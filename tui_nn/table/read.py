@@ -5,10 +5,12 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
+from os import PathLike
 from os.path import expanduser
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -16,17 +18,21 @@ from typing import BinaryIO, TextIO
 import pandas as pd
 import pyarrow as pa
 
-from tui_nn.progress import OnProgress, no_progress
+from tui_nn.progress import OnProgress, in_turn, no_progress
 from tui_nn.settings import Data, InputError, nearest
 from tui_nn.table.cells import Table, join
 from tui_nn.table.formats.arff import read_arff
 from tui_nn.table.formats.decimal import with_decimal
 from tui_nn.table.formats.delimited import read_delimited
-from tui_nn.table.formats.typed import PARQUET, from_frame, parquet_bytes, read_parquet
+from tui_nn.table.formats.json_rows import read_json
+from tui_nn.table.formats.parquet import parquet_bytes, parquet_files, read_parquet
+from tui_nn.table.formats.suffixes import JSON_LINES, SPSS, SQLITE, STATA, WORKBOOKS, format_suffix
+from tui_nn.table.formats.typed import PARQUET, from_frame
 from tui_nn.table.limits import check_memory
+from tui_nn.table.several import stack_tables
 
-Source = Path | str | pd.DataFrame
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+Source = Path | str | Sequence[Path | str] | pd.DataFrame
+"""A file, a folder of Parquet parts, "-" for standard input, a list of files, or a frame."""
 ROOM_TO_WORK = 3
 """A table is read only if the memory would hold it this many times: as cells, as values and as features."""
 
@@ -34,19 +40,21 @@ ROOM_TO_WORK = 3
 def read_table(
     source: Source, data: Data, expected: Collection[str] = (), on_progress: OnProgress = no_progress
 ) -> Table:
-    """The whole table. "-" is standard input, and `expected` are column names that a model looks for."""
-    if not isinstance(source, pd.DataFrame):
-        path = _path(source)
+    """The whole table. `expected` are column names that a model looks for."""
+    for path in _paths(source):
         with _worded_faults(path, data):
-            if path.is_file():
-                size = parquet_bytes(path) if path.suffix.lower() in PARQUET else path.stat().st_size
-                check_memory(ROOM_TO_WORK * size, path.name)
+            if path.is_dir() or path.suffix.lower() in PARQUET:
+                check_memory(ROOM_TO_WORK * parquet_bytes(path), path.name)
+            elif (
+                path.is_file() and format_suffix(path) not in SQLITE
+            ):  # A database may hold other tables too.
+                check_memory(ROOM_TO_WORK * path.stat().st_size, path.name)
     parts, size = [], 0
     for part in read_chunks(source, data, expected, on_progress):
         parts.append(part)
         size += part.size
         check_memory(ROOM_TO_WORK * size, "The part of the table read so far")
-    return join(parts)
+    return parts[0] if len(parts) == 1 else join(parts)
 
 
 def read_chunks(
@@ -56,9 +64,11 @@ def read_chunks(
     empty = True
     parts: Iterable[Table]
     if isinstance(source, pd.DataFrame):
-        parts = [with_decimal(from_frame(source), data, point_is_usual=True, for_model=bool(expected))]
+        parts = [_with_mark(from_frame(source, data.reading_version), data, expected)]
+    elif len(paths := _paths(source)) == 1:
+        parts = _read_file(paths[0], data, expected, on_progress)
     else:
-        parts = _read_file(_path(source), data, expected, on_progress)
+        parts = [_read_files(paths, data, expected, on_progress)]
     for part in parts:
         if part.columns and len(part):
             empty = False
@@ -67,39 +77,90 @@ def read_chunks(
         raise InputError("The table has no rows. It needs a row of values for each case.")
 
 
-def _path(source: Path | str) -> Path:
-    return Path(expanduser(source))  # noqa: PTH111  Path.expanduser raises for a name such as ~data.csv.
+def source_files(source: Source) -> list[Path]:
+    """Every file that a source's rows come from, in order."""
+    return [file for path in _paths(source) for file in parquet_files(path)]
+
+
+def _paths(source: Source) -> list[Path]:
+    if isinstance(source, pd.DataFrame):
+        return []
+    names = [source] if isinstance(source, str | PathLike) else source
+    # Path.expanduser raises for a name such as ~data.csv.
+    return [Path(expanduser(name)) for name in names]  # noqa: PTH111
+
+
+def _read_files(paths: list[Path], data: Data, expected: Collection[str], on_progress: OnProgress) -> Table:
+    if not paths:
+        raise InputError("The list of files is empty. Name a table in data.path.")
+    if repeated := [path for path, count in Counter(path.resolve() for path in paths).items() if count > 1]:
+        raise InputError(f"{repeated[0].name} is listed twice, so its rows would count twice. List it once.")
+    has_namesakes = len({path.name for path in paths}) < len(paths)
+    names = [f"{path.parent.name}/{path.name}" if has_namesakes else path.name for path in paths]
+    tables: list[Table] = []
+    for name, (path, step) in zip(names, in_turn(paths, on_progress), strict=True):
+        try:
+            tables.append(read_table(path, data, expected, step))
+        except InputError as error:
+            raise InputError(str(error) if path.name in str(error) else f"{name}: {error}") from None
+        check_memory(ROOM_TO_WORK * sum(table.size for table in tables), "The files read so far")
+    return stack_tables(tables, names)
 
 
 def _read_file(path: Path, data: Data, expected: Collection[str], on_progress: OnProgress) -> Iterator[Table]:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    with _worded_faults(path, data), _opened(path) as file:
+    """A format's module is imported here if its library is slow to load."""
+    with _worded_faults(path, data):
+        if str(path) != "-":
+            path.stat()  # Each library has its own words for a missing file.
+        suffix = PARQUET[0] if path.is_dir() else format_suffix(path)
         if suffix in PARQUET:
-            yield from read_parquet(path, on_progress)
+            for part in read_parquet(path, data.reading_version, on_progress):
+                yield _with_mark(part, data, expected) if data.reading_version > 1 else part
         elif suffix in WORKBOOKS:
             from tui_nn.table.formats.workbook import read_workbook
 
             yield from read_workbook(path, data, expected, on_progress)
-        elif suffix in (".sav", ".zsav"):
-            from tui_nn.table.formats.spss import read_spss
+        elif suffix in SPSS:
+            from tui_nn.table.formats.labelled import read_spss
 
-            yield read_spss(path, on_progress)
+            yield read_spss(path, data.reading_version, on_progress)
+        elif suffix in STATA:
+            from tui_nn.table.formats.labelled import read_stata
+
+            yield _with_mark(read_stata(path, on_progress), data, expected)
+        elif suffix in SQLITE:
+            from tui_nn.table.formats.sqlite import read_sqlite
+
+            yield _with_mark(read_sqlite(path, data.table, on_progress), data, expected)
         else:
-            share_read = partial(_share_read, file, path)
-            with _as_text(file, path, data.encoding) as text:
-                if suffix == ".arff":
-                    for part in read_arff(text):
-                        on_progress(share_read())
-                        yield part
-                else:
-                    yield from read_delimited(text, data, expected, share_read, on_progress)
+            yield from _read_text(path, suffix, data, expected, on_progress)
+
+
+def _read_text(
+    path: Path, suffix: str, data: Data, expected: Collection[str], on_progress: OnProgress
+) -> Iterator[Table]:
+    with _opened(path) as file, _as_text(file, path, data.encoding) as text:
+        fraction_read = partial(_fraction_read, file, path)
+        if suffix in (".json", *JSON_LINES):
+            yield _with_mark(read_json(text, suffix in JSON_LINES, on_progress), data, expected)
+        elif suffix == ".arff":
+            for part in read_arff(text, data.reading_version):
+                on_progress(fraction_read())
+                yield part
+        else:
+            yield from read_delimited(text, data, expected, fraction_read, on_progress)
+
+
+def _with_mark(table: Table, data: Data, expected: Collection[str]) -> Table:
+    """A typed table, with the decimal mark of the numbers that it holds as text."""
+    return with_decimal(table, data, point_is_usual=True, for_model=bool(expected))
 
 
 def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
 
 
-def _share_read(file: BinaryIO, path: Path) -> float:
+def _fraction_read(file: BinaryIO, path: Path) -> float:
     """0 for a pipe, whose size is not known."""
     return file.tell() / max(path.stat().st_size, file.tell()) if path.is_file() and file.seekable() else 0
 

@@ -3,7 +3,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from tui_nn.settings import Data
-from tui_nn.table.formats import typed
+from tui_nn.table.formats import parquet as parquet_format
 from tui_nn.table.read import read_chunks
 
 
@@ -25,11 +25,11 @@ def test_a_frame_and_its_parquet_file_keep_their_types(prepared, frame, tmp_path
 
 def test_mixed_cells_and_names_that_are_not_text(read):
     table = read(pd.DataFrame({0: [1, "x", None], 1: [[1], [2], [3]]}))
-    assert table.frame().to_dict("list") == {"0": ["1", "x", ""], "1": ["[1]", "[2]", "[3]"]}
+    assert [table.text(name, slice(3)) for name in ("0", "1")] == [["1", "x", ""], ["1", "2", "3"]]
 
 
 def test_parquet_streams(tmp_path, monkeypatch):
-    monkeypatch.setattr(typed, "BATCH_CELLS", 1000)
+    monkeypatch.setattr(parquet_format, "BATCH_CELLS", 1000)
     pd.DataFrame({"a": range(2500)}).to_parquet(tmp_path / "table.parquet")
     assert list(map(len, read_chunks(tmp_path / "table.parquet", Data()))) == [1000, 1000, 500]
 

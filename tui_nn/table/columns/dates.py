@@ -117,6 +117,11 @@ def date_order(cells: Cells, name: str, otherwise: str) -> str:
     return otherwise
 
 
+def with_day_first(cells: Cells) -> Cells:
+    """Dates such as 01/31/2024 as 31/01/2024."""
+    return pc.replace_substring_regex(cells, r"^(\s*)(\d\d?)([-/.] ?)(\d\d?)([-/.])", r"\1\4\3\2\5")
+
+
 def write_dates(dates: Dates, zone: str = "") -> list[str]:
     """ISO text, with the time of day only if some date has one, or if there is a `zone` to add."""
     texts = pd.Series(dates).astype("str").fillna("").tolist()

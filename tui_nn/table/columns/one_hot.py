@@ -26,9 +26,10 @@ def read_one_hot(table: Table, names: list[str]) -> "pd.Categorical[str]":
     wrong = ~blank & ((ones != 1) | ((values == 0).sum(axis=1) != len(names) - 1))
     if wrong.any():
         row = int(wrong.argmax())
+        place = table.place(row)
         found = {0: "no 1", 1: "a value that is not 0 or 1"}.get(ones[row], f"{ones[row]} ones")
         raise InputError(
-            f"{table.place(row).capitalize()} has {found} in its {len(names)} class columns. "
+            f"{place[0].upper()}{place[1:]} has {found} in its {len(names)} class columns. "
             "With data.one_hot, each row needs exactly one 1, and 0 in the others."
         )
     return pd.Categorical.from_codes(np.where(blank, -1, (values == 1).argmax(axis=1)), pd.Index(names))

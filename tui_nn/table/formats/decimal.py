@@ -1,5 +1,6 @@
 """Which decimal mark a table's text uses."""
 
+import re
 from dataclasses import replace
 
 import pyarrow as pa
@@ -8,6 +9,10 @@ import pyarrow.compute as pc
 from tui_nn.settings import Data
 from tui_nn.table.cells import Table, is_text
 from tui_nn.table.columns.numbers import decimal_mark
+
+_COMMA_NUMBER = re.compile(
+    r"[^\w.,]*([1-9]\d{0,2}(\.\d{3})+(,\d+)?|\d[\d\s']*,\d+)([eE][+-]?\d+)?[^\d.,]{0,10}"
+)
 
 
 def with_decimal(table: Table, data: Data, point_is_usual: bool, for_model: bool) -> Table:
@@ -25,3 +30,8 @@ def with_decimal(table: Table, data: Data, point_is_usual: bool, for_model: bool
     return replace(
         table, decimal=mark or ("." if point_is_usual and not for_model else ""), notes=table.notes + notes
     )
+
+
+def with_point(text: str) -> str:
+    """A number that is written with a decimal comma, such as 1.234,5 kg, with a point. Other text stays."""
+    return text.replace(".", "").replace(",", ".") if _COMMA_NUMBER.fullmatch(text) else text

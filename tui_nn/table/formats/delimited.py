@@ -29,7 +29,7 @@ def read_delimited(
     text: TextIO,
     data: Data,
     expected: Collection[str],
-    share_read: Callable[[], float],
+    fraction_read: Callable[[], float],
     on_progress: OnProgress,
 ) -> Iterator[Table]:
     first = _next_block(text, BLOCK)
@@ -41,12 +41,12 @@ def read_delimited(
     blocks = chain([first], iter(lambda: _next_block(text, size), ""))
 
     def tried() -> Tried:
-        # Blocks are read before their turn, so each carries the share of the file that it ends.
-        read = ((block, share_read()) for block in blocks)
-        for block, share, cells in ahead(
+        # Blocks are read before their turn, so each carries the fraction of the file that it ends.
+        read = ((block, fraction_read()) for block in blocks)
+        for block, fraction, cells in ahead(
             lambda pair: (*pair, _by_arrow(pair[0], separator, layout.names)), read
         ):
-            on_progress(share)
+            on_progress(fraction)
             yield block, cells
 
     for part in _parts(tried(), separator, layout.names, layout.first_line):

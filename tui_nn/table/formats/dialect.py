@@ -14,6 +14,7 @@ from tui_nn.table.formats.layout import HEAD, Layout, find_layout
 from tui_nn.table.formats.records import Record, filled_width
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+_SPACED_NUMBERS = re.compile(r" *+(?=.*\S  +\S)[-+\d.?][-+\d.?eE ]*")
 csv.field_size_limit(1 << 24)
 
 
@@ -26,13 +27,12 @@ def find_dialect(head: list[str], data: Data, expected: Collection[str]) -> tupl
     if stated := re.fullmatch(r'"?sep=(.)"?\W*', head[0] if head else "", re.IGNORECASE):
         head[0] = "\n"
     counts = _asnn_counts(head, data)
-    separator = (
-        " "
-        if counts
-        else _separator(head, stated[1] if stated and data.separator == "auto" else data.separator)
-    )
+    chosen = stated[1] if stated and data.separator == "auto" else data.separator
+    separator = " " if counts else _separator(head, chosen, data.reading_version)
     records = _head_records(head, separator)
-    layout = find_layout(records[bool(counts) :], False if counts else data.header, expected)
+    layout = find_layout(
+        records[bool(counts) :], False if counts else data.header, expected, data.reading_version
+    )
     table = Table({}, list(layout.notes), counts=counts)
     if separator != "," and data.separator == "auto":
         table.notes.append(f"Cells are separated by {SEPARATORS.get(separator, separator)} (data.separator).")
@@ -69,18 +69,18 @@ def _head_records(head: list[str], separator: str) -> list[Record]:
     return records
 
 
-def _separator(head: list[str], chosen: str) -> str:
+def _separator(head: list[str], chosen: str, version: int) -> str:
     if chosen != "auto":
         separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(chosen, chosen)
         if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
             raise InputError(f"data.separator must be one character, tab or space, not {chosen!r}.")
         return separator
     present = [separator for separator in SEPARATORS if any(separator in line for line in head)]
-    fits = {separator: _fit(head, separator) for separator in present}
+    fits = {separator: _fit(head, separator, version) for separator in present}
     return max((mark for mark in present if fits[mark]), key=fits.__getitem__, default=",")
 
 
-def _fit(head: list[str], separator: str) -> float:
+def _fit(head: list[str], separator: str, version: int) -> float:
     """How well a separator cuts the lines: into equally many cells, and clean ones."""
     rows: list[list[str]] = []
     with suppress(InputError):
@@ -94,6 +94,8 @@ def _fit(head: list[str], separator: str) -> float:
     cells = [cell for cells in rows[-20:] for cell in cells[:50]]
     torn = sum(bool(re.search(r'[\t;|"]|,\S|,$', cell)) and not looks_numeric(cell) for cell in cells)
     torn += sum(separator == "," and bool(re.fullmatch(r"\d+ +-?\d+", cell)) for cell in cells)
+    if version > 1 and all(any(map(_SPACED_NUMBERS.fullmatch, row)) for row in rows[-20:]):
+        torn = len(cells)  # Runs of spaces line up columns, which this separator leaves in one cell.
     exact = sum(len(cells) == width for cells in rows) / len(rows)
     return (even + exact) * (1 - 0.5 * torn / len(cells)) * (0.7 if separator == " " else 1)
 

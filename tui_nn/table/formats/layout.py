@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from tui_nn.settings import InputError
 from tui_nn.table.cells import distinct_names, name_key
@@ -22,7 +22,9 @@ class Layout:
     notes: list[str]
 
 
-def find_layout(records: Sequence[Record], header: str | bool | int, expected: Collection[str]) -> Layout:
+def find_layout(
+    records: Sequence[Record], header: str | bool | int, expected: Collection[str], version: int
+) -> Layout:
     """`records` are the first rows that are not empty; `expected` are names that a model looks for."""
     if not records:
         raise InputError("The file is empty. A table needs a row of column names and rows of values.")
@@ -32,6 +34,8 @@ def find_layout(records: Sequence[Record], header: str | bool | int, expected: C
         start = next((index for index, (line, _) in enumerate(records) if line == header), -1)
         if start < 0:
             raise InputError(f"data.header is {header}, but there are no column names on that line.")
+    if header == "auto" and version > 1 and (layout := _two_header_rows(records, start)):
+        return layout
     first, *rest = (cells for _, cells in records[start:])
     check_columns(filled_width(first))
     named = _is_header(first, rest, expected) if header == "auto" else bool(header)
@@ -46,10 +50,65 @@ def find_layout(records: Sequence[Record], header: str | bool | int, expected: C
     if named and not rest:
         raise InputError(f"There are column names on line {records[start][0]}, but no rows under them.")
     start += named
-    if named and header == "auto" and _is_units(rest[0], rest[1:]):
-        notes.append(f"Line {records[start][0]} holds units or descriptions, and is skipped (data.header).")
-        start += 1
+    if named and header == "auto":
+        for _ in range(_description_rows(rest, version)):
+            notes.append(
+                f"Line {records[start][0]} holds units or descriptions, and is skipped (data.header)."
+            )
+            start += 1
     return Layout(distinct_names(first[:width] if named else [""] * width), records[start][0], notes)
+
+
+def _two_header_rows(records: Sequence[Record], start: int) -> Layout | None:
+    """The layout if names lie under group names, which span several columns. `start` is either row."""
+    for top in (start, start - 1):
+        if top < 0 or top + 3 > len(records) or records[top][0] + 1 != records[top + 1][0]:
+            continue
+        upper, lower, *rest = ([cell.strip() for cell in cells] for _, cells in records[top:])
+        if len(upper) == len(lower) and _is_grouped(upper, lower, rest):
+            check_columns(len(lower))
+            note = f"Lines {records[top][0]} and {records[top + 1][0]} both hold column names (data.header)."
+            return Layout(distinct_names(_joined_names(upper, lower)), records[top + 2][0], [note])
+    return None
+
+
+def _is_grouped(upper: list[str], lower: list[str], rest: list[list[str]]) -> bool:
+    """Whether some group name has several names under it, and the lower row is no row of data."""
+    spanned = [
+        index
+        for index in range(1, len(upper))
+        if upper[index - 1] and upper[index] in ("", upper[index - 1]) and lower[index - 1] and lower[index]
+    ]
+    names = [name for name in lower if name]
+    is_title = sum(map(bool, upper)) < 2
+    if not spanned or is_title or any(map(looks_numeric, names)):
+        return False
+    words = [word for word in _above_numbers(lower, rest) if word]
+    return bool(words) and not any(word.lower() in NO_VALUE or _starts_with_digit(word) for word in words)
+
+
+def _joined_names(upper: list[str], lower: list[str]) -> list[str]:
+    """The lower name; the upper one where there is none; and both where the lower one repeats."""
+    groups = accumulate(upper, lambda before, name: name or before)
+    counts = Counter(lower)
+    names = [
+        f"{group} {name}" if name and counts[name] > 1 else name or own
+        for group, own, name in zip(groups, upper, lower, strict=True)
+    ]
+    return names[: filled_width(names)]
+
+
+def _description_rows(rows: list[list[str]], version: int) -> int:
+    """How many of the rows right under the header hold units or descriptions."""
+    if version < 2:
+        return int(_is_units(rows[0], rows[1:]))
+    # Qualtrics ends its header with a row of import IDs.
+    for count, row in enumerate(rows[:-1][:2], 1):
+        if row[0].startswith('{"ImportId"'):
+            return count
+    if not _is_units(rows[0], rows[1:]):
+        return 0
+    return 2 if _is_units(rows[1], rows[2:]) and all(map(str.strip, rows[1])) else 1
 
 
 def _with_names(records: Sequence[Record], expected: Collection[str]) -> int:
@@ -131,14 +190,19 @@ def _is_units(row: list[str], rest: list[list[str]]) -> bool:
     """Whether a row has no numbers, and words above columns of numbers."""
     if len(rest) < 2 or any(map(looks_numeric, row)):
         return False
-    columns = zip(row, *rest[:20], strict=False)
-    above = [cell for cell, *below in columns if sum(map(looks_numeric, below)) > 0.7 * len(below)]
+    above = _above_numbers(row, rest)
     words = [
         cell
         for cell in above
         if cell.strip().lower() not in NO_VALUE and not re.search(r"\d[.,]|^\W*\d", cell)
     ]
     return len(above) > 1 and bool(words)
+
+
+def _above_numbers(row: list[str], rest: list[list[str]]) -> list[str]:
+    """The row's cells that have mostly numbers under them."""
+    columns = zip(row, *rest[:20], strict=False)
+    return [cell for cell, *below in columns if sum(map(looks_numeric, below)) > 0.7 * len(below)]
 
 
 def _counts_up(cells: list[str]) -> bool:

@@ -2,18 +2,23 @@
 
 import re
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, time
-from itertools import chain, islice
+from datetime import datetime, time, timedelta
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from tui_nn.progress import OnProgress, counted, subrange
+from tui_nn.progress import OnProgress, counted, split_progress
 from tui_nn.settings import Data, InputError, nearest
 from tui_nn.table.cells import Table, spelt
+from tui_nn.table.columns.clock import write_durations
+from tui_nn.table.columns.numbers import decimal_mark
+from tui_nn.table.formats.decimal import with_point
 from tui_nn.table.formats.layout import HEAD, count_named, find_layout
 from tui_nn.table.formats.records import Record, filled_width, in_parts
 from tui_nn.table.limits import check_memory
@@ -26,29 +31,42 @@ MAX_SHARED_TEXT = 200_000_000
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*(\d{1,10})""")
 LOADING = 0.3
 """About this share of the time goes to loading the sheets, each in one call of the library."""
+Area = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of a top left cell and of a bottom right cell, from 0."""
 
 
 def read_workbook(
     path: Path, data: Data, expected: Collection[str], on_progress: OnProgress
 ) -> Iterator[Table]:
+    """One sheet's table, in parts."""
+    with_merges = data.reading_version > 1 and path.suffix.lower() != ".ods"  # The library has none for ODS.
+
     def load(on_loading: OnProgress) -> tuple[CalamineSheet, list[str]]:
         with CalamineWorkbook.from_path(path) as book:
-            return _choose_sheet(book, data.sheet, expected, on_loading)
+            return _choose_sheet(book, data.sheet, expected, with_merges, on_loading)
 
+    loading, reading = split_progress(on_progress, LOADING, 1 - LOADING)
     try:
         _check_size(path)
-        sheet, notes = cancellable(load, subrange(on_progress, 0, LOADING))
+        sheet, notes = cancellable(load, loading)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path.name} is not a readable workbook ({error}). Save it again, or as CSV."
         ) from None
-    records = _records(sheet)
-    head = list(islice(records, HEAD))
-    layout = find_layout(head, data.header, expected)
-    rows = (record for record in chain(head, records) if record[0] >= layout.first_line)
+    write = _text
+    if data.reading_version > 1 and _has_decimal_commas(sheet, data):
+        write = _text_with_point
+        notes.append("Numbers that are stored as text have a decimal comma (data.decimal).")
+    layout = find_layout(
+        list(islice(_records(sheet, write), HEAD)), data.header, expected, data.reading_version
+    )
+    # Merged cells are filled only under the header, or a merged title would look like a row of names.
+    areas = sheet.merged_cell_ranges if with_merges else None
+    merges = [area for area in areas or () if area[0][0] + 1 >= layout.first_line]
+    rows = (record for record in _records(sheet, write, merges) if record[0] >= layout.first_line)
     for part in in_parts(rows, layout.names):
         assert part.lines is not None
-        subrange(on_progress, LOADING, 1)(part.lines[-1] / (sheet.total_height + 1))
+        reading(part.lines[-1] / (sheet.total_height + 1))
         yield replace(part, notes=notes + layout.notes)
 
 
@@ -86,7 +104,11 @@ def _shared_text_bytes(archive: zipfile.ZipFile) -> int:
 
 
 def _choose_sheet(
-    book: CalamineWorkbook, chosen: int | str, expected: Collection[str], on_progress: OnProgress
+    book: CalamineWorkbook,
+    chosen: int | str,
+    expected: Collection[str],
+    with_merges: bool,
+    on_progress: OnProgress,
 ) -> tuple[CalamineSheet, list[str]]:
     names = book.sheet_names
     if chosen:
@@ -96,10 +118,10 @@ def _choose_sheet(
             raise InputError(
                 f"data.sheet: there is no sheet {chosen!r} among {names}. {nearest(str(chosen), names)}"
             )
-        return book.get_sheet_by_name(name, load_merged_cells=False), []
+        return book.get_sheet_by_name(name, load_merged_cells=with_merges), []
     shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     sheets = [
-        book.get_sheet_by_name(info.name, load_merged_cells=False)
+        book.get_sheet_by_name(info.name, load_merged_cells=with_merges)
         for info in counted(book.sheets_metadata, on_progress)
         if (info.typ, info.visible) == shown
     ]
@@ -110,22 +132,57 @@ def _choose_sheet(
 
     def fit(sheet: CalamineSheet) -> tuple[int, bool]:
         """Among equals the first sheet wins, but a small one is a cover or some notes."""
-        found = max((count_named(cells, expected) for _, cells in islice(_records(sheet), 20)), default=0)
+        found = max(
+            (count_named(cells, expected) for _, cells in islice(_records(sheet, _text), 20)), default=0
+        )
         return found, sheet.height * sheet.width >= largest / 5
 
     sheet = max(sheets, key=fit)
     others = ", ".join(repr(other.name) for other in sheets if other is not sheet)
-    return sheet, [
-        f"The table is on sheet {sheet.name!r}; the workbook also has {others} (data.sheet)."
-    ] * bool(others)
+    note = f"The table is on sheet {sheet.name!r}; the workbook also has {others} (data.sheet)."
+    return sheet, [note] if others else []
 
 
-def _records(sheet: CalamineSheet) -> Iterator[Record]:
-    for line, row in enumerate(sheet.iter_rows() if sheet.height else (), 1):
-        cells = list(map(_text, row))
+def _records(
+    sheet: CalamineSheet, write: Callable[[Any], str], merges: Sequence[Area] = ()
+) -> Iterator[Record]:
+    """The rows that are not empty. Each cell of a merged area gets the area's value."""
+    if not sheet.start:
+        return
+    left = sheet.start[1]  # The library leaves out empty columns on the left, but not empty rows on top.
+    starting: dict[int, list[Area]] = {}
+    for area in merges:
+        starting.setdefault(area[0][0], []).append(area)
+    filling: list[tuple[int, range, str]] = []  # Each area's last row, its columns and its value.
+    for index, row in enumerate(sheet.iter_rows()):
+        cells = list(map(write, row))
+        filling = [fill for fill in filling if fill[0] >= index]
+        for (_, first), (bottom, last) in starting.get(index, ()):
+            if 0 <= first - left < len(cells):
+                filling.append(
+                    (bottom, range(first - left, min(last - left + 1, len(cells))), cells[first - left])
+                )
         if filled_width(cells):
-            yield line, cells
+            for _, columns, value in filling:
+                # A remark that is merged across the whole table is no value of its columns.
+                if len(columns) < len(cells):
+                    cells[columns.start : columns.stop] = [value] * len(columns)
+            yield index + 1, cells
+
+
+def _has_decimal_commas(sheet: CalamineSheet, data: Data) -> bool:
+    if data.decimal != "auto" or not sheet.start:
+        return data.decimal == ","
+    texts = [cell for row in islice(sheet.iter_rows(), HEAD) for cell in row if isinstance(cell, str)]
+    return decimal_mark(pa.array(texts, pa.string())) == ","
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, timedelta):
+        return write_durations(np.array([cell.total_seconds()]), decimals=3)[0]
     return spelt(cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell)
+
+
+def _text_with_point(cell: Any) -> str:
+    """Stored numbers are written with a point, so those that are typed as text must be too."""
+    return with_point(cell) if isinstance(cell, str) else _text(cell)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tui_nn.progress import OnProgress, no_progress, subrange
 from tui_nn.settings import Settings
-from tui_nn.table.cells import Rows, Table
+from tui_nn.table.cells import Mask, Rows, Table
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.table.limits import check_memory
@@ -58,7 +58,7 @@ def draft(
     )
     cases.exclude(~derivation.kept(table), "left out by data.filter")
     if data.skip_totals:
-        cases.exclude(totals_rows(table), "totals, by data.skip_totals")
+        cases.exclude(_totals_of_each_file(table), "totals, by data.skip_totals")
     targets = columns.read_targets(np.flatnonzero(cases.kept))
     on_progress(0.05)
     if times := read_times(table, data):
@@ -124,3 +124,10 @@ def draft(
         removed_test_rows={name: count for name, count in removed.items() if count},
     )
     return with_lags(dataset, settings, cases, times)
+
+
+def _totals_of_each_file(table: Table) -> Mask:
+    if table.origins is None:
+        return totals_rows(table)
+    files = (table.take(np.flatnonzero(table.origins == origin)) for origin in np.unique(table.origins))
+    return np.concatenate([totals_rows(file) for file in files])

@@ -26,6 +26,7 @@ def with_table_names(table: Table, settings: Settings) -> Settings:
         )
     if not found["targets"] and (data.outputs or table.counts):
         found["targets"] = table.file_names[-max(data.outputs, 1) :]
+    found["weight"] = found["weight"] or table.weight
     if table.counts and not data.label and _starts_with_names(table):
         found["label"] = table.names[0]
     data = data.model_copy(update=found)
