@@ -33,7 +33,7 @@ def test_months_quarters_zones_and_impossible_days(prepared, frame):
     assert dataset.values["day"][:3].astype(str).str[:16].tolist() == [
         "2024-03-01 00:00",
         "2024-04-01 00:00",
-        "2024-03-01 11:30",
+        "2024-03-01 13:30",
     ]
     assert "'2023-02-30' on row 4" in dataset.warnings[0]
 

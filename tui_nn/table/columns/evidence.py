@@ -53,6 +53,11 @@ class Evidence:
         return bool(self._as_numbers[1].any())
 
     @cached_property
+    def is_wordy(self) -> bool:
+        """Whether most values are not plain numbers."""
+        return int(self._as_numbers[1].sum()) > len(self.numbers)
+
+    @cached_property
     def unit(self) -> str:
         """The unit that the cells share or convert into, if they are numbers."""
         if not self.has_words:

@@ -142,7 +142,7 @@ def _why_numbers_are_dates(column: Evidence) -> str:
     days = numbers[(numbers > 1900_00_00) & (numbers < 2100_00_00)]
     if len(days) < (1 - MAX_UNREAD_FRACTION) * len(numbers) or is_id_name(name) or not all_whole(days):
         return ""
-    are_days = pd.to_datetime(days.astype(np.int64), format="%Y%m%d", errors="coerce").notna()
+    are_days = pd.to_datetime(days.astype(np.int64).astype(str), format="%Y%m%d", errors="coerce").notna()
     return "yyyymmdd" if are_days.mean() >= 0.99 and len(np.unique(days)) >= MIN_DISTINCT_DAYS else ""
 
 

@@ -25,7 +25,7 @@ class DurationInput(NumberInput):
 
     @classmethod
     def recognise(cls, column: Evidence) -> str:
-        if not column.has_words or not may_hold_times(column.texts):
+        if not column.is_wordy or not may_hold_times(column.texts):
             return ""
         if _share_one_unit(column.texts):  # 5 min or 5m throughout is a number.
             return ""

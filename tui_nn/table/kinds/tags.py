@@ -48,7 +48,7 @@ class TagsInput(Input):
 
     @classmethod
     def recognise(cls, column: Evidence) -> str:
-        if not column.has_words or column.is_target or column.is_order:
+        if column.holds_numbers or column.is_target or column.is_order:
             return ""
         if not (separator := _separator(column.texts)):
             return ""

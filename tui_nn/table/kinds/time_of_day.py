@@ -40,7 +40,7 @@ class TimeInput(Input):
 
     @classmethod
     def recognise(cls, column: Evidence) -> str:
-        if not column.has_words or not may_hold_times(column.texts):
+        if not column.is_wordy or not may_hold_times(column.texts):
             return ""
         if column.is_target and len(set(column.texts)) <= FEW_VALUES:
             return ""

@@ -14,7 +14,7 @@ from tui_nn.table.guards.duplicates import row_hashes
 from tui_nn.table.kinds import KINDS
 
 IMBALANCE = 10
-PLAIN_REASONS = ("numbers", "text", "dates")
+PLAIN_REASONS = ("numbers", "text", "dates", "durations", "times of day")
 """A column whose kind has one of these reasons needs no note."""
 OVERRIDES = {"category": "data.numbers", "time": "data.durations", "duration": "data.times"}
 """The setting that undoes a guess, where it is not data.categories."""
