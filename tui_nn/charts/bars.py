@@ -18,6 +18,16 @@ def heat(fraction: float) -> str:
     return f"heat{round(min(max(fraction, 0), 1) * (HEAT_LEVELS - 1))}"
 
 
+def column_chart(counts: Sequence[float], height: int) -> list[str]:
+    """The lines, from the top, of a chart with a column for each count. One above zero is never empty."""
+    largest = max(counts, default=0) or 1
+    eighths = [ceil(count / largest * height * 8) for count in counts]
+    blocks = f"{HEIGHTS}█"
+    return [
+        "".join(blocks[min(max(top - 8 * line, 0), 8)] for top in eighths) for line in reversed(range(height))
+    ]
+
+
 def sparkline(counts: Sequence[float], maximum: float = 0) -> str:
     """One character for each count, whose height is relative to `maximum`.
 

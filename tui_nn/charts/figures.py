@@ -8,6 +8,8 @@ from tui_nn.charts.chart import Chart, Layer, integer_text, tick_text
 from tui_nn.charts.viewport import Array, Span, Viewport
 
 MAX_MARKED_ROWS = 100
+MAX_BASELINE_RATIO = 1.15
+BASELINE_STYLES = [("yellow", "-"), ("dim", "="), ("dim", "~")]
 LINE_STYLES = [("cyan", "*"), ("magenta", "o"), ("green", "+"), ("yellow", "x"), ("red", "#"), ("blue", "@")]
 
 
@@ -41,6 +43,31 @@ def learning_curve_chart(points: Array, unit: str, best: tuple[float, float] | N
         title = "No error is measured yet"
     y_text = (lambda power: f"{10**power:.3g}") if log else tick_text
     return Chart(title, layers, along_x=True, x_text=integer_text, y_text=y_text)
+
+
+def validation_chart(title: str, points: Array, baselines: Mapping[str, float], *, log: bool) -> Chart:
+    """A model's error over time, from rows of (seconds, error), with a level line for each baseline.
+
+    A baseline far above the curve would flatten it, so only the best is always drawn.
+    """
+
+    def scaled(errors: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.log10(errors) if log else errors
+
+    seconds, errors = points.T
+    ends = np.array([0, seconds.max(initial=1)])
+    ceiling = max(errors.max(initial=0) * MAX_BASELINE_RATIO, min(baselines.values(), default=0))
+    near = sorted((error, name) for name, error in baselines.items() if error <= ceiling)
+    layers = [
+        Layer(name, ends, scaled(np.full(2, error)), colour, mark, "dashed")
+        for (error, name), (colour, mark) in list(zip(near, BASELINE_STYLES, strict=False))[::-1]
+    ]
+    layers.append(Layer("model", seconds, scaled(errors), "magenta", "*"))
+    layers.append(Layer("", seconds[-1:], scaled(errors[-1:]), "bold magenta", "●", "marks"))
+    y_text = (lambda power: f"{10**power:.3g}") if log else tick_text
+    title += " (log)" if log else ""
+    return Chart(title, layers, along_x=True, x_text=lambda at: f"{tick_text(at)} s", y_text=y_text)
 
 
 def scatter(actual: Array, predicted: Array, rms: float | None) -> Chart:

@@ -59,7 +59,7 @@ async def test_samples_and_targets_take_turns(app, homes):
         await user.see("Actual RMS", "The mean")
         await user.press("T")
         await user.see("MV95 error")
-        for sign in ["members that held", "train · 160", "unlabelled · 1", "all · 201"]:
+        for sign in ["Each by the members", "train · 160", "unlabelled · 1", "all · 201"]:
             await user.press("s")
             await user.see(sign)
 

@@ -5,13 +5,14 @@ from typing import ClassVar
 
 import numpy as np
 import pandas as pd
+from textual.containers import Horizontal
 from textual.widget import Widget
 
 from tui_nn.charts import sparkline
-from tui_nn.reporting.formatting import figure, percent
+from tui_nn.reporting.formatting import percent
 from tui_nn.settings import CATALOGUE
 from tui_nn.table import Dataset
-from tui_nn.ui.formatting import counted
+from tui_nn.ui.formatting import counted, rounded
 from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.settings_form import Form
@@ -19,10 +20,12 @@ from tui_nn.ui.widgets.dialogs import Reader
 from tui_nn.ui.widgets.facts import Fact, Facts, heading, problem, warning
 from tui_nn.ui.widgets.grid import Field, Grid, field
 from tui_nn.ui.widgets.lines import Line, Lines, spread
+from tui_nn.ui.wording import plain_names
 
 COLOURS = {"train": "blue", "validation": "magenta", "test": "green", "overlap": "yellow"}
 NAME_WIDTH = 11
-MAX_SUMMARY_LINES = 4
+COUNT_WIDTH = 16
+MAX_SUMMARY_LINES = 3
 KEYS = [*(name for name in CATALOGUE if name.startswith("split.")), "seed", "data.exclude_rows"]
 
 
@@ -35,7 +38,7 @@ class SampleBar(Lines):
         if not self.dataset:
             return []
         count = len(self.dataset.order)
-        cells = width - NAME_WIDTH
+        cells = width - NAME_WIDTH - COUNT_WIDTH
         splitter = self.dataset.splitter
         detected = self.dataset.time is None and splitter.in_order and splitter.by != "row"
         place = np.argsort(np.argsort(splitter.units, kind="stable") if detected else self.dataset.order)
@@ -46,11 +49,18 @@ class SampleBar(Lines):
             if len(rows := self.dataset.samples[name]):
                 inside = np.bincount(place[rows], minlength=count)
                 shares = np.add.reduceat(inside, starts) / sizes
-                lines.append([(f"{name:<{NAME_WIDTH}}", ""), (sparkline(shares.tolist(), 1), colour)])
+                size = f"{len(rows):,} {len(rows) / len(self.dataset.table):4.0%}  ".rjust(COUNT_WIDTH)
+                lines.append(
+                    [
+                        (f"{name:<{NAME_WIDTH}}", colour),
+                        (size, "bold"),
+                        (sparkline(shares.tolist(), 1), colour),
+                    ]
+                )
         first, last = (
             ("earliest", "latest") if detected or self.dataset.time is not None else ("row 1", f"{count:,}")
         )
-        return [*lines, spread([(" " * NAME_WIDTH + first, "dim")], [(last, "dim")], width)]
+        return [*lines, spread([(" " * (NAME_WIDTH + COUNT_WIDTH) + first, "dim")], [(last, "dim")], width)]
 
 
 class Split(GridPage):
@@ -59,14 +69,11 @@ class Split(GridPage):
     BINDINGS: ClassVar[Keys] = [TRAIN, key("i", "cases", "Read the case summary", "case summary")]
 
     def parts(self) -> Iterable[Widget]:
-        self.bar, self.samples, about = (
-            SampleBar(),
-            Grid(id="samples", cursor=False),
-            Facts(title="", id="below"),
-        )
+        self.bar = SampleBar(title="Where the samples lie")
+        self.samples, about = Grid(cursor=False, title="", id="side"), Facts(title="", id="below")
         self.problem = Facts(more="… i shows the rest", id="problem")
-        self.grid = self.form = Form(self.session, about, KEYS)
-        yield from (self.bar, self.samples, self.problem, self.form, about)
+        self.grid = self.form = Form(self.session, about, dict.fromkeys(KEYS, ""))
+        yield from (self.bar, self.problem, Horizontal(self.form, self.samples), about)
 
     def dependencies(self) -> tuple[object, ...]:
         return self.session.preview, self.session.settings
@@ -74,13 +81,18 @@ class Split(GridPage):
     def show(self) -> None:
         preview = self.session.preview
         self.bar.dataset = dataset = preview.dataset if preview else None
-        fields, count = _samples(dataset) if dataset else ([], 0)
-        self.bar.styles.height = self.samples.styles.height = count + 1
-        self.bar.redraw()
-        self.samples.show(fields, count)
+        self.bar.display = self.samples.display = bool(dataset)
+        self.banner.show([preview.problem] if preview and preview.problem else [], is_error=True)
+        self.problem.display = bool(dataset)
+        if dataset:
+            drawn = [name for name in COLOURS if len(dataset.samples[name])]
+            self.bar.styles.height = len(drawn) + 3  # The scale and the border.
+            self.bar.redraw()
+            self.samples.set_titles([(next(iter(dataset.targets)), "magenta"), (" by sample", "")])
+            self.samples.show(*_samples(dataset, drawn))
         self.problem.show(self._summary())
         needed = len(self.problem.lines(self.app.size.width - 2, MAX_SUMMARY_LINES))
-        self.problem.styles.height = needed if dataset else MAX_SUMMARY_LINES
+        self.problem.styles.height = needed
         self.form.fill()
 
     def _summary(self) -> list[Fact]:
@@ -91,7 +103,7 @@ class Split(GridPage):
             return [problem(preview.problem)]
         causes = "; ".join(f"{cause} ({counted(count)})" for cause, count in preview.dataset.excluded.items())
         left_out = f"Left out: {causes}." if causes else "No row is left out."
-        return [Fact(f"{left_out} {preview.dataset.splitter.reason}")]
+        return [Fact(f"{left_out} {plain_names(preview.dataset.splitter.reason)}")]
 
     async def action_cases(self) -> None:
         facts = self._summary()
@@ -99,26 +111,27 @@ class Split(GridPage):
             counts = {name: len(rows) for name, rows in dataset.samples.items()}
             counts |= {f"left out: {cause}": count for cause, count in dataset.excluded.items()}
             facts = [Fact(name, f"{count:,}") for name, count in counts.items() if count]
-            facts += [heading("all rows", f"{len(dataset.table):,}"), Fact(dataset.splitter.reason)]
+            facts += [
+                heading("all rows", f"{len(dataset.table):,}"),
+                Fact(plain_names(dataset.splitter.reason)),
+            ]
             facts += map(warning, dataset.warnings)
         await self.ask(Reader("Case summary", facts))
 
 
-def _samples(dataset: Dataset) -> tuple[list[Field], int]:
-    """The fields of the samples' table, and its row count: sizes, then the first target's distribution."""
-    samples = {name: rows for name, rows in dataset.samples.items() if len(rows)}
+def _samples(dataset: Dataset, names: list[str]) -> tuple[list[Field], int]:
+    """The fields and the row count of a table of the first target's distribution in these samples."""
     target, kind = next(iter(dataset.targets.items()))
-    values = [dataset.values[target].take(rows) for rows in samples.values()]
+    parts = {name: dataset.values[target].take(dataset.samples[name]) for name in names}
     if kind == "category":
-        shares = pd.DataFrame([part.value_counts(normalize=True, sort=False) for part in values])
-        described = {str(level): [*map(percent, shares[level])] for level in shares}
+        table = pd.DataFrame({name: part.value_counts(normalize=True) for name, part in parts.items()})
+        cells = {name: [*map(percent, table[name])] for name in names}
+        labels = [*map(str, table.index)]
     else:
-        measures = {f"mean {target}": "mean", "deviation": "std", "least": "min", "greatest": "max"}
-        described = {title: [figure(part.agg(how)) for part in values] for title, how in measures.items()}
-    sizes = [len(rows) for rows in samples.values()]
-    counts = {
-        "rows": [f"{size:,}" for size in sizes],
-        "share": [percent(n / len(dataset.table)) for n in sizes],
-    }
-    fields = [field(title, cells, right=True) for title, cells in [*counts.items(), *described.items()]]
-    return [field("sample", [(name, COLOURS.get(name, "dim")) for name in samples]), *fields], len(samples)
+        measures = ["mean", "std", "min", "median", "max"]
+        cells = {name: [rounded(part.agg(how)) for how in measures] for name, part in parts.items()}
+        labels = measures
+    fields = [
+        field(name[:5], [(cell, COLOURS[name]) for cell in cells[name]], right=True, gap="") for name in names
+    ]
+    return [field("", labels, max_width=9, max_fraction=0.3, gap=""), *fields], len(labels)

@@ -1,6 +1,7 @@
 """The learning curve of a training, gathered from its progress events."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -14,14 +15,21 @@ VALIDATION_ERROR = 2
 NODES = 5
 COLUMNS = 6
 
+Leaderboard = dict[str, Any]
+
 
 class LearningCurve:
-    """The errors measured in a training's present stage, with its latest event and its log."""
+    """The errors measured in a training's present stage, with its latest event and its log.
+
+    Where the training ranks its recipes, it also has the latest ranking and the ensemble's errors so far.
+    """
 
     def __init__(self, events: Iterable[TrainingEvent] = ()) -> None:
         self.last: TrainingEvent | None = None
         self.log: list[str] = []
         self.scored: float | None = None  # The fraction of the scoring that is done, once that has begun.
+        self.leaderboard: Leaderboard | None = None
+        self._ensemble_errors: list[tuple[float, float]] = []
         self._parts: list[Array] = [np.empty((0, COLUMNS))]
         self._previous_stage: tuple[TrainingEvent, Array] | None = None
         for event in events:
@@ -33,6 +41,13 @@ class LearningCurve:
             self.scored = event.done
             return
         self.scored = None
+        if board := getattr(event, "leaderboard", None):
+            self.leaderboard = board
+            # After a resume from an earlier checkpoint, the later errors no longer hold.
+            while self._ensemble_errors and self._ensemble_errors[-1][0] >= event.seconds:
+                self._ensemble_errors.pop()
+            if board["ensemble"] is not None:
+                self._ensemble_errors.append((event.seconds, board["ensemble"]))
         new = np.array(event.points, float).reshape(-1, COLUMNS)
         if self.last and self.last.stage != event.stage:
             self._previous_stage = (self.last, self.points)
@@ -45,6 +60,11 @@ class LearningCurve:
         self._parts.append(new)
         self.log += event.log
         self.last = event
+
+    @property
+    def ensemble_errors(self) -> Array:
+        """The seconds and the ensemble's validation error at each ranking, [rankings, 2]."""
+        return np.array(self._ensemble_errors, float).reshape(-1, 2)
 
     @property
     def shown(self) -> tuple[TrainingEvent | None, Array]:

@@ -22,7 +22,9 @@ def resolved_values(open_run: OpenRun) -> dict[str, str]:
         "ensemble.correction": "on" if correction else "off",
         "ensemble.neighbours": str(correction.get("neighbours", "")),
         "ensemble.sigma": str(correction.get("sigma", "")),
-        "data.target_transform": _listed("log" if each.get("logged") else "none" for each in report["targets"].values()),
+        "data.target_transform": _listed(
+            "log" if each.get("logged") else "none" for each in report["targets"].values()
+        ),
         "data.lags": str(series.lags) if series else "0",
         "split.method": SPLIT_METHODS.get(report.get("split", {}).get("by"), ""),
         "mlp.hidden": _listed("-".join(map(str, kind.hidden)) for kind in kinds),
@@ -35,7 +37,11 @@ def resolved_values(open_run: OpenRun) -> dict[str, str]:
         values["mlp.verify_rate"] = str(last.verify_rate)
         values["mlp.learning_rate"] = figure(last.rate, 2) if last.rate else ""
     values |= {key: str(value) for key, value in training["found"].items() if key in CATALOGUE}
-    return {key: text for key, text in values.items() if text and CATALOGUE[key].value(open_run.settings) in ("auto", "search")}
+    return {
+        key: text
+        for key, text in values.items()
+        if text and CATALOGUE[key].value(open_run.settings) in ("auto", "search")
+    }
 
 
 def _listed(texts: Iterable[str]) -> str:

@@ -8,12 +8,14 @@ from typing import Any, ClassVar
 from tui_nn.settings import CATALOGUE, Setting, resolve
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
+from tui_nn.ui.screens.base.choice_help import CHOICE_HELP
 from tui_nn.ui.setting_labels import label_of
 from tui_nn.ui.state.messages import DialogRequested
 from tui_nn.ui.state.session import Session
 from tui_nn.ui.widgets.dialogs import Choice, Dialog, Menu, Prompt
 from tui_nn.ui.widgets.facts import Fact, Facts, aside
 from tui_nn.ui.widgets.grid import Cell, Grid, field, group_field
+from tui_nn.ui.wording import plain_names
 
 ENTRY_HELP = {
     "decision.costs": "What it costs to miss this class, such as 20. A class with no cost has 1.",
@@ -23,7 +25,7 @@ ENTRY_HELP = {
 
 
 class Form(Grid):
-    """A grid of the settings with these `keys`. The panel `about` explains the one under the cursor."""
+    """A grid of settings, whose keys `groups` maps to their headings. The panel `about` explains each."""
 
     BINDINGS: ClassVar[Keys] = [
         key("enter", "edit", "Change the setting", "change"),
@@ -31,37 +33,51 @@ class Form(Grid):
         key("R", "reset(True)", "Reset every setting listed here, but for the data group"),
     ]
 
-    def __init__(self, session: Session, about: Facts, keys: list[str]) -> None:
-        super().__init__(on_move=self._explain)
-        self.session, self.about, self.keys = session, about, keys
+    def __init__(self, session: Session, about: Facts, groups: dict[str, str]) -> None:
+        super().__init__(on_move=self._explain, title="Settings")
+        self.session, self.about, self.groups = session, about, groups
         self.settings: list[Setting] = []
 
-    def fill(self) -> None:
-        """List the settings that apply to the chosen model, with their present values."""
+    def fill(self, resolved: dict[str, str] | None = None) -> None:
+        """List the settings that apply to the chosen model. `resolved` has what some "auto" values came to."""
         now = self.session.settings
-        self.settings = [CATALOGUE[key] for key in self.keys if CATALOGUE[key].applies(now)]
-        names, values, defaults = zip(*map(self._cells, self.settings), strict=True)
+        self.settings = [CATALOGUE[key] for key in self.groups if CATALOGUE[key].applies(now)]
+        groups = [self.groups[setting.key] for setting in self.settings]
         fields = [
-            group_field("group", [setting.section or "general" for setting in self.settings]),
-            field("setting", names),
-            field("  value", values, max_width=24),
-            field("default", defaults),
+            *([group_field("", groups)] if any(groups) else []),
+            field("", [label_of(setting.key) for setting in self.settings]),
+            field(
+                "",
+                [self._value(setting, resolved or {}) for setting in self.settings],
+                max_width=20,
+                max_fraction=0.25,
+            ),
         ]
-        if self.screen.has_class("-wide"):
-            helps = [(setting.help, "dim") for setting in self.settings]
-            fields.append(field("", helps, max_fraction=1, highlighted=False))
-        self.show(fields, len(names), frozen=4)
+        frozen = len(fields)
+        fields.append(field("", [(setting.key, "dim") for setting in self.settings]))
+        if self.screen.has_class("-wide") and any(groups):
+            fields.append(
+                field("", [(plain_names(each.help), "dim") for each in self.settings], max_fraction=1)
+            )
+        self.show(fields, len(self.settings), frozen=frozen)
 
-    def _cells(self, setting: Setting) -> tuple[Cell, Cell, Cell]:
-        chosen, now = self.session.chosen, setting.show(setting.value(self.session.settings))
-        if setting.key not in chosen:
-            return setting.key, f"  {now}", (now, "dim")
-        without = resolve({key: value for key, value in chosen.items() if key != setting.key})
-        return setting.key, (f"• {now}", "bold"), (setting.show(setting.value(without)), "dim")
+    def _value(self, setting: Setting, resolved: dict[str, str]) -> Cell:
+        value = setting.value(self.session.settings)
+        text = "none" if value in ("", [], {}) else setting.show(value)
+        if setting.key in self.session.chosen:
+            return f"• {text}", "bold yellow"
+        if value == "auto" and setting.key in resolved:
+            return f"  auto → {resolved[setting.key]}", "cyan"
+        return f"  {text}", "dim" if text == "none" else "cyan"
 
     def _explain(self) -> None:
-        setting = self.settings[self.row]
-        self.about.show([Fact(setting.help), aside(f"Takes {setting.accepts}.")])
+        setting, chosen = self.settings[self.row], self.session.chosen
+        takes = f"Takes {setting.accepts}."
+        if setting.key in chosen and setting.key != "data.path":
+            without = resolve({key: value for key, value in chosen.items() if key != setting.key})
+            takes = f"r resets it to {setting.show(setting.value(without)) or 'nothing'}. {takes}"
+        self.about.set_titles(label_of(setting.key), setting.key)
+        self.about.show([Fact(plain_names(setting.help)), aside(takes)])
 
     async def action_edit(self) -> None:
         await self.app.push_screen(editor(self.session, self.settings[self.row]))
@@ -85,15 +101,21 @@ def editor(session: Session, setting: Setting) -> Dialog:
             Choice(name, partial(edit, name, put), _shown(setting, value, name) or about)
             for name, about in entries.items()
         ]
-        return Menu(setting.key, choices, about=setting.help)
+        return Menu(label_of(setting.key), choices, about=plain_names(setting.help))
     if words := _all_values(setting):
-        choices = [Choice(word, partial(put, setting.parse(word))) for word in words]
-        return Menu(setting.key, choices, setting.show(value))
+        helps = CHOICE_HELP.get(setting.key, {})
+        choices = [
+            Choice(word, partial(put, setting.parse(word)), helps.get(word, ""))
+            for word in words
+            if _would_train(session, setting.key, word)
+        ]
+        about = "" if helps else plain_names(setting.help)
+        return Menu(label_of(setting.key), choices, setting.show(value), about=about)
     return Prompt(
-        setting.key,
+        label_of(setting.key),
         lambda text: put(setting.parse(text)) if text else session.reset({setting.key}),
         value=setting.show(value),
-        about=f"{setting.help} Takes {setting.accepts}.",
+        about=f"{plain_names(setting.help)} Takes {setting.accepts}.",
         check=lambda text: text and setting.parse(text),
     )
 
@@ -108,6 +130,15 @@ def editor_of_any(session: Session, keys: list[str]) -> Dialog:
         return editor(session, CATALOGUE[keys[0]])
     choices = [Choice(label_of(name), partial(edit, name), CATALOGUE[name].help) for name in keys]
     return Menu("Which setting?", choices)
+
+
+def _would_train(session: Session, key: str, word: str) -> bool:
+    """False for SFAM when a target has fractions, which cannot be classes."""
+    if (key, word) != ("model", "sfam") or not (session.preview and session.preview.dataset):
+        return True
+    dataset = session.preview.dataset
+    numbers = [dataset.values[name].dropna() for name, kind in dataset.targets.items() if kind == "number"]
+    return all((values % 1 == 0).all() for values in numbers)
 
 
 def _all_values(setting: Setting) -> Sequence[str]:
@@ -150,7 +181,7 @@ def _edit_entry(session: Session, setting: Setting, name: str, put: Callable[[An
         return others if entry is None else others | {name: entry}
 
     prompt = Prompt(
-        f"{setting.key}: {name}",
+        f"{label_of(setting.key)}: {name}",
         lambda text: put(parse(text)),
         value=_shown(setting, table, name),
         about=f"{ENTRY_HELP.get(setting.key, setting.help)} An empty line removes it.",

@@ -97,7 +97,14 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
         text = figure if is_number else "{:.0%}".format
         fields = [field("", [*map(str, means.index)], max_width=9, max_fraction=0.3, gap="")]
         fields += [
-            field(name, [(text(mean), "magenta") for mean in means[name]], right=True, max_width=6, max_fraction=0.6 / means.shape[1], gap="")
+            field(
+                name,
+                [(text(mean), "magenta") for mean in means[name]],
+                right=True,
+                max_width=6,
+                max_fraction=0.6 / means.shape[1],
+                gap="",
+            )
             for name in means
         ]
         return View(title=title, fields=fields, rows=len(means))
@@ -105,6 +112,11 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
         return None
     x = values.dt.year + values.dt.dayofyear / 366 if column.kind == "date" else values
     bins = x if x.nunique() <= QUANTILE_BINS else np.ceil(x.rank(pct=True) * QUANTILE_BINS)
-    centres, means = x.groupby(bins).median().to_numpy(), frame.groupby(bins).mean() * (1 if is_number else 100)
-    chart = line_chart(title, {"" if is_number else name: (centres, means[name].to_numpy()) for name in means})
+    centres, means = (
+        x.groupby(bins).median().to_numpy(),
+        frame.groupby(bins).mean() * (1 if is_number else 100),
+    )
+    chart = line_chart(
+        title, {"" if is_number else name: (centres, means[name].to_numpy()) for name in means}
+    )
     return View(replace(chart, x_text="{:g}".format if column.kind == "date" else rounded, y_text=rounded))

@@ -1,7 +1,7 @@
 """Turning a choice of a column's role or kind into a change to the settings."""
 
 from tui_nn.settings import Chosen, InputError
-from tui_nn.table import Column
+from tui_nn.table import Column, kind_settings
 
 ROLES = {
     "input": "Predict from it, even if it was set aside.",
@@ -13,7 +13,6 @@ ROLES = {
     "weight": "It weights the rows in training.",
 }
 SINGLE_COLUMN_ROLES = {"label": "data.label", "time": "data.order", "weight": "data.weight"}
-KINDS = {"number": "data.numbers", "category": "data.categories", "date": "data.dates"}
 
 
 def with_role(chosen: Chosen, columns: list[Column], column: Column, role: str) -> Chosen:
@@ -40,10 +39,11 @@ def with_role(chosen: Chosen, columns: list[Column], column: Column, role: str) 
 
 
 def with_kind(chosen: Chosen, column: Column, kind: str) -> Chosen:
-    """The chosen settings once `column` is read as one of the KINDS. With any other, it is guessed."""
-    changed = _without(chosen, column.name, *KINDS.values())
-    if kind in KINDS:
-        _add(changed, KINDS[kind], column.name)
+    """The chosen settings once `column` is read as that kind. With any other word, its kind is guessed."""
+    settings = kind_settings()
+    changed = _without(chosen, column.name, *settings.values())
+    if kind in settings:
+        _add(changed, settings[kind], column.name)
     return changed
 
 

@@ -1,27 +1,37 @@
 """Each column's role and kind, and what was guessed about the table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from tui_nn.charts import bar, sparkline
+from tui_nn.charts import bar, heat, sparkline
 from tui_nn.settings import CATALOGUE
-from tui_nn.table import Column, Dataset, Table
+from tui_nn.table import KINDS, Column, Dataset, Table, kind_settings
 from tui_nn.ui.formatting import counted, rounded
 from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.settings_form import codes_text, editor
+from tui_nn.ui.screens.base.view_page import ViewPanel
+from tui_nn.ui.screens.configure.pictures import distribution, relation
 from tui_nn.ui.screens.configure.roles import ROLES, with_kind, with_role
+from tui_nn.ui.state.findings import ranked
+from tui_nn.ui.state.messages import StateChanged
+from tui_nn.ui.widgets.canvas import Canvas
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem, warning
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, problem, section, warning
 from tui_nn.ui.widgets.grid import Cell, Field, Grid, field
+from tui_nn.ui.widgets.lines import Line
+from tui_nn.ui.wording import plain_names
 
 STYLES = {"target": "bold magenta", "input": "", "ignored": "dim"}
 VALUES_WIDTH = 15
 MAX_LISTED_LEVELS = 12
+OTHER_LINES = 9  # The frame, the heading, the list's border and titles, and the note under it.
+MIN_FIRST_ROWS_LINES = 5
 
 
 class Configure(GridPage):
@@ -32,17 +42,21 @@ class Configure(GridPage):
         key("enter", "roles", "Choose the column's role", "role"),
         key("p", "role('target')", "Predict this column", "target"),
         key("x", "ignore", "Ignore the column, or use it as an input", "ignore"),
-        key("c", "kind", "Change the column's kind: number, category or date", "kind"),
+        key("c", "kind", "Read the column as another kind, such as a category", "kind"),
         key("m", "edit('model')", "Choose the model", "model"),
         key("r", "edit('preset')", "Choose the preset", "preset"),
         key("i", "notes", "Read every warning, and all that was guessed"),
         key("R", "read", "Read the file again"),
     ]
 
+    columns: Sequence[Column] = ()
+
     def parts(self) -> Iterable[Widget]:
-        self.summary, self.about = Facts(id="intro"), Facts(title="", id="below")
-        self.first_rows = Grid(cursor=False, id="first-rows")
-        yield from (self.summary, Vertical(self.grid, self.first_rows), self.about)
+        self.summary, self.about = Facts(id="intro"), Facts(more="… i shows the rest", id="about")
+        self.first_rows = Grid(cursor=False, title="First rows", id="first-rows")
+        self.histogram, self.relation = Canvas(title=""), ViewPanel(plain=self.plain)
+        side = Vertical(self.histogram, self.relation, id="side")
+        yield from (self.summary, Horizontal(Vertical(self.grid, self.first_rows), side), self.about)
 
     def dependencies(self) -> tuple[object, ...]:
         return self.session.preview, self.session.settings
@@ -58,13 +72,25 @@ class Configure(GridPage):
     def show(self) -> None:
         preview, settings = self.session.preview, self.session.settings
         assert preview and preview.table
-        self.columns = preview.columns
+        cursor = self.column.name if self.columns else None
+        self.columns = sorted(preview.columns, key=lambda column: column.role != "target")
+        names = [column.name for column in self.columns]
+        self.grid.row = names.index(cursor) if cursor in names else min(self._target_count, len(names) - 1)
+        self.banner.show(self._findings(), is_error=not preview.dataset)
         how = f"{counted(len(preview.table))} · {settings.model.upper()} · preset {settings.preset}"
-        self.summary.show([Fact(_task(preview.dataset), how, "bold")])
-        self.grid.styles.height = len(self.columns) + 3
-        self.grid.show(_column_fields(self.columns), len(self.columns))
+        self.summary.show([Fact(value=how, style="dim", pieces=_task(preview.dataset))])
+        self.grid.set_titles("Columns")
+        self.grid.show(_column_fields(self.columns, wide=self.is_wide), len(self.columns))
+
+        spare_lines = self.app.size.height - len(self.columns) - OTHER_LINES - 2 * bool(self.banner.findings)
+        self.first_rows.display = spare_lines >= MIN_FIRST_ROWS_LINES
+        self.grid.styles.height = len(self.columns) + 3 if self.first_rows.display else "1fr"
         cells = [_cells(preview.table, column) for column in self.columns]
         self.first_rows.show(cells, len(preview.table), frozen=0)
+
+    @property
+    def _target_count(self) -> int:
+        return sum(column.role == "target" for column in self.columns)
 
     @property
     def column(self) -> Column:
@@ -72,48 +98,59 @@ class Configure(GridPage):
         return self.columns[self.grid.row]
 
     def moved(self) -> None:
-        problems = self._problems()
-        if not self.session.settings.data.targets:
-            # The first warning names the proposed target, which the heading shows already.
-            problems = problems[1:] + problems[:1]
-        hidden = f"all {len(problems)} warnings" if len(problems) > 1 else "the rest"
-        self.about.more = f"… i shows {hidden}"
-        self.about.show([*problems[:1], self._described(self.column), *problems[1:], *self._notes()])
+        column, preview = self.column, self.session.preview
+        dataset = preview.dataset if preview else None
+        blanks = f"{column.missing:,} blank" if column.missing else ""
+        self.histogram.set_titles(column.name, blanks)
+        self.histogram.show(partial(distribution, dataset, column))
+        self.relation.show(relation(dataset, column))
+        self.about.show([self._described(column)])
+        self.post(StateChanged())  # The footer lists the keys that apply to this column.
 
-    def _problems(self) -> list[Fact]:
+    def _findings(self) -> list[str]:
+        """Why the table cannot be trained, or else its warnings, the weightiest first."""
         preview = self.session.preview
         assert preview
-        return [*map(warning, preview.dataset.warnings)] if preview.dataset else [problem(preview.problem)]
+        return ranked(preview.dataset.warnings, with_guesses=True) if preview.dataset else [preview.problem]
 
     def _notes(self) -> list[Fact]:
         preview = self.session.preview
         assert preview and preview.table
-        return [*map(aside, (preview.dataset or preview.table).notes)]
+        return [aside(plain_names(note)) for note in (preview.dataset or preview.table).notes]
 
     def _described(self, column: Column) -> Fact:
         levels = ", ".join(column.levels[:MAX_LISTED_LEVELS])
         if len(column.levels) > MAX_LISTED_LEVELS:
             levels += ", …"
-        reason = f"set aside: {column.reason}" if column.set_aside else column.reason
+        reason = plain_names(f"set aside: {column.reason}" if column.set_aside else column.reason)
         parts = [column.description, reason, levels or column.summary]
         if column.codes:
             parts.append(f"missing codes {codes_text(column.codes)}")
         if column.power is not None:
-            parts.append(f"alone it explains {column.power:.0%} of the target")
-        return Fact(f"{column.name}: " + " · ".join(part for part in parts if part))
+            parts.append(f"by itself it explains {column.power:.0%} of the target")
+        return Fact(
+            f"{column.name}: " + " · ".join(part for part in parts if part),
+            style="yellow" if column.set_aside else "dim",
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action == "read" or super().check_action(action, parameters)
+
+    def offers(self, action: str) -> bool:
+        is_only_target = self.column.role == "target" and self._target_count == 1
+        return not (is_only_target and action in ("ignore", "role"))
 
     def action_read(self) -> None:
         self.session.read_again()
 
     async def action_roles(self) -> None:
-        choices = [Choice(role, partial(self.action_role, role), about) for role, about in ROLES.items()]
+        # The only target keeps its role until another column is given that.
+        roles = ROLES if self.offers("role") else {"target": "To free it, press p on another column."}
+        choices = [Choice(role, partial(self.action_role, role), about) for role, about in roles.items()]
         await self.ask(Menu(f"The role of {self.column.name}", choices, self.column.role))
 
     def action_role(self, role: str) -> None:
-        self.session.choose(with_role(self.session.chosen, self.columns, self.column, role))
+        self.session.choose(with_role(self.session.chosen, list(self.columns), self.column, role))
 
     def action_ignore(self) -> None:
         self.action_role("ignored" if self.column.role == "input" else "input")
@@ -122,7 +159,7 @@ class Configure(GridPage):
         def put(kind: str) -> None:
             self.session.choose(with_kind(self.session.chosen, self.column, kind))
 
-        kinds = {"number": "", "category": "As a target, it is classified.", "date": "", "guessed": ""}
+        kinds = {kind: KINDS[kind].help for kind in kind_settings()} | {"guessed": "As its values suggest."}
         choices = [Choice(kind, partial(put, kind), about) for kind, about in kinds.items()]
         await self.ask(Menu(f"Read {self.column.name} as", choices, self.column.kind))
 
@@ -130,35 +167,48 @@ class Configure(GridPage):
         await self.ask(editor(self.session, CATALOGUE[name]))
 
     async def action_notes(self) -> None:
-        facts = [*self._problems(), *self._notes(), GAP, heading("Columns")]
+        is_fit = self.session.preview and self.session.preview.dataset
+        facts = [
+            *map(warning if is_fit else problem, self._findings()),
+            *self._notes(),
+            GAP,
+            section("Columns"),
+        ]
         facts += [self._described(column) for column in self.columns if column.reason]
         await self.ask(Reader("What was guessed", facts))
 
 
-def _task(dataset: Dataset | None) -> str:
+def _task(dataset: Dataset | None) -> Line:
     if not (dataset and dataset.targets):
-        return "Not ready to train"
+        return [("Not ready to train", "bold red")]
     verb = "Forecast" if dataset.series else "Predict"
-    return f"{verb} {', '.join(dataset.targets)} from {counted(len(dataset.inputs), 'input')}"
+    inputs = counted(len(dataset.inputs), "input")
+    return [(f"{verb} ", "bold"), (", ".join(dataset.targets), "bold magenta"), (f" from {inputs}", "bold")]
 
 
-def _column_fields(columns: list[Column]) -> list[Field]:
+def _column_fields(columns: Sequence[Column], *, wide: bool) -> list[Field]:
     """The fields of the grid, which has a row for each of the table's columns."""
 
     def cells(text: Callable[[Column], str], style: str = "") -> list[Cell]:
         return [(text(column), _style(column, style)) for column in columns]
 
     blanks = cells(lambda column: f"{column.missing:,}" if column.missing else "")
-    notes = cells(lambda column: column.description or column.reason, "dim")
+    notes = cells(lambda column: column.description or plain_names(column.reason), "dim")
+    signals = [_signal(column, 10 if wide else 6) for column in columns]
+    fields = [
+        field("column", cells(lambda column: column.name), max_width=20, max_fraction=0.3, gap=""),
+        field("role", cells(lambda column: column.role), gap=""),
+        field("kind", cells(lambda column: column.kind, "dim"), gap=""),
+        field("signal", signals, highlighted=False, gap=""),
+    ]
+    if not wide:
+        return fields
     return [
-        field("column", cells(lambda column: column.name), max_width=16, max_fraction=0.2),
-        field("role", cells(lambda column: column.role)),
-        field("kind", cells(lambda column: column.kind)),
+        *(replace(each, gap=" ") for each in fields),
         field("blank", blanks, right=True),
-        field("values", cells(_values), max_width=VALUES_WIDTH, max_fraction=0.15),
+        field("values", cells(_values), max_width=VALUES_WIDTH, max_fraction=0.2),
         field("shape", cells(lambda column: sparkline(column.histogram), "blue"), highlighted=False),
-        field("alone", cells(_power, "green"), highlighted=False),
-        field("note", notes, max_width=90, highlighted=False),
+        field("note", notes, max_width=90),
     ]
 
 
@@ -175,12 +225,15 @@ def _values(column: Column) -> str:
     return column.summary
 
 
-def _power(column: Column) -> str:
-    return "" if column.power is None else bar(column.power, 6)
+def _signal(column: Column, width: int) -> Cell:
+    """A bar for how well the column predicts the target by itself."""
+    return "" if column.power is None else (bar(column.power, width), heat(column.power))
 
 
 def _cells(table: Table, column: Column) -> Field:
     def cells(rows: slice) -> list[Cell]:
-        return [(text, "dim") for text in table.text(column.name, rows)]
+        return [
+            (text, "magenta" if column.role == "target" else "dim") for text in table.text(column.name, rows)
+        ]
 
     return Field(column.name, cells, right=column.kind == "number")

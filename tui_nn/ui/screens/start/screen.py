@@ -1,22 +1,30 @@
 """Recent projects, the samples, and the files of a folder."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.widget import Widget
 
 from tui_nn.samples import SAMPLES
 from tui_nn.ui.errors import report_errors
+from tui_nn.ui.formatting import counted, rounded
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
+from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.messages import Notice, OpenRequested
 from tui_nn.ui.widgets.facts import Fact, Facts
 from tui_nn.ui.widgets.file_prompts import input_prompt
-from tui_nn.ui.widgets.grid import field, group_field
+from tui_nn.ui.widgets.grid import Grid, field, group_field
+from tui_nn.ui.wording import plain_names
+
+if TYPE_CHECKING:  # The first paint must not wait for pandas.
+    from tui_nn.ui.screens.start.peek import Peek
+
+PEEK_DELAY_SECONDS = 0.1  # A file that the cursor only passes over is not read.
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,7 @@ class Entry:
     name: str
     about: str
     path: Path
+    is_folder: bool = False  # A plain folder, and not a project.
 
 
 class Start(GridPage):
@@ -41,25 +50,67 @@ class Start(GridPage):
     folder = Path()
     files: Iterable[Entry] = ()
     recent: Iterable[Path] = ()
+    suffixes: Collection[str] = ()  # Those of the tables that can be read, once they are known.
+    _peeked: Path | None = None
 
     def parts(self) -> Iterable[Widget]:
-        yield Facts([Fact("Open a table of your own, or try a sample. Then t trains it.")], id="intro")
-        yield self.grid
+        intro = [
+            ("Open a table of your own, or try a sample. Then ", ""),
+            ("t", "bold cyan"),
+            (" trains it.", ""),
+        ]
+        self.preview = Grid(cursor=False, title="Preview", id="preview")
+        yield from (Facts([Fact(pieces=intro)], id="intro"), self.grid, self.preview)
 
     def on_mount(self) -> None:
         with report_errors(lambda text: self.post(Notice(text, is_error=True))):
             self._list(Path.cwd())
         # Importing the project layer is most of the wait for a table, so doing it now saves time later.
-        self.call_after_refresh(
-            self.jobs.start,
-            "Starting",
-            lambda job: import_module("tui_nn.project").recent_projects(),
-            partial(setattr, self, "recent"),
-        )
+        self.call_after_refresh(self.jobs.start, "Starting", _recent_and_suffixes, self._started)
+
+    def _started(self, found: tuple[list[Path], Collection[str]]) -> None:
+        self.recent, self.suffixes = found
+        self._list(self.folder)
 
     def _list(self, folder: Path) -> None:
         paths = sorted(folder.iterdir(), key=lambda path: path.name.casefold())
-        self.folder, self.files = folder, [_entry(path) for path in paths if not path.name.startswith(".")]
+        entries = (_entry(path, self.suffixes) for path in paths if not path.name.startswith("."))
+        self.folder, self.files = folder, [entry for entry in entries if entry]
+
+    def moved(self) -> None:
+        entry = self.entries[self.grid.row]
+        if entry.path == self._peeked or not self.suffixes:
+            return
+        self._peeked = entry.path
+        if entry.is_folder:
+            self._show_note(entry, "A folder. Enter lists its tables.")
+            return
+
+        def work(job: Job) -> "Peek":
+            from tui_nn.ui.screens.start.peek import peek
+
+            job.cancelled.wait(PEEK_DELAY_SECONDS)
+            job.advance(0)
+            return peek(entry.path, job.advance)
+
+        on_failure = partial(self._show_note, entry)
+        self.jobs.start(
+            "Previewing", work, partial(self._show_peek, entry), on_failure=on_failure, quiet=True
+        )
+
+    def _show_note(self, entry: Entry, text: str) -> None:
+        if entry.path == self._peeked:
+            self.preview.set_titles(entry.name)
+            self.preview.show([field("", [(plain_names(text), "dim")], max_fraction=1)], 1)
+
+    def _show_peek(self, entry: Entry, found: "Peek") -> None:
+        if entry.path == self._peeked:
+            fields = [
+                field(name, [(cell, "magenta" if name in found.targets else "") for cell in cells])
+                for name, cells in found.cells.items()
+            ]
+            self.preview.set_titles(entry.name, counted(found.columns, "column"))
+            self.preview.show(fields, len(next(iter(found.cells.values()))), frozen=0)
 
     def dependencies(self) -> tuple[object, ...]:
         return self.files, self.recent
@@ -68,7 +119,7 @@ class Start(GridPage):
         self.entries = [
             *(Entry("Samples", name, sample.description, sample.project) for name, sample in SAMPLES.items()),
             *(Entry("Recent", path.name, str(path.parent), path) for path in self.recent),
-            Entry("Files", "../", f"above {self.folder}", self.folder.parent),
+            Entry("Files", "../", f"above {self.folder}", self.folder.parent, is_folder=True),
             *self.files,
         ]
         fields = [
@@ -76,6 +127,7 @@ class Start(GridPage):
             field("", [entry.name for entry in self.entries], max_width=32),
             field("", [(entry.about, "dim") for entry in self.entries], max_width=150),
         ]
+        self.grid.set_titles("Open")
         self.grid.show(fields, len(self.entries))
 
     def action_open(self) -> None:
@@ -97,17 +149,28 @@ class Start(GridPage):
         self._enter(self.folder.parent)
 
     async def action_path(self) -> None:
-        about = "A CSV, Excel, SPSS, ARFF or Parquet file, or a project."
+        about = "A table, such as a CSV, Excel, SPSS or Parquet file, or a project."
         await self.ask(input_prompt("Open", self._enter, about))
 
 
-def _entry(path: Path) -> Entry:
+def _recent_and_suffixes(job: Job) -> tuple[list[Path], Collection[str]]:
+    from tui_nn.project import recent_projects
+    from tui_nn.table import TABLE_SUFFIXES
+
+    return recent_projects(), TABLE_SUFFIXES
+
+
+def _entry(path: Path, suffixes: Collection[str]) -> Entry | None:
+    """The line for a folder, a project or a table. Any other file has none."""
     try:
         if path.is_dir():
-            return Entry("Files", f"{path.name}/", "project" if _is_project(path) else "", path)
-        return Entry("Files", path.name, f"{path.stat().st_size / 1000:,.0f} kB", path)
+            is_project = _is_project(path)
+            return Entry("Files", f"{path.name}/", "project" if is_project else "", path, not is_project)
+        if path.is_file() and Path(path.name.lower().removesuffix(".gz")).suffix in suffixes:
+            return Entry("Files", path.name, f"{rounded(path.stat().st_size)}B", path)
     except OSError as error:
-        return Entry("Files", path.name, str(error.strerror), path)
+        return Entry("Files", path.name, str(error.strerror), path, is_folder=True)
+    return None
 
 
 def _is_project(folder: Path) -> bool:

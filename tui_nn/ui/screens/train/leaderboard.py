@@ -13,7 +13,11 @@ WEIGHT_CELLS = 5
 def baselines(board: Leaderboard) -> dict[str, float]:
     """The baselines' errors by their plain names."""
     is_number = board["metric"] == "RMSE"
-    names = {"constant": "the mean", "linear": "linear"} if is_number else {"constant": "base rates", "linear": "logistic"}
+    names = (
+        {"constant": "the mean", "linear": "linear"}
+        if is_number
+        else {"constant": "base rates", "linear": "logistic"}
+    )
     return {names.get(name, name): error for name, error in board["baselines"].items() if error is not None}
 
 

@@ -1,35 +1,36 @@
 """The learning curves, live, and the controls of a training."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import ClassVar
 
-import numpy as np
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from tui_nn.charts import bar
+from tui_nn.charts import Chart
 from tui_nn.charts.chart import integer_text
 from tui_nn.charts.figures import learning_curve_chart, line_chart
-from tui_nn.charts.viewport import Array
-from tui_nn.reporting.formatting import figure
 from tui_nn.settings import CATALOGUE
-from tui_nn.training import TrainingEvent
 from tui_nn.training.controls import SETTINGS, Action
 from tui_nn.ui.actions.cluster import with_cluster_consent
 from tui_nn.ui.actions.training import resume
-from tui_nn.ui.formatting import duration
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import Page
-from tui_nn.ui.state.learning_curve import EPOCH, NODES, TRAINING_ERROR, VALIDATION_ERROR, LearningCurve
+from tui_nn.ui.screens.base.view_page import View, ViewPanel
+from tui_nn.ui.screens.train.leaderboard import ensemble_chart, leaderboard_view
+from tui_nn.ui.screens.train.progress import progress_facts, progress_line, stage_title
+from tui_nn.ui.setting_labels import label_of
+from tui_nn.ui.state.learning_curve import EPOCH, NODES, LearningCurve
+from tui_nn.ui.state.messages import StateChanged
 from tui_nn.ui.state.trainer import Trainer
 from tui_nn.ui.widgets.dialogs import Prompt, Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, heading, problem
+from tui_nn.ui.widgets.facts import Fact, Facts, aside, problem
 from tui_nn.ui.widgets.plot import Plot
+from tui_nn.ui.wording import plain_names
 
-MEASURES = {"Training error": TRAINING_ERROR, "Validation error": VALIDATION_ERROR, "Nodes": NODES}
 # The settings that can be changed while a run trains.
 LIVE_SETTINGS = {"rate": "Learning rate", "momentum": "Momentum", "verify_rate": "Verify rate"}
+ENDINGS = {"user": "You finished it."}
 
 
 class Train(Page):
@@ -40,6 +41,7 @@ class Train(Page):
         key("s", "stop", "Stop for now; the run can go on later", "stop"),
         key("f", "finish", "Finish: keep the best model so far, and score it", "finish"),
         key("d", "detach", "Detach: go on training without this terminal", "detach"),
+        key("c", "curves", "Show the members' curves and the stopping rules, or the ensemble's", "curves"),
         key("w", "steer('jog')", "Jog the weights with random noise", "jog"),
         key("b", "steer('revert')", "Go back to the best model so far", "to best"),
         key("R", "steer('reset')", "Reset: discard what was learnt, and start over"),
@@ -51,7 +53,8 @@ class Train(Page):
     ]
 
     log_scale = False
-    _drawn: LearningCurve | None = None
+    shows_members = False
+    _drawn: tuple[LearningCurve, bool] | None = None
 
     @property
     def trainer(self) -> Trainer:
@@ -63,10 +66,10 @@ class Train(Page):
         return self.plot
 
     def parts(self) -> Iterable[Widget]:
-        self.plot, self.nodes = Plot(plain=self.plain), Plot(plain=self.plain)
-        self.side, self.latest = Facts(title="Progress", id="side"), Facts(title="Log", id="below")
-        self.nodes.can_focus = False
-        yield Horizontal(Vertical(self.plot, self.nodes), self.side)
+        self.plot = Plot(plain=self.plain)
+        self.second, self.recipes = ViewPanel(plain=self.plain), ViewPanel(plain=self.plain)
+        self.side, self.latest = Facts(title="", id="progress"), Facts(title="", id="below")
+        yield Horizontal(Vertical(self.plot, self.second), Vertical(self.recipes, self.side, id="side"))
         yield self.latest
 
     def dependencies(self) -> tuple[object, ...]:
@@ -76,6 +79,7 @@ class Train(Page):
             self.trainer.problem,
             self.session.open_run,
             self.log_scale,
+            self.shows_members,
         )
 
     def empty_message(self) -> str:
@@ -96,6 +100,8 @@ class Train(Page):
         match action:
             case "go":
                 return paused or (finished and is_mlp)
+            case "curves":
+                return trainer.learning_curve.leaderboard is not None
             case "stop":
                 return trainer.live
             case "detach":
@@ -111,49 +117,52 @@ class Train(Page):
     def show(self) -> None:
         curve, run = self.trainer.learning_curve, self.trainer.run
         assert run
-        last, points = curve.shown
-        is_sfam = run.settings.model == "sfam"
+        board, pass_name = curve.leaderboard, run.settings.member_kind.pass_name
+        charts = [self._members_chart(pass_name)]
+        if run.settings.model == "sfam":
+            _, points = curve.shown
+            nodes = line_chart("Nodes per voter", {"": (points[:, EPOCH], points[:, NODES])})
+            charts.append(replace(nodes, x_text=integer_text))
+        if board:
+            charts.insert(1 if self.shows_members else 0, ensemble_chart(curve, log=self.log_scale))
+        self.plot.show(charts[0], keep_view=self._drawn == (curve, self.shows_members))
+        self._drawn = (curve, self.shows_members)
+        if run.settings.model == "sfam":
+            self.second.show(View(charts[-1]))
+        else:
+            self.second.show(View(charts[1]) if board and self.is_large else None)
+
+        ranks = bool(board and len(board["recipes"]) > 1 and (self.is_large or not self.shows_members))
+        self.recipes.show(leaderboard_view(board, wide=self.is_wide) if board and ranks else None)
+        self.side.display = self.is_large or not ranks
+        self.set_class(ranks, "-ranking")
+        live = {LIVE_SETTINGS[name]: value for name, value in self._live_settings().items()}
+        self.side.set_titles("Progress")
+        self.side.show(progress_facts(curve, pass_name, live))
+        self.latest.set_titles(stage_title(curve) if self.trainer.live else "Log")
+        self.latest.show([problem(self.trainer.problem)] if self.trainer.problem else self._news(pass_name))
+
+    def _members_chart(self, pass_name: str) -> Chart:
+        last, points = self.trainer.learning_curve.shown
         best = (last.best_epoch or 0, last.best_error) if last and last.best_error is not None else None
-        chart = learning_curve_chart(points, last.unit if last else "", best, log=self.log_scale)
-        self.plot.show(chart, keep_view=curve is self._drawn)
-        self._drawn = curve
-        self.nodes.display = is_sfam
-        if is_sfam:
-            nodes = line_chart("nodes per voter", {"": (points[:, EPOCH], points[:, NODES])})
-            self.nodes.show(replace(nodes, x_text=integer_text))
-        self.side.show(self._figures(last, points, "Cycle" if is_sfam else "Epoch") if last else [])
-        self.latest.show([problem(self.trainer.problem)] if self.trainer.problem else self._news())
+        whose = "Members' " if last and last.members > 1 else ""
+        title = f"{whose}{last.unit} by {pass_name}" if last else ""
+        return learning_curve_chart(points, title[:1].upper() + title[1:], best, log=self.log_scale)
 
-    def _news(self) -> list[Fact]:
-        run, log = self.trainer.run, [*map(aside, self.trainer.learning_curve.log)]
-        if (open_run := self.session.open_run) and open_run.run is run:
+    def _news(self, pass_name: str) -> list[Fact]:
+        """The last lines of the log, and then where the run stands."""
+        run, curve = self.trainer.run, self.trainer.learning_curve
+        lines = max(self.latest.size.height, 2)
+        news = [aside(plain_names(line)) for line in curve.log[-lines:]]
+        if (open_run := self.session.open_run) and open_run.run is run and not self.trainer.live:
             cause = open_run.results.report["training"]["stopped_by"]
-            log.append(Fact(f"Ended by: {cause}. 6 shows the results."))
+            ending = ENDINGS.get(cause) or f"Ended by: {label_of(f'stopping.{cause}').lower()}."
+            news.append(Fact(f"✓ {ending} 6 shows the results.", style="green"))
         elif run and run.status == "paused":
-            log.append(Fact("Paused. g goes on, and f finishes with the best model so far."))
-        return log[-max(self.latest.size.height, 2) :]
-
-    def _figures(self, last: TrainingEvent, points: Array, epoch_word: str) -> Iterator[Fact]:
-        progress = "" if last.done is None else f"{bar(last.done, 10)} {last.done:4.0%}"
-        yield heading(last.stage.capitalize(), progress)
-        of_epochs = f" of {last.epochs:,}" if last.epochs else ""
-        yield Fact(epoch_word, f"{last.epoch:,.0f}{of_epochs}")
-        for name, column in MEASURES.items():
-            if len(points) and not np.isnan(points[-1, column]):
-                yield Fact(name, figure(points[-1, column]))
-        best = "-" if last.best_error is None else f"{figure(last.best_error)} at {last.best_epoch:,}"
-        yield Fact("Best", best)
-        yield Fact("Members active", f"{last.active} of {last.members}")
-        yield Fact("Rows a second", f"{last.rows_per_second:,.0f}")
-        now = self.trainer.learning_curve.last or last
-        left = f", {duration(now.seconds_left)} left" if now.seconds_left else ""
-        yield Fact("Time", duration(now.seconds) + left)
-        for name, value in self._live_settings().items():
-            yield Fact(LIVE_SETTINGS[name], f"{value:.4g}")
-        yield GAP
-        yield heading("Stopping rules", "nearness" if last.rules else "none")
-        for rule, fraction in last.rules.items():
-            yield Fact(rule, f"{bar(fraction, 6)} {fraction:4.0%}")
+            news.append(Fact("Paused. g goes on, and f finishes with the best model so far.", style="yellow"))
+        else:
+            news.append(Fact(progress_line(curve, pass_name)))
+        return [Fact(pieces=[(fact.text, fact.style)]) for fact in news[-lines:]]
 
     def _live_settings(self) -> dict[str, float]:
         """The LIVE_SETTINGS that this training's optimizer has, with their present values."""
@@ -188,7 +197,7 @@ class Train(Page):
     async def action_change(self, name: Action) -> None:
         setting = CATALOGUE[SETTINGS[name]]
         prompt = Prompt(
-            setting.key,
+            LIVE_SETTINGS[name],
             lambda text: self.action_steer(name, setting.parse(text)),
             value=f"{self._live_settings()[name]:g}",
             about=f"For the rest of this run. Takes {setting.free_forms[0]}.",
@@ -201,11 +210,18 @@ class Train(Page):
         if not self.trainer.live:
             self.notify("That will happen when the run goes on.")
 
+    def action_curves(self) -> None:
+        self.shows_members = not self.shows_members
+        self.post(StateChanged())
+
     def action_log(self) -> None:
         self.log_scale = not self.log_scale
         self.sync()
 
     async def action_history(self) -> None:
         await self.ask(
-            Reader("The run's log", map(Fact, self.trainer.learning_curve.log or ["Nothing to note."]))
+            Reader(
+                "The run's log",
+                [Fact(plain_names(line)) for line in self.trainer.learning_curve.log or ["Nothing to note."]],
+            )
         )
