@@ -27,7 +27,7 @@ def test_each_point_is_drawn_in_the_cell_that_the_viewport_maps_it_to(size):
     assert picture.layers.shape == picture.characters.shape
 
 
-@pytest.mark.parametrize("size", [(60, 16), (47, 19), (150, 55), (61, 11)])
+@pytest.mark.parametrize("size", [(60, 16), (47, 19), (150, 55), (61, 13)])
 @pytest.mark.parametrize("value", [0, 20, 40, 60, 80, 100])
 def test_a_tick_is_level_with_a_point_of_its_value(size, value):
     chart, span = Chart("", [layer([value], [value], "points")]), Span(-2, 102)
@@ -36,6 +36,19 @@ def test_a_tick_is_level_with_a_point_of_its_value(size, value):
     assert level.split("┤")[0].strip() == str(value)
     assert lines[-2][level.index("o")] == "┬"
     assert str(value) in lines[-1][level.index("o") - 3 : level.index("o") + 3]
+
+
+def test_a_fuller_cell_is_drawn_hotter():
+    x = [0.1] + [0.5] * 10 + [0.9] * 1000
+    picture = draw(Chart("", [layer(x, x, "density")]), UNIT, 40, 12)
+    assert picture.heat.T[picture.heat.T >= 0].tolist() == [0, 1, 4]
+
+
+def test_a_band_fills_the_cells_between_its_edges_or_else_draws_them():
+    band = Layer("", np.array([0, 1.0]), np.full(2, 0.32), "", "o", "band", np.full(2, 0.68))
+    tinted = draw(Chart("", [band]), UNIT, 40, 12, plain=True, tinted=True)
+    assert (set(np.nonzero(tinted.bands == 0)[0]), lit(tinted)) == ({3, 4, 5, 6}, set())
+    assert {row for _, row in lit(draw(Chart("", [band]), UNIT, 40, 12, plain=True))} == {3, 6}
 
 
 def test_a_long_series_keeps_its_one_spike():

@@ -11,14 +11,15 @@ import tui_nn
 from tui_nn.project import Project
 from tui_nn.settings import InputError
 from tui_nn.ui import run_app
+from tui_nn.ui.app import Workbench
 from tui_nn.ui.keys import actions
 from tui_nn.ui.shell import SCREENS
 
 SIGNS = {
     "1": "200 rows",
-    "2": "data.targets",
+    "2": "Random seed",
     "3": "No row is left out",
-    "4": "Stopping rules",
+    "4": "shows the results",
     "5": "actual predicted",
     "6": "40 rows",
     "7": "In view: 40 rows",
@@ -110,12 +111,13 @@ async def test_help_and_the_palette_list_and_run_the_actions(app):
         await user.until(lambda: user.shell.current == "advanced")
 
 
-async def test_a_refused_training_says_why_and_loses_nothing(app):
+async def test_a_training_that_would_be_refused_is_not_offered_and_the_key_that_mends_it_is(app):
     async with app({"model": "sfam"}) as user:
+        await user.see("SFAM predicts classes only", "m chooses another model")
+        assert "t train" not in user.screen
         await user.press("t")
-        await user.see("SFAM", "Esc goes back")
         assert user.session.project.runs() == []
-        await user.press("escape", "m", "up", "enter")
+        await user.press("m", "enter")
         await user.train()
 
 
@@ -123,11 +125,8 @@ async def test_a_file_that_cannot_be_read_is_mended_from_the_settings(app, homes
     homes.write_text(homes.read_text().replace("Ely", "Élan"), encoding="cp1252")
     async with app() as user:
         await user.see("“Text encoding”", "2 opens the settings")
-        await user.press("2")
-        await user.find("data.encoding")
-        await user.press("enter")
+        await user.press("exclamation_mark")
         await user.answer("cp1252")
-        await user.press("1")
         await user.see("Predict price")
 
 
@@ -136,9 +135,8 @@ async def test_the_users_text_stays_text(app, homes):
     frame["[red]sold[/]"] = frame["[red]sold[/]"].map({"yes": "[/b]", "no": "\x1b[31m"})
     frame.to_csv(homes, index=False)
     async with app({"data.targets": ["[red]sold[/]"]}, size=(140, 30)) as user:
-        await user.find("sold")
-        await user.press("x")
-        await user.see("[red]sold[/] is the only target")
+        await user.press("g")
+        await user.see("Predict [red]sold[/]")
         await user.press("enter")
         await user.see("The role of [red]sold[/]")
         await user.press("escape")
@@ -166,6 +164,16 @@ async def test_results_open_when_the_table_has_changed(app, homes):
     async with app() as user:
         await user.press("6", "enter")
         await user.see("1 of 40 rows", "no table")
+
+
+async def test_the_theme_and_the_commands_in_use_are_remembered(app):
+    async with app() as user:
+        await user.press("ctrl+t", "down", "enter", "colon", *"Go to Split", "enter")
+        assert (user.app.theme, user.shell.current) == ("light", "split")
+    assert Workbench().theme == "light"
+    async with app() as user:
+        await user.press("colon")
+        assert user.app.screen.matches[0].name == "Go to Split"
 
 
 def test_without_a_terminal_it_says_to_use_train():

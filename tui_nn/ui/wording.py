@@ -24,6 +24,11 @@ CONFIGURE_KEYS = {
 }
 # Advice that the app words in its own way.
 PHRASES = {
+    'Use model "mlp", or list the target in data.categories to treat its values as classes.': (
+        "On Configure (1), m chooses another model, and c reads the target as a category."
+    ),
+    "list it in data.ignore": "ignore it: x on Configure (1)",
+    "list them in data.ignore": "ignore them: x on Configure (1)",
     "data.targets chooses another.": "On Configure (1), p chooses another.",
     "Name one in data.targets (--target).": "On Configure (1), p chooses one.",
     "Give a file of future inputs (--future),": "F takes a file of future inputs,",

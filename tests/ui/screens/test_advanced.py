@@ -10,13 +10,21 @@ async def test_a_setting_is_checked_as_typed_and_can_be_reset(app, homes):
         await user.press("2")
         await user.find("mlp.dropout")
         await user.press("enter", "7")
-        await user.see("mlp.dropout cannot be 7")
+        await user.see("“Dropout” cannot be 7")
         await user.press("enter")
         assert "mlp.dropout" not in saved(homes)
         await user.answer("0.25")
         assert saved(homes)["mlp.dropout"] == 0.25
         await user.press("r")
         assert "mlp.dropout" not in saved(homes)
+
+
+async def test_what_auto_came_to_is_shown_after_a_run(app):
+    async with app({"mlp.activation": "auto"}) as user:
+        await user.train()
+        await user.press("2")
+        await user.find("mlp.output")
+        await user.see("Output function auto → identity")
 
 
 async def test_only_the_models_own_settings_are_listed(app):

@@ -13,9 +13,11 @@ async def test_roles_and_kinds_are_saved_as_they_are_chosen(app, homes):
     async with app() as user:
         await user.press("down", "x", "down", "down", "p")
         await user.see("Predict sold from 3 inputs")
+        assert (user.page.grid.row, user.page.column.name) == (0, "sold")
         await user.press("G", "enter", "down", "down", "enter")
         await user.see("Predict sold, price from 2 inputs")
-        await user.press("g", "down", "x", "c", "down", "enter")
+        await user.find("age")
+        await user.press("x", "c", "down", "enter")
     assert saved(homes)["data.targets"] == ["sold", "price"]
     assert saved(homes)["data.categories"] == ["age"]
     assert "data.ignore" not in saved(homes)
@@ -24,8 +26,15 @@ async def test_roles_and_kinds_are_saved_as_they_are_chosen(app, homes):
 async def test_a_long_range_is_rounded_in_the_grid_and_whole_below_it(app, homes):
     frame = pd.read_csv(homes)
     frame.assign(area=(frame.area**4).clip(9_999_000.5, 999_999_999)).to_csv(homes, index=False)
-    async with app() as user:
+    async with app(size=(140, 30)) as user:
         await user.see("10M to 1G", "9999000 to 999999999")
+
+
+async def test_the_target_is_shown_by_level_from_training_rows_alone(app, homes):
+    async with app() as user:
+        await user.find("town")
+        train = pd.read_csv(homes).iloc[user.session.preview.dataset.samples["train"]]
+        await user.see(*(f"{town} {mean:.1f}" for town, mean in train.groupby("town").price.mean().items()))
 
 
 async def test_a_column_that_was_set_aside_shows_why_and_can_be_kept(app, homes):

@@ -36,6 +36,16 @@ async def test_resizing_keeps_the_zoom_and_the_box(app):
         assert (plot.view, plot.box) == (view, box)
 
 
+async def test_a_large_terminal_shows_the_matrix_a_curve_and_the_importance_together(app, sold):
+    async with app(sold, size=(160, 48)) as user:
+        await user.train()
+        await user.see(
+            "↓ actual", "false alarm rate", "By class", "input share", "Balanced accuracy", "PR-AUC"
+        )
+        await user.pilot.resize_terminal(80, 24)
+        await user.until(lambda: "By class" not in user.screen)
+
+
 async def test_a_cell_of_a_large_matrix_is_scrolled_to_and_browsed(app, homes):
     frame = pd.read_csv(homes)
     frame["band"] = [f"b{rank // 5:02}" for rank in frame.area.argsort().argsort()]

@@ -9,6 +9,14 @@ async def test_a_sample_opens_from_the_start_screen(app):
     assert Path("projects/penguins/project.toml").is_file()
 
 
+async def test_only_tables_are_listed_and_the_one_under_the_cursor_is_previewed(app):
+    Path("clean.py").write_text("print()")
+    async with app(None, path=None) as user:
+        await user.find("homes.csv")
+        await user.see("area age town sold price", "5 columns")
+        assert "clean.py" not in [entry.name for entry in user.page.entries]
+
+
 async def test_a_file_opens_from_the_listing_or_by_its_path(app):
     Path("inner").mkdir()
     Path("inner/flats.csv").write_bytes(Path("homes.csv").read_bytes())

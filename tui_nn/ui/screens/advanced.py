@@ -38,7 +38,7 @@ class Advanced(GridPage):
         yield from (self.form, about)
 
     def dependencies(self) -> tuple[object, ...]:
-        return self.session.settings, self.session.open_run, self.resolved
+        return self.session.settings, self.session.preview, self.session.open_run, self.resolved
 
     def show(self) -> None:
         open_run = self.session.open_run
@@ -51,6 +51,7 @@ class Advanced(GridPage):
                 on_failure=lambda reason: None,  # The form is whole without them.
                 quiet=True,
             )
+        self.banner.show([self.session.problem] if self.session.problem else [], is_error=True)
         self.form.fill(self.resolved)
         note = f" · → what auto came to in run {open_run.run.number}" if open_run and self.resolved else ""
         self.form.set_titles("Settings", f"• your choice{note}")

@@ -82,7 +82,7 @@ class Split(GridPage):
         preview = self.session.preview
         self.bar.dataset = dataset = preview.dataset if preview else None
         self.bar.display = self.samples.display = bool(dataset)
-        self.banner.show([preview.problem] if preview and preview.problem else [], is_error=True)
+        self.banner.show([self.session.problem] if self.session.problem else [], is_error=True)
         self.problem.display = bool(dataset)
         if dataset:
             drawn = [name for name in COLOURS if len(dataset.samples[name])]

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from tui_nn.progress import OnProgress, split_progress
 from tui_nn.project import Project, Run
-from tui_nn.settings import Chosen, resolve
+from tui_nn.settings import Chosen, InputError, resolve
 from tui_nn.table import Table
+from tui_nn.training.checks import check
 from tui_nn.ui.state.jobs import Job, Jobs
 from tui_nn.ui.state.messages import Notice, Post, ScreenRequested, StateChanged
 from tui_nn.ui.state.open_run import OpenRun
@@ -37,10 +38,22 @@ class Session:
         self.open_run: OpenRun | None = None
 
     @property
+    def problem(self) -> str:
+        """Why the table cannot be trained with these settings, if that is known."""
+        if not self.preview or PREVIEW_SLOT in self.jobs.running:
+            return ""
+        if not self.preview.dataset:
+            return self.preview.problem
+        try:
+            check(self.preview.dataset, self.settings)
+        except InputError as error:
+            return str(error)
+        return ""
+
+    @property
     def can_train(self) -> bool:
-        """Whether a new run may start: none is training here, and the table is not known to be unfit."""
-        is_unfit = self.preview and self.preview.problem and PREVIEW_SLOT not in self.jobs.running
-        return not (self.trainer.training or is_unfit)
+        """Whether a new run may start."""
+        return not (self.trainer.training or self.problem)
 
     def restore_runs(self) -> None:
         """Load the project's current results, and pick up a training that is running or paused."""

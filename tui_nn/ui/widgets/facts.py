@@ -94,6 +94,8 @@ class Facts(Lines):
         lines = lines[self.top :]
         if len(lines) <= height or height == 1:
             return lines
+        if self.more == "…":  # It needs no line of its own.
+            return [*lines[: height - 1], spread(lines[height - 1], [("…", "cyan")], width)]
         return [*lines[: height - 1], [(self.more, "cyan")]]
 
     def _wrapped(self, fact: Fact, width: int) -> Iterator[Line]:

@@ -36,6 +36,7 @@ class Field:
     max_width: int = 28
     max_fraction: float = 0
     highlighted: bool = True  # False for bars, which a cursor in reverse video would invert.
+    hidden: bool = False  # It is searched and copied, but not drawn.
     is_tile: bool = False  # In a stretched grid, it widens and its text is centred.
     gap: str = " "
     needed_width: int = 0
@@ -198,7 +199,7 @@ class Grid(Lines, can_focus=True):
             lines[self.row - self._top].append((spare, "row" if self.by_cell else "beside-cursor"))
         for line, mark in zip(lines, self._scrollbar(), strict=False):
             line += [(" " * (width - 1 - length(line)), ""), (mark, "dim" if mark == "┃" else "faint")]
-        self._hides_columns = bool(shown) and shown[-1][0] < len(self.fields) - 1
+        self._hides_columns = bool(shown) and not all(each.hidden for each in self.fields[shown[-1][0] + 1 :])
         titles += [(spare, ""), ("›" if self._hides_columns else "", "cyan")]
         return [titles, *lines] if self._title_lines else lines
 
@@ -233,6 +234,8 @@ class Grid(Lines, can_focus=True):
             tile_width = min(spare // max(len(self.fields) - len(margins), 1) - 1, MAX_STRETCHED_WIDTH)
         for index in [*range(min(self.frozen, len(self.fields))), *range(self._left, len(self.fields))]:
             field = self.fields[index]
+            if field.hidden:
+                continue
             if field.drawn:
                 width = max(room - 1, 0)
                 yield index, width, [_piece(cell) for cell in field.drawn(self._in_view, width)]

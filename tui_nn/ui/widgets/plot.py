@@ -20,7 +20,7 @@ from tui_nn.ui.widgets.lines import Line, Lines, length
 NO_LAYER = -1  # The layer index of the axes and the empty cells of a Picture.
 BOX_LAYER = -2
 TITLE_MARGIN = 4  # The cells that Textual keeps free around a border's title.
-SWATCHES = {"points": "⠢⠊", "line": "━━", "dashed": "┄┄", "dotted": "⠂⠂", "density": "⠢⠊", "band": "░░"}
+SWATCHES = {"points": "⠢⠊", "line": "━", "dashed": "┄", "dotted": "⠂⠂", "density": "⠢⠊", "band": "░"}
 
 
 class Plot(Lines, can_focus=True):

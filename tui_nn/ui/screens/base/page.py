@@ -73,6 +73,11 @@ class Page(Widget, can_focus=True):
         """Whether the terminal is both wide and tall."""
         return self.is_wide and self.app.size.height >= TALL
 
+    @property
+    def how_to_train(self) -> str:
+        """A sentence that names the next key on the way to a first run."""
+        return "Configure (1) says what stands in the way." if self.session.problem else "t trains a model."
+
     def arrive(self, request: ScreenRequested | None) -> None:
         """Called when this page becomes the current one. There is no request if Esc led back to it."""
 

@@ -50,7 +50,7 @@ class ScoredPage(Page):
             return ""
         if self.session.trainer.live:
             return "The results come when training ends. 4 shows how it is going."
-        return "There are no results yet. t trains a model."
+        return f"There are no results yet. {self.how_to_train}"
 
     def offers(self, action: str) -> bool:
         return action != "target" or len(self.open_run.results.predictions) > 1

@@ -9,6 +9,7 @@ from tui_nn.settings import CATALOGUE, Setting, resolve
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.choice_help import CHOICE_HELP
+from tui_nn.ui.screens.base.page import WIDE
 from tui_nn.ui.setting_labels import label_of
 from tui_nn.ui.state.messages import DialogRequested
 from tui_nn.ui.state.session import Session
@@ -39,7 +40,7 @@ class Form(Grid):
         self.settings: list[Setting] = []
 
     def fill(self, resolved: dict[str, str] | None = None) -> None:
-        """List the settings that apply to the chosen model. `resolved` has what some "auto" values came to."""
+        """List the settings that apply to the chosen model. `resolved` says what "auto" came to."""
         now = self.session.settings
         self.settings = [CATALOGUE[key] for key in self.groups if CATALOGUE[key].applies(now)]
         groups = [self.groups[setting.key] for setting in self.settings]
@@ -49,13 +50,14 @@ class Form(Grid):
             field(
                 "",
                 [self._value(setting, resolved or {}) for setting in self.settings],
-                max_width=20,
+                max_width=34 if any(groups) else 18,
                 max_fraction=0.25,
             ),
         ]
         frozen = len(fields)
-        fields.append(field("", [(setting.key, "dim") for setting in self.settings]))
-        if self.screen.has_class("-wide") and any(groups):
+        has_room = self.app.size.width >= WIDE
+        fields.append(field("", [(setting.key, "dim") for setting in self.settings], hidden=not has_room))
+        if has_room and any(groups):
             fields.append(
                 field("", [(plain_names(each.help), "dim") for each in self.settings], max_fraction=1)
             )

@@ -1,6 +1,6 @@
 """A column's distribution, and how the target varies with it.
 
-Both use training rows alone, so that nothing seen here lets the test rows steer a choice.
+The target is taken from training rows alone, so that the test rows steer no choice of columns.
 """
 
 from dataclasses import replace
@@ -16,7 +16,7 @@ from tui_nn.reporting.formatting import figure
 from tui_nn.table import Column, Dataset
 from tui_nn.ui.formatting import rounded
 from tui_nn.ui.screens.base.view_page import View
-from tui_nn.ui.widgets.grid import field
+from tui_nn.ui.widgets.grid import bar_field, field
 from tui_nn.ui.widgets.lines import Line, fit, spread
 
 MAX_ROWS = 20_000  # More would not change a picture of this size, and would delay the cursor.
@@ -96,17 +96,13 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
         means = means.reindex([level for level in column.levels[:MAX_LEVELS] if level in means.index])
         text = figure if is_number else "{:.0%}".format
         fields = [field("", [*map(str, means.index)], max_width=9, max_fraction=0.3, gap="")]
-        fields += [
-            field(
-                name,
-                [(text(mean), "magenta") for mean in means[name]],
-                right=True,
-                max_width=6,
-                max_fraction=0.6 / means.shape[1],
-                gap="",
-            )
-            for name in means
-        ]
+        for name in means:
+            cells = [(text(mean), "magenta") for mean in means[name]]
+            fraction = 0.5 / means.shape[1]
+            fields.append(field(name, cells, right=True, max_width=4, max_fraction=fraction, gap=""))
+        if means.shape[1] == 1:
+            heights = means.iloc[:, 0]
+            fields.append(bar_field("", (heights - min(heights.min(), 0)).tolist()))
         return View(title=title, fields=fields, rows=len(means))
     if not pd.api.types.is_numeric_dtype(values) and column.kind != "date":
         return None

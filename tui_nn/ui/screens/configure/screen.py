@@ -76,7 +76,7 @@ class Configure(GridPage):
         self.columns = sorted(preview.columns, key=lambda column: column.role != "target")
         names = [column.name for column in self.columns]
         self.grid.row = names.index(cursor) if cursor in names else min(self._target_count, len(names) - 1)
-        self.banner.show(self._findings(), is_error=not preview.dataset)
+        self.banner.show(self._findings(), is_error=bool(self.session.problem))
         how = f"{counted(len(preview.table))} · {settings.model.upper()} · preset {settings.preset}"
         self.summary.show([Fact(value=how, style="dim", pieces=_task(preview.dataset))])
         self.grid.set_titles("Columns")
@@ -111,7 +111,9 @@ class Configure(GridPage):
         """Why the table cannot be trained, or else its warnings, the weightiest first."""
         preview = self.session.preview
         assert preview
-        return ranked(preview.dataset.warnings, with_guesses=True) if preview.dataset else [preview.problem]
+        if self.session.problem or not preview.dataset:
+            return [self.session.problem or preview.problem]
+        return ranked(preview.dataset.warnings, with_guesses=True)
 
     def _notes(self) -> list[Fact]:
         preview = self.session.preview
@@ -127,7 +129,7 @@ class Configure(GridPage):
         if column.codes:
             parts.append(f"missing codes {codes_text(column.codes)}")
         if column.power is not None:
-            parts.append(f"by itself it explains {column.power:.0%} of the target")
+            parts.append(f"signal: by itself it explains {column.power:.0%} of the target")
         return Fact(
             f"{column.name}: " + " · ".join(part for part in parts if part),
             style="yellow" if column.set_aside else "dim",
@@ -167,9 +169,8 @@ class Configure(GridPage):
         await self.ask(editor(self.session, CATALOGUE[name]))
 
     async def action_notes(self) -> None:
-        is_fit = self.session.preview and self.session.preview.dataset
         facts = [
-            *map(warning if is_fit else problem, self._findings()),
+            *map(problem if self.session.problem else warning, self._findings()),
             *self._notes(),
             GAP,
             section("Columns"),

@@ -6,7 +6,7 @@ from pathlib import Path
 from tui_nn.progress import OnProgress
 from tui_nn.project.files import PROJECT_FILE, data_file, read_chosen
 from tui_nn.settings import InputError, resolve
-from tui_nn.table import read_chunks
+from tui_nn.table.read import read_chunks
 
 MAX_ROWS = 40
 MAX_COLUMNS = 30

@@ -87,7 +87,11 @@ class Train(Page):
             return ""
         if self.trainer.problem:
             return f"{self.trainer.problem}\n\nEsc goes back. 1 opens the columns, and 2 the settings."
-        return "Preparing the rows…" if self.trainer.live else "Nothing has been trained yet. t starts a run."
+        return (
+            "Preparing the rows…"
+            if self.trainer.live
+            else f"Nothing has been trained yet. {self.how_to_train}"
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         trainer = self.trainer
