@@ -187,6 +187,7 @@ class Shell(Screen[None], inherit_bindings=False):
             self.bar.show(self._title(), self.session.trainer.status, self.session.trainer.fraction)
         else:
             self.bar.show("", "")
+        self.tabs.enabled = self.session is not None
         self.tabs.show(self.current)
         for name, page in self.pages.items():
             page.display = name == self.current

@@ -68,7 +68,9 @@ class Tabs(Lines):
 
 
 class ScreenTabs(Tabs):
-    """The screens' names, each after the raised digit that opens it."""
+    """The screens' names, each after the raised digit that opens it. They are faint until `enabled`."""
+
+    enabled = False
 
     def tab(self, name: str) -> Line:
         """One tab with the cell before it. The chosen tab's ends take the cells on both sides of it."""
@@ -82,7 +84,8 @@ class ScreenTabs(Tabs):
         return [("" if follows_chosen else " ", ""), (digit, "bold cyan"), (label, "")]
 
     def draw(self, width: int, height: int) -> list[Line]:
-        return [[piece for name in self.names for piece in self.tab(name)]]
+        line = [piece for name in self.names for piece in self.tab(name)]
+        return [line if self.enabled else [(text, "faint") for text, _ in line]]
 
 
 class KeyLine(Lines):

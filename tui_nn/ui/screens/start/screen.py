@@ -1,6 +1,6 @@
 """Recent projects, the samples, and the files of a folder."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from tui_nn.samples import SAMPLES
 from tui_nn.ui.errors import report_errors
-from tui_nn.ui.formatting import counted, rounded
+from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.state.jobs import Job
@@ -24,6 +24,7 @@ from tui_nn.ui.wording import plain_names
 if TYPE_CHECKING:  # The first paint must not wait for pandas.
     from tui_nn.ui.screens.start.peek import Peek
 
+FIRST_SUFFIXES = (".csv", ".xlsx", ".parquet")  # Listed until the readers, which know the rest, are imported.
 PEEK_DELAY_SECONDS = 0.1  # A file that the cursor only passes over is not read.
 
 
@@ -50,7 +51,8 @@ class Start(GridPage):
     folder = Path()
     files: Iterable[Entry] = ()
     recent: Iterable[Path] = ()
-    suffixes: Collection[str] = ()  # Those of the tables that can be read, once they are known.
+    entries: Sequence[Entry] = ()
+    suffixes: Collection[str] = FIRST_SUFFIXES
     _peeked: Path | None = None
 
     def parts(self) -> Iterable[Widget]:
@@ -79,7 +81,7 @@ class Start(GridPage):
 
     def moved(self) -> None:
         entry = self.entries[self.grid.row]
-        if entry.path == self._peeked or not self.suffixes:
+        if entry.path == self._peeked or self.suffixes is FIRST_SUFFIXES:
             return
         self._peeked = entry.path
         if entry.is_folder:
@@ -116,6 +118,7 @@ class Start(GridPage):
         return self.files, self.recent
 
     def show(self) -> None:
+        cursor = self.entries[self.grid.row] if self.entries else None
         self.entries = [
             *(Entry("Samples", name, sample.description, sample.project) for name, sample in SAMPLES.items()),
             *(Entry("Recent", path.name, str(path.parent), path) for path in self.recent),
@@ -127,6 +130,8 @@ class Start(GridPage):
             field("", [entry.name for entry in self.entries], max_width=32),
             field("", [(entry.about, "dim") for entry in self.entries], max_width=150),
         ]
+        if cursor in self.entries:
+            self.grid.row = self.entries.index(cursor)
         self.grid.set_titles("Open")
         self.grid.show(fields, len(self.entries))
 
@@ -167,7 +172,7 @@ def _entry(path: Path, suffixes: Collection[str]) -> Entry | None:
             is_project = _is_project(path)
             return Entry("Files", f"{path.name}/", "project" if is_project else "", path, not is_project)
         if path.is_file() and Path(path.name.lower().removesuffix(".gz")).suffix in suffixes:
-            return Entry("Files", path.name, f"{rounded(path.stat().st_size)}B", path)
+            return Entry("Files", path.name, f"{path.stat().st_size / 1000:,.0f} kB", path)
     except OSError as error:
         return Entry("Files", path.name, str(error.strerror), path, is_folder=True)
     return None
