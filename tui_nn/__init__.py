@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tui_nn.interface import (
         InputError,
         Model,
+        drift,
         explain,
         export,
         forecast,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Model",
+    "drift",
     "explain",
     "export",
     "forecast",

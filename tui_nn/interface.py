@@ -109,11 +109,20 @@ def report(
 def explain(
     model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = no_progress
 ) -> "Explainer":
-    """Importance, response curves, what-if, nearest rows and rules, on a labelled table."""
+    """Importance, contributions, weak segments, response curves, what-if and more, on a labelled table."""
     from tui_nn.analysis.explain.explainer import Explainer
 
     table, results = _scored(model, data, settings, on_progress)
     return Explainer(model, results, table)
+
+
+def drift(
+    model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = no_progress
+) -> dict[str, Any]:
+    """How new rows differ from the training rows. `drifted` lists the inputs that moved, most first."""
+    from tui_nn.analysis.drift import measure_drift
+
+    return measure_drift(_model(model), as_source(data), _chosen(settings), on_progress)
 
 
 def forecast(

@@ -13,6 +13,7 @@ import typer
 from tui_nn.cli.commands import (
     app,
     cluster_keys,
+    drift,
     explain,
     export,
     forecast,
@@ -38,6 +39,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "predict": predict.predict,
     "report": report.report,
     "explain": explain.explain,
+    "drift": drift.drift,
     "forecast": forecast.forecast,
     "export": export.export,
     "runs": runs.runs,

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Self
 
 from tui_nn.cli.console import Status, say
 from tui_nn.cli.options import reading_by
-from tui_nn.model import Model, Results, score_table
+from tui_nn.model import Model, Results, score_file
 from tui_nn.project import Project, Run, check_output
 from tui_nn.settings import InputError
-from tui_nn.table import Table, read_new
+from tui_nn.table import Table
 
 if TYPE_CHECKING:
     from tui_nn.analysis.explain.explainer import Explainer
@@ -44,6 +44,10 @@ class ModelSource:
         """The trained model."""
         return self.run.model() if self.run else Model.load(self.path)
 
+    def summarized_model(self) -> Model:
+        """The model, with the summary of its training rows if that can be had."""
+        return self.run.summarized_model() if self.run else self.model
+
     @property
     def title(self) -> str:
         """A heading for a document about the model."""
@@ -52,9 +56,9 @@ class ModelSource:
         )
 
     def score(self, data: Path, assignments: list[str] | None, status: Status) -> tuple[Results, Table]:
-        model, chosen = self.model, reading_by(assignments)
-        table = read_new(data, model.encoder, model.settings.data, chosen, status.step("Reading the table"))
-        return score_table(model, table, status.step("Scoring")), table
+        """The model's results on a labelled file, and the file's table."""
+        table, results = score_file(self.model, data, reading_by(assignments), status.step("Scoring"))
+        return results, table
 
     def explainer(self, data: Path | None, assignments: list[str] | None, status: Status) -> "Explainer":
         """An explainer of the rows in `data`, or else of the run's own table."""

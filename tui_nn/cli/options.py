@@ -20,6 +20,9 @@ Labelled = Annotated[Path | None, Option("--data", metavar="FILE", help="Use thi
 Targets = Annotated[
     list[str] | None, Option("--target", metavar="COL", help="A column to predict. Repeat it for several.")
 ]
+OneTarget = Annotated[
+    str | None, Option("--target", metavar="COL", help="Which of several targets. By default the first.")
+]
 ModelName = Annotated[str | None, Option("--model", metavar="mlp|sfam", help="The kind of network.")]
 Preset = Annotated[str | None, Option("--preset", metavar="NAME", help="auto, plain, neunet, spss or asnn.")]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="Fixes the split and the training.")]

@@ -5,12 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from tui_nn.analysis.explain.explainer import Explainer
+from tui_nn.analysis.segments import segments_section, weak_segments
 from tui_nn.model import Model, Results
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.reporting.document import check_document_name, write_document
 from tui_nn.reporting.first_page import Findings
 from tui_nn.settings import InputError
 from tui_nn.table import Table
+
+MAX_SEGMENTS = 3
 
 
 def write_report(
@@ -32,4 +35,10 @@ def write_report(
 
 
 def _findings(explainer: Explainer, on_progress: OnProgress) -> Findings:
-    return Findings(explainer.importance(on_progress).shares)
+    on_importance, on_segments = split_progress(on_progress, 3, 1)
+    importance, segments = explainer.importance(on_importance).shares, []
+    with suppress(InputError):  # A final model has no rows that it did not learn.
+        held_out = explainer.held_out()
+        weakest = weak_segments(held_out, on_segments).head(MAX_SEGMENTS)
+        segments.append(segments_section("Where it is weak", weakest, held_out))
+    return Findings(importance, segments)

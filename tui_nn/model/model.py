@@ -14,10 +14,11 @@ from tui_nn.model.predictions import with_typed_labels
 from tui_nn.model.predictor import Predictor
 from tui_nn.model.sources import Data, as_source
 from tui_nn.model.storage import archive, integrity
+from tui_nn.model.summary import TrainingSummary
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.records import stored
-from tui_nn.settings import InputError
-from tui_nn.table import CategoryInput, ClassTarget, Table
+from tui_nn.settings import InputError, nearest
+from tui_nn.table import CategoryInput, ClassTarget, Table, Target
 
 REPORT_SECTIONS = ("rows", "inputs", "ignored", "training", "targets")
 
@@ -40,6 +41,7 @@ class Model(Predictor):
     refit: "Model | None" = None
     subject: str = ""  # If the refit is only for known subjects, the column that names them.
     checksum: str = ""  # Of the training rows. It stays when the fingerprint is left out.
+    summary: TrainingSummary | None = None  # Models from before format 3 have none.
 
     def __repr__(self) -> str:
         targets = ", ".join(target.name for target in self.encoder.targets)
@@ -121,6 +123,28 @@ class Model(Predictor):
         inputs = self.predictors[-1].encoder.inputs
         named = (part for part in inputs if isinstance(part, CategoryInput) and part.name == self.subject)
         return next(named, None)
+
+    def target(self, name: str | None = None) -> Target:
+        """The target of that name, or else the first."""
+        targets = {target.name: target for target in self.encoder.targets}
+        if name is not None and name not in targets:
+            raise InputError(f"The model does not predict {name!r}. {nearest(name, targets)}")
+        return self.encoder.targets[0] if name is None else targets[name]
+
+    def positive_class(self, name: str) -> int | None:
+        """The code of a target's rarer class, if it has just two."""
+        target = self.target(name)
+        has_two = isinstance(target, ClassTarget) and len(target.classes) == 2
+        return 1 - int(self.baselines[name].constant) if has_two else None
+
+    def training_summary(self) -> TrainingSummary:
+        """The distributions of the training rows, which drift and reasons need."""
+        if self.summary is None:
+            raise InputError(
+                "This model is from a release that kept no summary of its training rows. "
+                "Name its project instead of the model, or train it again."
+            )
+        return self.summary
 
     def has_learnt(self, values: pd.DataFrame) -> bool:
         """Whether these labelled rows are the model's training rows."""

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from tui_nn.engine.voting import Vote
 from tui_nn.records import stored
+from tui_nn.settings import InputError, nearest
 from tui_nn.table import ClassTarget
 
 UNDETERMINED = "undetermined"
@@ -108,3 +109,12 @@ def with_typed_labels(frame: pd.DataFrame, target: ClassTarget) -> pd.DataFrame:
     mappings: dict[str, Any] = {"predicted": labels, "mv": labels, "mv95": or_undetermined}
     columns = {f"{target.name}_{part}": mapping for part, mapping in mappings.items()}
     return frame.assign(**{name: frame[name].map(mapping) for name, mapping in columns.items()})
+
+
+def class_code(target: ClassTarget, label: object) -> int:
+    """The position of a class that the user names, as text or in the labels' own type."""
+    if str(label) in target.classes:
+        return target.classes.index(str(label))
+    if label in target.labels:
+        return target.labels.index(label)
+    raise InputError(f"{target.name!r} has no class {label!r}. {nearest(str(label), target.classes)}")

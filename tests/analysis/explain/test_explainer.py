@@ -119,7 +119,7 @@ def test_importance_is_that_of_predicting_each_shuffled_table_afresh(chosen, mon
     frame["y"] += frame["week"] * ("data.order" in chosen)
     explainer, steps = explained(frame, chosen)[0], []
     assert explainer.importance(steps.append).shares == pytest.approx(shuffled_whole(explainer), abs=1e-4)
-    assert steps == sorted(steps) and steps[0] == 0 and 0.9 < steps[-1] <= 1
+    assert steps == sorted(steps) and steps[0] == 0 and 0.9 <= steps[-1] <= 1
 
 
 def test_response_curves_are_in_the_user_s_units(network, voters):

@@ -76,3 +76,10 @@ def test_a_derived_target_hides_its_ingredients_and_is_blank_where_they_are(plan
 def test_a_fault_names_its_setting(plants, chosen, words):
     with pytest.raises(tui_nn.InputError, match=words):
         prepared(plants, {"data.targets": ["height"]} | chosen)
+
+
+def test_the_last_column_is_the_files_last(plants):
+    assert list(prepared(plants, {"data.outputs": 1, "data.derive": {"a": "2 * light"}}).targets) == ["kind"]
+    assert list(prepared(plants, {"data.derive": {"a": "light > 0"}}).targets) == list(
+        prepared(plants, {}).targets
+    )

@@ -15,11 +15,15 @@ def explain(
         str | None, Option(metavar="COL", help="Show how the prediction follows this input.")
     ] = None,
     row: Annotated[
-        int | None, Option(min=1, metavar="N", help="Show this row's prediction and nearest training rows.")
+        int | None,
+        Option(min=1, metavar="N", help="Show this row's prediction, its reasons and its neighbours."),
     ] = None,
     changes: Annotated[
         list[str] | None, Option("--change", metavar="COL=VALUE", help="What if that row held this value?")
     ] = None,
+    segments: Annotated[bool, Option("--segments", help="Find where the model is weakest.")] = False,
+    by: Annotated[str | None, Option(metavar="COL", help="Show the error and bias by this column.")] = None,
+    target: options.OneTarget = None,
     number: options.RunNumber = None,
     as_json: options.AsJson = False,
     assignments: options.Reading = None,
@@ -39,8 +43,15 @@ def explain(
     with Status("Opening the model") as status:
         explainer = source.explainer(data, assignments, status)
         on_progress = status.step("Explaining")
-        parts = [explanation.response(explainer, response, on_progress)] if response else []
-        parts += [explanation.row(explainer, row, changes or [], on_progress)] if row else []
+        parts = []
+        if response:
+            parts.append(explanation.response(explainer, response, on_progress))
+        if row:
+            parts.append(explanation.row(explainer, row, changes or [], target, on_progress))
+        if segments:
+            parts.append(explanation.segments(explainer, target, on_progress))
+        if by:
+            parts.append(explanation.errors(explainer, by, target))
         parts = parts or [explanation.overview(explainer, on_progress)]
     if as_json:
         show_json({key: value for content, _ in parts for key, value in content.items()})

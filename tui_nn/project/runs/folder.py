@@ -4,13 +4,14 @@ import json
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from tui_nn.model import Model, Results
 from tui_nn.model.storage import archive
+from tui_nn.model.summary import TrainingSummary
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.project.files import (
     PROJECT_FILE,
@@ -115,6 +116,15 @@ class RunFolder:
     def model(self) -> Model:
         """The sealed run's model."""
         return Model.load(self._sealed(MODEL))
+
+    def summarized_model(self) -> Model:
+        """The model with a summary of its training rows, which an older run's table has to supply."""
+        model = self.model()
+        if model.summary:
+            return model
+        in_time = bool(self.settings.data.order)
+        summary = TrainingSummary.fit(model.encoder, model.read(self.table()), self.results(), in_time)
+        return replace(model, summary=summary)
 
     def results(self) -> Results:
         """The sealed run's predictions for every row of its table."""

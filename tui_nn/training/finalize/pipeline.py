@@ -14,6 +14,7 @@ from tui_nn.model.lineage import Lineage, checksum_of
 from tui_nn.model.model import Model
 from tui_nn.model.predictor import Predictor
 from tui_nn.model.results import Results
+from tui_nn.model.summary import TrainingSummary
 from tui_nn.progress import OnProgress, in_turn, split_progress
 from tui_nn.settings import Settings, with_values
 from tui_nn.training.data import TrainingData
@@ -91,6 +92,7 @@ def build_model(
         refit=refit,
         subject=subject if refit and subject in refit.inputs else "",
         checksum=checksum_of(fingerprint),
+        summary=TrainingSummary.fit(data.encoder, dataset.values, results, dataset.splitter.in_order),
     )
     return model, replace(results, report=report)
 
