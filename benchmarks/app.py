@@ -31,9 +31,9 @@ DOWN, UP, RIGHT, LEFT, PAGE_DOWN = "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[D", "\x1b
 
 # Each screen's key, and text that shows once it is ready.
 SCREENS = {
-    "Advanced": ("2", "data.targets"),
-    "Split": ("3", "share"),
-    "Train": ("4", "Stopping rules"),
+    "Advanced": ("2", "Random seed"),
+    "Split": ("3", "by sample"),
+    "Train": ("4", "shows the results"),
     "Browse": ("5", "predicted"),
     "Results": ("6", "predicted"),
     "Series": ("7", "In view"),
@@ -78,7 +78,7 @@ class Terminal:
 def app(size, *arguments):
     master, slave = os.openpty()
     termios.tcsetwinsize(slave, size[::-1])
-    environment = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+    environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LC_ALL": "C.UTF-8"}
     process = subprocess.Popen(
         [sys.executable, "-c", LOG_IN, *map(str, arguments)], stdin=slave, env=environment
     )
@@ -130,7 +130,7 @@ def start(options):
         "import textual.app": importing,
         "first paint, Start": lambda: showing("penguins"),
         "first paint, with a file": lambda: showing("Configure", path),
-        "its columns on show": lambda: showing("Predict y", path),
+        "its columns on show": lambda: showing(" inputs", path),
     }
     times = np.median([[trial() for trial in trials.values()] for _ in range(REPEATS)], axis=0)
     for what, seconds in zip(trials, times, strict=True):
@@ -142,7 +142,7 @@ def rows(options):
     moves = [RIGHT, RIGHT, "L", "H", LEFT, LEFT]
     plotting = [*moves, "+", *moves, "+", "+", *[RIGHT] * 10, "-", "-", "-", *[LEFT] * 4, "0"]
     with app(options.size, run.project_folder) as terminal:
-        terminal.answer("", "Predict y")
+        terminal.answer("", " inputs")
         terminal.settle()
         terminal.answer("5SG\r", f"of {options.rows:,} rows")
         for what, screen, keys in [
@@ -165,9 +165,9 @@ def training(options):
         run = trained(path, settings)
         alone.append(run.report["training"]["seconds"])
         with app(options.size, run.project_folder) as terminal:
-            terminal.answer("", "Predict y")
+            terminal.answer("", " inputs")
             terminal.settle()
-            terminal.answer("t", "Stopping rules")
+            terminal.answer("t", "members active")
             run, count, begun = Project.open(path).runs()[-1], 0, time.perf_counter()
             while run.status != "sealed":
                 count += terminal.bytes_in(0.25)
@@ -179,13 +179,14 @@ def training(options):
 
     Project.open(path).save({"data.outputs": 1, "stopping.max_epochs": 100_000, "mlp.verify_rate": 1})
     with app(options.size, path) as terminal:
-        terminal.answer("", "Predict y")
-        terminal.answer("t", "Validation error")
+        terminal.answer("", " inputs")
+        terminal.answer("t", "members active")
         say_keys(
             "keys on Train, while training", [terminal.answer("x", text) for text in ["(log)", "RMS"] * 30]
         )
         terminal.answer(*SCREENS["Advanced"])
-        steps = [(DOWN, "settings to start from"), (UP, "multilayer perceptron")] * 30
+        terminal.answer("/data.sheet\r", "by name or by number")
+        steps = [(DOWN, "between the cells"), (UP, "by name or by number")] * 30
         say_keys("keys on Advanced, while training", [terminal.answer(*step) for step in steps])
 
 
@@ -194,7 +195,7 @@ def screens(paths, size):
     for path in paths:
         run = trained(path, {"stopping.max_epochs": 2})
         with app(size, run.project_folder) as terminal:
-            times = [terminal.answer("", "Predict ")]
+            times = [terminal.answer("", " input")]
             terminal.settle()
             times += [terminal.answer(*screen) for screen in SCREENS.values()]
         print(f"{path.name:<24}" + "".join(f"{seconds:10.2f}" for seconds in times), flush=True)

@@ -29,11 +29,9 @@ def learning_curve_chart(points: Array, unit: str, best: tuple[float, float] | N
     layers = []
     if (lowest < highest).any():
         layers.append(Layer("members", epoch, lowest, "dim", ".", "band", highest))
+    layers.append(Layer("train", epoch, training, "blue", "t"))
     if np.isfinite(validation).any():
-        layers.append(Layer("train", epoch, training, "blue", "t", "dashed"))
         layers.append(Layer("validation", epoch, validation, "magenta", "v"))
-    else:
-        layers.append(Layer("train", epoch, training, "blue", "t"))
     if best:
         best_epoch, best_error = np.array([best[0]]), np.array([best[1]])
         layers.append(Layer("best", best_epoch, scaled(best_error), "bold green", "*", "marks"))

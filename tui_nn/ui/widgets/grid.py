@@ -17,6 +17,7 @@ Cell = str | Piece
 ShownField = tuple[int, int, list[Piece]]  # A field's index, its width, and its cells in view.
 
 MAX_ROW_HEIGHT = 7
+MIN_WIDTH_PER_LINE = 9  # A narrow grid has lower rows, so that its cells stay near to square.
 MARGIN_ROWS = 2
 MAX_STRETCHED_WIDTH = 20
 MIN_CUT_WIDTH = 8  # A text field that would be cut to less is left out.
@@ -156,7 +157,11 @@ class Grid(Lines, can_focus=True):
         """Lines per row: an odd number, so that the text has a middle one."""
         if not self.stretched:
             return 1
-        fitting = min((self._page_rows - MARGIN_ROWS) // max(self.rows - MARGIN_ROWS, 1), MAX_ROW_HEIGHT)
+        fitting = min(
+            (self._page_rows - MARGIN_ROWS) // max(self.rows - MARGIN_ROWS, 1),
+            MAX_ROW_HEIGHT,
+            self.size.width // MIN_WIDTH_PER_LINE,
+        )
         return fitting if fitting % 2 else max(fitting - 1, 1)
 
     def _row_lines(self) -> list[range]:
@@ -207,6 +212,8 @@ class Grid(Lines, can_focus=True):
         self, cell: Piece, field: Field, room: int, on_cursor_row: bool, in_cursor_column: bool
     ) -> Piece:
         text, style = cell
+        if on_cursor_row and style == "dim":
+            style = ""  # It would be hard to read on the cursor.
         if on_cursor_row and self.by_cell:
             style += " cursor" if in_cursor_column else " row"
         elif on_cursor_row:

@@ -1,8 +1,8 @@
 """A sample's scores as lines for a panel: the verdict, the figures, and bars beside the baselines."""
 
 from collections.abc import Iterator
+from math import ceil
 
-from tui_nn.charts import bar
 from tui_nn.reporting.scores import LABELS, TRY_COSTS, Scores, judged_by, score_lines, verdict
 from tui_nn.ui.widgets.facts import GAP, Fact, aside
 
@@ -57,7 +57,7 @@ def _baseline_bars(scores: Scores, texts: dict[str, str], width: int) -> Iterato
     largest = max((scores[own] for own in rivals.values()), default=0) or 1
     yield aside(f"{name}; lower is better")
     for label, own in rivals.items():
-        cells = (bar(scores[own] / largest, width).rstrip("·"), "green" if own == key else "dim")
+        cells = ("■" * ceil(scores[own] / largest * width), "green" if own == key else "dim")
         yield Fact(
             value=texts[LABELS[own]].partition(" ± ")[0], style="bold", pieces=[(f"{label:<11}", ""), cells]
         )

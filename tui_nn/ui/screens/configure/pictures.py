@@ -38,9 +38,10 @@ def distribution(dataset: Dataset | None, column: Column, width: int, height: in
     colour = "magenta" if column.role == "target" else "blue"
     if column.levels:
         return _level_bars(column, colour, width, height)
-    counts, values = np.array(column.histogram), training_values(dataset, column.name)
-    if column.span and values is not None and column.kind == "number":
-        known = values.dropna().to_numpy(float)
+    counts = np.array(column.histogram)
+    if dataset and column.span and column.kind == "number" and column.name in dataset.values:
+        values = dataset.values[column.name]
+        known = values.iloc[:: len(values) // MAX_ROWS + 1].dropna().to_numpy(float)
         low, high = column.span
         bins = max(min(width, len(np.unique(known))), 1)
         counts, _ = np.histogram((known - low) / (high - low or 1), bins, (0, 1))
@@ -115,4 +116,9 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
     chart = line_chart(
         title, {"" if is_number else name: (centres, means[name].to_numpy()) for name in means}
     )
-    return View(replace(chart, x_text="{:g}".format if column.kind == "date" else rounded, y_text=rounded))
+    return View(replace(chart, x_text=_tick, y_text=_tick))
+
+
+def _tick(value: float) -> str:
+    """A short label that leaves a year as it is."""
+    return f"{value:g}" if abs(value) < 10_000 else rounded(value)

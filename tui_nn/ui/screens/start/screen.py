@@ -77,7 +77,7 @@ class Start(GridPage):
     def _list(self, folder: Path) -> None:
         paths = sorted(folder.iterdir(), key=lambda path: path.name.casefold())
         entries = (_entry(path, self.suffixes) for path in paths if not path.name.startswith("."))
-        self.folder, self.files = folder, [entry for entry in entries if entry]
+        self.folder, self.files = folder, sorted(filter(None, entries), key=lambda entry: entry.is_folder)
 
     def moved(self) -> None:
         entry = self.entries[self.grid.row]
@@ -119,12 +119,16 @@ class Start(GridPage):
 
     def show(self) -> None:
         cursor = self.entries[self.grid.row] if self.entries else None
-        self.entries = [
-            *(Entry("Samples", name, sample.description, sample.project) for name, sample in SAMPLES.items()),
-            *(Entry("Recent", path.name, str(path.parent), path) for path in self.recent),
+        samples = [Entry("Samples", name, each.description, each.project) for name, each in SAMPLES.items()]
+        recent = [Entry("Recent", path.name, str(path.parent), path) for path in self.recent]
+        files = [
             Entry("Files", "../", f"above {self.folder}", self.folder.parent, is_folder=True),
             *self.files,
         ]
+        # Someone who starts the app among their own tables has most likely come for those.
+        own_tables = [entry for entry in files if not entry.is_folder]
+        self.entries = [*files, *recent, *samples] if own_tables else [*samples, *recent, *files]
+        cursor = cursor or next(iter(own_tables), None)
         fields = [
             group_field("", [entry.group for entry in self.entries]),
             field("", [entry.name for entry in self.entries], max_width=32),
