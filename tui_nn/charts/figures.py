@@ -105,5 +105,5 @@ def _rows(x: Array, y: Array) -> Layer:
 
 def _band(x: Array, y: Array, rms: float | None, mark: str) -> list[Layer]:
     """The line of exact predictions, in a band of ± RMS."""
-    band = [Layer("±RMS", x, y - rms, "yellow", ".", "band", y + rms)] if rms else []
+    band = [Layer("RMS band", x, y - rms, "yellow", ".", "band", y + rms)] if rms else []
     return [*band, Layer("exact", x, y, "blue", mark)]

@@ -17,9 +17,9 @@ async def test_a_file_is_predicted_and_scored(app, homes):
         await user.answer("new.csv")
         await user.see("Write to")
         await user.press("enter")
-        await user.see("Wrote 30 rows")
+        await user.see("Wrote 30 rows", "price_predicted", f"1 {expected[0]:.4g}", "Unfamiliar: age in 30")
         assert abs(pd.read_csv("new-predicted.csv").price_predicted - expected).max() < 1e-3
-        await user.press("s")
+        await user.press("escape", "s")
         await user.answer("short.csv")
         await user.see("'area'")
         await user.press("s")

@@ -17,7 +17,7 @@ from tui_nn.reporting.validation import validation_text
 from tui_nn.table import Table, read_new
 from tui_nn.training import open_workers
 from tui_nn.ui.actions.cluster import with_cluster_consent
-from tui_nn.ui.formatting import counted
+from tui_nn.ui.actions.predictions import predictions_dialog
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.messages import DialogRequested, Notice
@@ -29,7 +29,7 @@ from tui_nn.ui.widgets.file_prompts import TABLE_FILE, input_prompt, output_prom
 
 
 def predict(session: Session, run: Run) -> Prompt:
-    """Ask for a table and for an output file, and write the run's predictions there."""
+    """Ask for a table and for an output file, write the run's predictions there, and show them."""
 
     def ask_where(source: Path) -> None:
         name, inputs = f"{source.stem}-predicted.csv", (source, session.project.data_path)
@@ -40,12 +40,8 @@ def predict(session: Session, run: Run) -> Prompt:
         def work(job: Job) -> Predicted:
             return predict_file(run.model(), source, output, job.advance)
 
-        def done(counts: Predicted) -> None:
-            text = f"Wrote {counted(counts.rows)} to {output}."
-            if counts.unfamiliar:
-                columns = (f"{name} in {rows:,}" for name, rows in counts.unfamiliar.most_common(5))
-                text += f" Unfamiliar: {', '.join(columns)}."
-            session.post(Notice(text))
+        def done(written: Predicted) -> None:
+            session.post(DialogRequested(predictions_dialog(written, output)))
 
         session.jobs.start(f"Predicting {source.name}", work, done)
 

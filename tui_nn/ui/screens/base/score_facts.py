@@ -44,18 +44,19 @@ def score_facts(scores: Scores, *, roomy: bool) -> Iterator[Fact]:
     gap = [GAP] if roomy else []
     for keys in NUMBER_GROUPS if "rms" in scores else CLASS_GROUPS:
         yield from (*gap, *group(keys))
-    yield from (*gap, *_baseline_bars(scores, texts, 20 if roomy else 9))
+    yield from (*gap, *_baseline_bars(scores, texts, 20 if roomy else 9, titled=roomy or "rms" in scores))
     if roomy:
         yield from (GAP, *group(LESSER_SCORES))
 
 
-def _baseline_bars(scores: Scores, texts: dict[str, str], width: int) -> Iterator[Fact]:
+def _baseline_bars(scores: Scores, texts: dict[str, str], width: int, *, titled: bool) -> Iterator[Fact]:
     key = judged_by(scores)
     name, constant, linear = BASELINES[key]
-    rivals = {"This model": key, linear: f"linear_{key}", constant: f"baseline_{key}"}
+    rivals = {"This model" if titled else name: key, linear: f"linear_{key}", constant: f"baseline_{key}"}
     rivals = {label: own for label, own in rivals.items() if scores.get(own) is not None}
     largest = max((scores[own] for own in rivals.values()), default=0) or 1
-    yield aside(f"{name}; lower is better")
+    if titled:
+        yield aside(f"{name}; lower is better")
     for label, own in rivals.items():
         cells = ("■" * ceil(scores[own] / largest * width), "green" if own == key else "dim")
         yield Fact(
