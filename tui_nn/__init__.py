@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from tui_nn.interface import (
         InputError,
         Model,
+        compare,
+        decide,
         drift,
         explain,
         export,
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
         load,
         remember,
         report,
+        threshold,
         train,
         validate,
     )
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Model",
+    "compare",
+    "decide",
     "drift",
     "explain",
     "export",
@@ -32,6 +37,7 @@ __all__ = [
     "load",
     "remember",
     "report",
+    "threshold",
     "train",
     "validate",
 ]

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
 import pandas as pd
 
 from tui_nn import model as models
@@ -116,6 +117,86 @@ def explain(
     return Explainer(model, results, table)
 
 
+def compare(
+    source: File | Sequence[Model],
+    *runs: int | Sequence[int],
+    data: Data | None = None,
+    target: str | None = None,
+    on_progress: OnProgress = no_progress,
+) -> dict[str, Any]:
+    """Compare a project's runs, or a list of models, on the rows that none of them learnt.
+
+    `data` is a labelled table, which models need. They are numbered from 1. `better` in the result is the
+    number of the best, or None if its lead could be chance.
+    """
+    from tui_nn.analysis.comparison import Comparison
+    from tui_nn.project import Project
+
+    if not isinstance(source, list | tuple):
+        numbers = [int(number) for run in runs for number in np.atleast_1d(run)]
+        rows = None if data is None else as_source(data)
+        project = Project.open(_path(cast(File, source)), create=False)
+        return project.compare(numbers, rows, None, target, on_progress).content()
+    if data is None or not source:
+        raise InputError("Models are compared on a labelled table: compare([one, other], data=table).")
+    by_number = dict(enumerate(map(_model, source), 1))
+    table = _new_rows(by_number[1], data, None)
+    return Comparison.of(by_number, table, np.arange(len(table)), on_progress, target).content()
+
+
+def threshold(
+    source: File | Model,
+    data: Data | None = None,
+    *,
+    costs: Mapping[Any, float] | None = None,
+    recall: float | None = None,
+    precision: float | None = None,
+    label: object = None,
+    target: str | None = None,
+    run: int | None = None,
+) -> dict[str, Any]:
+    """The threshold between two classes for given costs, a recall or a precision.
+
+    It is found on a project's validation rows, or for a model on the labelled rows of `data`. The result's
+    `costs` are the `decision.costs` that apply it.
+    """
+    from tui_nn.analysis.decision import find_threshold
+    from tui_nn.project import Project
+
+    if isinstance(source, Model):
+        model, results = source, _scored(source, _labelled(data), None, no_progress)[1]
+    else:
+        found = Project.open(_path(source), create=False).run(run)
+        model = found.model()
+        results = found.results() if data is None else _scored(model, data, None, no_progress)[1]
+    return find_threshold(
+        model, results, costs=costs, recall=recall, precision=precision, label=label, target=target
+    )
+
+
+def decide(
+    source: File | Model,
+    settings: Choices,
+    data: Data | None = None,
+    *,
+    run: int | None = None,
+    on_progress: OnProgress = no_progress,
+) -> Model:
+    """The model with other `decision.*` settings, without training.
+
+    A project gets a child run. A model needs labelled `data`, on which the new model's report is scored.
+    """
+    from tui_nn.analysis.decision import redecided
+    from tui_nn.project import Project
+
+    if not isinstance(source, Model):
+        project = Project.open(_path(source), create=False)
+        return project.decide(project.run(run), _chosen(settings), on_progress).model()
+    on_scoring, on_deciding = split_progress(on_progress, 1, 1)
+    table, results = _scored(source, _labelled(data), None, on_scoring)
+    return redecided(source, results, source.read(table), _chosen(settings), None, on_deciding)[0]
+
+
 def drift(
     model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = no_progress
 ) -> dict[str, Any]:
@@ -194,6 +275,12 @@ def _model(model: Model) -> Model:
     if not isinstance(model, Model):
         raise InputError(f"A model is what train or load returns, not {type(model).__name__}.")
     return model
+
+
+def _labelled(data: Data | None) -> Data:
+    if data is None:
+        raise InputError("A model holds no rows. Give labelled rows as data, or name its project instead.")
+    return data
 
 
 def _path(path: File) -> Path:

@@ -13,6 +13,7 @@ import typer
 from tui_nn.cli.commands import (
     app,
     cluster_keys,
+    compare,
     drift,
     explain,
     export,
@@ -22,6 +23,7 @@ from tui_nn.cli.commands import (
     report,
     runs,
     stop,
+    threshold,
     train,
     validate,
 )
@@ -39,6 +41,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "predict": predict.predict,
     "report": report.report,
     "explain": explain.explain,
+    "compare": compare.compare,
+    "threshold": threshold.threshold,
     "drift": drift.drift,
     "forecast": forecast.forecast,
     "export": export.export,

@@ -9,6 +9,7 @@ from tui_nn.cli.console import Status, say
 from tui_nn.cli.options import reading_by
 from tui_nn.model import Model, Results, score_file
 from tui_nn.project import Project, Run, check_output
+from tui_nn.project.files import PROJECT_FILE, TablePath
 from tui_nn.settings import InputError
 from tui_nn.table import Table
 
@@ -26,17 +27,18 @@ class ModelSource:
     @classmethod
     def open(cls, path: Path, number: int | None, output: Path | None, *inputs: Path | None) -> Self:
         """Find the run and say which it is. Refuses an `output` that would overwrite an input."""
-        run, sources = None, [path, *filter(None, inputs)]
+        run = None
+        sources: list[TablePath] = [*filter(None, inputs)]
         if path.suffix.lower() != ".tuinn":
             project = Project.open(path, create=False)
             run = project.run(number)
-            sources += [project.data_path, *run.folder.parent.glob("*/*")]
+            sources += [project.data_path, project.folder / PROJECT_FILE, *run.folder.parent.glob("*/*")]
             pinned = " (pinned)" if run.number == project.pinned else ""
             say(f"Using run {run.number} of {project.folder}{pinned}.")
         elif number is not None:
             raise InputError(f"{path} holds one model and no runs. Leave out --run.")
         if output:
-            check_output(output, *sources)
+            check_output(output, *sources, *([path] if path.is_file() else []))
         return cls(path, run)
 
     @cached_property

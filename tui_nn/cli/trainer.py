@@ -57,6 +57,9 @@ class Trainer:
                 on_progress=status.advance,
             )
             self.run.cluster = self.cluster
+        if self.run.status == "sealed":
+            say(f"Run {self.run.number} is run {self.run.parent} with a new decision.")
+            return self.run
         kept = settings_text(chosen, but=flags)
         say(
             f"Run {self.run.number} of {self.project.folder}" + (f", with its saved {kept}." if kept else ".")
@@ -110,6 +113,8 @@ class Trainer:
 
     def detach(self, run: Run) -> None:
         """Hand the run to a background process."""
+        if run.status == "sealed":
+            return
         run.detach(*self.options)
         say(f"Run {run.number} goes on detached. To follow it: {self._resume_command(run)}")
 

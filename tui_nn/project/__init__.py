@@ -6,7 +6,7 @@ from tui_nn.project.locations import copy_sample, recent_projects
 from tui_nn.project.predict import Predicted, predict_file
 from tui_nn.project.project import Project
 from tui_nn.project.runs.run import Run
-from tui_nn.project.runs.summary import Summary, summarize
+from tui_nn.project.runs.summary import Summary, mismatches, summarize
 from tui_nn.project.runs.terminal import outlive_terminal
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "check_output",
     "copy_sample",
     "is_allowed",
+    "mismatches",
     "outlive_terminal",
     "predict_file",
     "recent_projects",

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tui_nn.atomic import atomic_write
-from tui_nn.project.files import PROJECT_FILE, data_file, expand_home, read_chosen, write_text
+from tui_nn.project.files import PROJECT_FILE, absent, data_file, expand_home, listed, read_chosen, write_text
 from tui_nn.samples import SAMPLES
 from tui_nn.settings import Chosen, InputError, nearest, to_toml
 
@@ -32,6 +32,8 @@ def locate(path: Path, *, create: bool = True) -> Path:
         if create or (_sample_folder(str(path)) / PROJECT_FILE).exists():
             return copy_sample(str(path))
         raise InputError(f"The sample {path} has no run yet. Train it first: tui-nn train {path}")
+    if path.is_dir() and not absent(path):
+        return path
     if path.is_dir():
         raise InputError(f"{path} has no {PROJECT_FILE}. Name a project's folder, or a data file.")
     if path.exists() or str(path) == "-":
@@ -89,7 +91,7 @@ def _sample(name: str) -> tuple[Chosen, Path]:
     """A sample's settings and its table, where they are installed."""
     original = SAMPLES[name].project
     chosen = read_chosen(original / PROJECT_FILE)
-    return chosen, data_file(original, chosen)
+    return chosen, listed(data_file(original, chosen))[0]
 
 
 def _sample_folder(name: str) -> Path:
@@ -102,7 +104,8 @@ def _own_folder(name: str, is_same_table: Callable[[Path], bool]) -> Path:
 
     def is_usable(folder: Path) -> bool:
         if (folder / PROJECT_FILE).is_file():
-            return is_same_table(data_file(folder, read_chosen(folder / PROJECT_FILE)))
+            # A project stays its first file's when more files are added to it.
+            return is_same_table(listed(data_file(folder, read_chosen(folder / PROJECT_FILE)))[0])
         # A first training of this table may be making the project at this moment.
         return not folder.is_file() and all(entry.name == "runs" for entry in folder.glob("[!.]*"))
 

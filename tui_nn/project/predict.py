@@ -60,6 +60,7 @@ def predict_file(
                 _add_sample(drift, table, added)
             for columns, rows in added["unfamiliar"].value_counts().items():
                 predicted.unfamiliar.update(dict.fromkeys(filter(None, str(columns).split("; ")), rows))
+            added = predictor.encoder.as_written(added)
             if reasons:
                 added = added.join(reason_columns(model, table, added, reasons, on_reasons))
             # A file that was predicted before keeps its old columns, under new names.

@@ -1,20 +1,28 @@
 """A folder with the settings for one table, and the runs trained from them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from tui_nn.model import Model
+from tui_nn.analysis.comparison import Comparison
+from tui_nn.analysis.decision import redecided
+from tui_nn.model import Model, Results
 from tui_nn.model.storage.archive import FORMAT
 from tui_nn.progress import OnProgress, no_progress, split_progress
+from tui_nn.project.compare import compare_runs
 from tui_nn.project.consent import allowed_cluster
+from tui_nn.project.decision import decision_change
 from tui_nn.project.files import (
     PROJECT_FILE,
+    TablePath,
+    absent,
     data_file,
     digest,
     expand_home,
+    listed,
     read_chosen,
     read_json,
     seen_from,
@@ -24,11 +32,12 @@ from tui_nn.project.files import (
 from tui_nn.project.locations import default_folder, locate, note_recent
 from tui_nn.project.runs import lock
 from tui_nn.project.runs.creation import copy_run, copy_table, describe, drafted, publish, run_folders
-from tui_nn.project.runs.folder import LOCK, ORIGIN, Origin, folder_name, seal
+from tui_nn.project.runs.folder import LOCK, ORIGIN, RESOLVED, SETTINGS, Origin, folder_name, seal
 from tui_nn.project.runs.run import Run, begin
-from tui_nn.settings import Chosen, InputError, Settings, merge, resolve, to_toml, with_values
+from tui_nn.project.validations import keep_validation
+from tui_nn.settings import Chosen, InputError, Settings, merge, resolve, to_toml, values_of, with_values
 from tui_nn.settings.choices import resolve_from
-from tui_nn.table import Dataset, read_dataset, read_table
+from tui_nn.table import Dataset, Source, read_dataset, read_new, read_table, source_files
 from tui_nn.training import open_workers
 from tui_nn.training.preparation import Preparation, prepare_alike
 
@@ -56,7 +65,7 @@ class Project:
         Opening writes nothing, except that a sample's project is copied if `create` allows it.
         """
         found = locate(path, create=create)
-        if found.is_dir():
+        if (found / PROJECT_FILE).is_file():
             home, chosen = found, read_chosen(found / PROJECT_FILE)
             if not chosen.get("data.path"):
                 raise InputError(f"{home / PROJECT_FILE} names no table. Set data.path in it.")
@@ -65,23 +74,37 @@ class Project:
             home, data = folder or default_folder(found), found
             chosen = read_chosen(home / PROJECT_FILE) if (home / PROJECT_FILE).exists() else {}
         home = folder or home
-        if "data.path" not in chosen or data_file(home, chosen) != data.resolve():
-            chosen["data.path"] = seen_from(home, data)
+        named = listed(data_file(home, chosen)) if "data.path" in chosen else []
+        wanted = [path.resolve() for path in listed(data)]
+        if named[: len(wanted)] != wanted:  # A project's first file stands for all of its files.
+            chosen["data.path"] = _seen_from(home, data)
         return cls(home if home.name else home.resolve(), chosen)  # Messages name the folder, so not ".".
 
     @property
-    def data_path(self) -> Path:
+    def data_path(self) -> TablePath:
         """The table that project.toml names."""
         return data_file(self.folder, self.chosen)
 
-    def data_for(self, chosen: Chosen) -> Path:
+    @property
+    def data_name(self) -> str:
+        """The table's file names, for a message."""
+        return ", ".join(path.name for path in listed(self.data_path))
+
+    def with_file(self, chosen: Chosen, path: Path) -> Chosen:
+        """These settings, with one more file's rows after the table's."""
+        paths = listed(self.data_for(self._with_path(chosen)))
+        if path.resolve() in paths:
+            raise InputError(f"{path.name} is part of the table already.")
+        return chosen | {"data.path": _seen_from(self.folder, [*paths, path])}
+
+    def data_for(self, chosen: Chosen) -> TablePath:
         """The table that these settings name. Raises `InputError` if it does not exist."""
         data = data_file(self.folder, chosen)
-        if not data.is_file():
-            raise InputError(f"There is no file {data}. Set data.path in {self.folder / PROJECT_FILE}.")
+        if missing := absent(data):
+            raise InputError(f"There is no file {missing}. Set data.path in {self.folder / PROJECT_FILE}.")
         return data
 
-    def is_as_opened(self, data: Path) -> bool:
+    def is_as_opened(self, data: TablePath) -> bool:
         """Whether this is the project's table, unchanged since the project was opened."""
         return _version(data) == self._data_when_opened
 
@@ -91,7 +114,10 @@ class Project:
         A `data.path` among the flags is relative to the current folder.
         """
         given = flags.get("data.path")
-        path = seen_from(self.folder, expand_home(given)) if given else self.chosen["data.path"]
+        path = self.chosen["data.path"]
+        if given:
+            typed = list(map(expand_home, given)) if isinstance(given, list) else expand_home(given)
+            path = _seen_from(self.folder, typed)
         saved = self.chosen if from_run is None else self.run(from_run).chosen
         if flags.get("data.outputs"):  # It names the targets anew.
             saved = {key: value for key, value in saved.items() if key != "data.targets"}
@@ -165,9 +191,12 @@ class Project:
         """Add a run, ready to train. Whatever can be refused is refused before anything is written.
 
         With `final` it refits `from_run` on all labelled rows; without, it trains `from_run` further.
-        `dataset` saves preparing the table again.
+        `dataset` saves preparing the table again. If only `decision.*` differs from an earlier run, the new
+        run is that one's child, and is sealed already.
         """
         chosen = self._with_path(chosen)
+        if not final and (child := self._decided_child(chosen, from_run, on_progress)):
+            return child
         parent = self.run(from_run) if final or from_run is not None else None
         if parent and parent.chosen.get("data.targets") and not _names_targets(chosen):
             chosen = chosen | {"data.targets": parent.chosen["data.targets"]}
@@ -207,9 +236,66 @@ class Project:
         """Add a sealed run for a model that was made from the parent's without training."""
         with drafted(self._runs) as draft:
             copy_run(parent.folder, draft)
-            write_json(draft / ORIGIN, asdict(replace(parent.origin, parent=parent.number)))
-            seal(draft, model, replace(parent.results(), report=model.report))
-            return Run(publish(draft, self._runs))
+            return self._publish_child(draft, parent, model, replace(parent.results(), report=model.report))
+
+    def decide(self, parent: Run, changes: Chosen, on_progress: OnProgress = no_progress) -> Run:
+        """Add a sealed child of `parent` with these `decision.*` settings. Nothing is trained."""
+        if parent.final:
+            raise InputError(
+                f"Run {parent.number} has no test rows to score a new decision on. "
+                f"Change run {parent.parent}, and refit that."
+            )
+        on_reading, on_deciding = split_progress(on_progress, 1, 1)
+        model = parent.model()
+        values = model.read(parent.table(on_reading))
+        model, results = redecided(model, parent.results(), values, changes, parent.subjects(), on_deciding)
+        with drafted(self._runs) as draft:
+            copy_run(parent.folder, draft)
+            write_text(draft / SETTINGS, to_toml(parent.chosen | changes))
+            if (draft / RESOLVED).exists():
+                write_json(draft / RESOLVED, values_of(with_values(parent.settings, changes)))
+            return self._publish_child(draft, parent, model, results)
+
+    def compare(
+        self,
+        numbers: Sequence[int],
+        data: Source | None = None,
+        reading: Chosen | None = None,
+        target: str | None = None,
+        on_progress: OnProgress = no_progress,
+    ) -> Comparison:
+        """Compare runs on a labelled table, or else on their own. One is compared with the default run.
+
+        With no numbers, the last two sealed runs are compared. `reading` says how to read `data`.
+        """
+        runs = [self.run(number) for number in numbers] or [
+            run for run in self.runs() if run.status == "sealed"
+        ][-2:]
+        if len(runs) < 2:
+            runs.append(self.run())
+        if data is None:
+            return compare_runs(runs, on_progress, target=target)
+        table = read_new(data, runs[-1].model().encoder, runs[-1].settings.data, reading)
+        return compare_runs(runs, on_progress, table, target)
+
+    def keep_validation(self, chosen: Chosen, result: dict[str, Any]) -> None:
+        """Keep what `validate` found for these settings, to show beside their runs. It makes no project."""
+        if (self.folder / PROJECT_FILE).exists():
+            keep_validation(self.folder, chosen, digest(self.data_for(self._with_path(chosen))), result)
+
+    def _decided_child(self, chosen: Chosen, from_run: int | None, on_progress: OnProgress) -> Run | None:
+        candidates = self.runs()[::-1] if from_run is None else [self.run(from_run)]
+        found = decision_change(candidates, chosen)
+        if not found or not found[0].is_data(self.data_for(chosen)):
+            return None
+        child = self.decide(*found, on_progress)
+        self.save(chosen)
+        return child
+
+    def _publish_child(self, draft: Path, parent: Run, model: Model, results: Results) -> Run:
+        write_json(draft / ORIGIN, asdict(replace(parent.origin, parent=parent.number)))
+        seal(draft, model, results)
+        return Run(publish(draft, self._runs))
 
     def _with_path(self, chosen: Chosen) -> Chosen:
         return chosen | {"data.path": chosen.get("data.path") or self.chosen["data.path"]}
@@ -220,7 +306,7 @@ def _names_targets(chosen: Chosen) -> bool:
 
 
 def _prepared(
-    data: Path, settings: Settings, parent: Run | None, ready: Dataset | None, on_progress: OnProgress
+    data: TablePath, settings: Settings, parent: Run | None, ready: Dataset | None, on_progress: OnProgress
 ) -> tuple[Dataset, Preparation]:
     """Prepare the table, in the same way as the parent's if there is one. `ready` may spare the work."""
     if parent and prepare_alike(parent.settings, settings):
@@ -234,9 +320,13 @@ def _prepared(
     return dataset, Preparation.of(dataset)
 
 
-def _version(path: Path) -> tuple[int, ...]:
-    """What changes when the file does: its inode, size and time."""
+def _seen_from(project: Path, data: TablePath) -> str | list[str]:
+    return [seen_from(project, path) for path in data] if isinstance(data, list) else seen_from(project, data)
+
+
+def _version(data: TablePath) -> list[tuple[int, ...]]:
+    """What changes when the table does: each file's inode, size and time."""
     with suppress(OSError):
-        status = path.stat()
-        return status.st_ino, status.st_size, status.st_mtime_ns
-    return ()
+        statuses = [file.stat() for file in source_files(data)]
+        return [(status.st_ino, status.st_size, status.st_mtime_ns) for status in statuses]
+    return []

@@ -47,4 +47,5 @@ def validate(
             jobs=jobs,
             on_progress=status.advance,
         )
+    project.keep_validation(chosen, result)
     show_json(result) if as_json else show(validation_text(result))

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tui_nn.model.storage import archive
-from tui_nn.project.files import write_json, write_text
+from tui_nn.project.files import TablePath, listed, write_json, write_text
 from tui_nn.project.runs.folder import (
     HISTORY,
     ORIGIN,
@@ -18,8 +18,10 @@ from tui_nn.project.runs.folder import (
     SNAPSHOT,
     Origin,
     folder_name,
+    table_copy,
 )
 from tui_nn.settings import Chosen, Settings, to_toml, values_of
+from tui_nn.table import source_files
 from tui_nn.training.preparation import Preparation
 
 
@@ -45,10 +47,17 @@ def drafted(runs: Path) -> Iterator[Path]:
                 folder.rmdir()
 
 
-def copy_table(data: Path, draft: Path) -> Path:
+def copy_table(data: TablePath, draft: Path) -> TablePath:
     """Copy the table into the run. Only its owner can read it, as a project may be shared more widely."""
     (draft / SNAPSHOT).mkdir(mode=0o700)
-    return Path(shutil.copy(data, draft / SNAPSHOT))
+    if isinstance(data, Path) and data.is_file():
+        return Path(shutil.copy(data, draft / SNAPSHOT))
+    for position, path in enumerate(listed(data)):  # Each gets a folder, since two may have one name.
+        for file in source_files(path):
+            copy = draft / SNAPSHOT / folder_name(position) / file.relative_to(path.parent)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
+    return table_copy(draft)
 
 
 def describe(
@@ -67,8 +76,8 @@ def copy_run(folder: Path, draft: Path) -> None:
     for name in (SETTINGS, RESOLVED, PREPARATION, HISTORY):
         if (folder / name).exists():
             shutil.copyfile(folder / name, draft / name)
-    for snapshot in (folder / SNAPSHOT).glob("*"):
-        copy_table(snapshot, draft)
+    if copy := table_copy(folder):
+        copy_table(copy, draft)
 
 
 def publish(draft: Path, runs: Path) -> Path:

@@ -9,23 +9,30 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from tui_nn.model import Model, Results
 from tui_nn.model.storage import archive
 from tui_nn.model.summary import TrainingSummary
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.project.files import (
     PROJECT_FILE,
+    TablePath,
+    absent,
     damaged,
     data_file,
     digest,
+    listed,
     read_chosen,
     read_json,
     write_json,
+    write_text,
 )
 from tui_nn.project.runs import lock, migration
 from tui_nn.settings import Chosen, InputError, Settings, from_values
 from tui_nn.settings.choices import resolve_old
 from tui_nn.table import Dataset, Table, read_table
+from tui_nn.table.cells import tidy
 from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.training.preparation import Preparation
 
@@ -37,6 +44,7 @@ CHECKPOINT = "checkpoint.npz"
 MODEL = "model.tuinn"
 RESULTS = "results.npz"
 REPORT = "report.json"
+NOTE = "note.txt"
 RESOLVED = "resolved.json"
 PREPARATION = "preparation.npz"
 SNAPSHOT = "table"  # A folder, so that the copy of the table keeps its name and hence its format.
@@ -153,13 +161,40 @@ class RunFolder:
             return parent.preparation(table)
         return migration.of_untrained(table(), self.settings)
 
+    def subjects(self) -> np.ndarray | None:
+        """Each row's subject as an integer, if the run was split by subject."""
+        splitter = self.preparation(self.table).splitter if self.origin.format >= 3 else None
+        return splitter.units if splitter and splitter.by == "subject" else None
+
+    @property
+    def rows_key(self) -> tuple[object, ...]:
+        """Equal for runs whose tables have the same rows in the same order."""
+        data = self.settings.data
+        return self.origin.data_sha256, data.sheet, data.table, data.header
+
+    def test_rows(self) -> np.ndarray:
+        """The positions of the sealed run's test rows. The preparation is far smaller than the results."""
+        samples = self.preparation(self.table).samples if self.origin.format >= 3 else None
+        return (samples or self.results().samples)["test"]
+
+    @property
+    def note(self) -> str:
+        """What the user wrote about the run."""
+        path = self.folder / NOTE
+        return path.read_text(encoding="utf-8", errors="replace").strip() if path.exists() else ""
+
+    def write_note(self, text: str) -> None:
+        """Replace the note, which is the one thing in a sealed run that can change."""
+        write_text(self.folder / NOTE, tidy(text.encode(errors="replace").decode()) + "\n")
+
     def parent_run(self) -> "RunFolder | None":
         """The run that this one was made from."""
         return RunFolder(self.folder.with_name(folder_name(self.parent))) if self.parent else None
 
-    def snapshot(self) -> Path | None:
+    def snapshot(self) -> TablePath | None:
         """The run's own copy of its table, if it has one."""
-        return next(filter(self.is_data, (self.folder / SNAPSHOT).glob("*")), None)
+        copy = table_copy(self.folder)
+        return copy if copy and self.is_data(copy) else None
 
     def drop_spare_snapshot(self) -> None:
         """Delete the run's copy of the table, unless the original has changed and only the copy is left."""
@@ -167,7 +202,7 @@ class RunFolder:
             if self.is_data(data_file(self.project_folder, self.chosen)):
                 shutil.rmtree(self.folder / SNAPSHOT)
 
-    def _data(self) -> Path:
+    def _data(self) -> TablePath:
         """The table as it was trained on: the copy, the original, or the file that project.toml now names."""
         if snapshot := self.snapshot():
             return snapshot
@@ -177,14 +212,16 @@ class RunFolder:
         now = data_file(self.project_folder, read_chosen(self.project_folder / PROJECT_FILE))
         if self.is_data(now):
             return now
+        moved = absent(then)
+        fault = f"{moved} has moved" if moved else f"{' or '.join(map(str, listed(then)))} has changed"
         raise InputError(
-            f"{then} has {'changed' if then.exists() else 'moved'} since run {self.number}. Set data.path in "
+            f"{fault} since run {self.number}. Set data.path in "
             f"{self.project_folder / PROJECT_FILE} to the file as it was, or train a new run."
         )
 
-    def is_data(self, path: Path) -> bool:
+    def is_data(self, path: TablePath) -> bool:
         """Whether this file has the content that the run was trained on."""
-        return path.is_file() and digest(path) == self.origin.data_sha256
+        return not absent(path) and digest(path) == self.origin.data_sha256
 
     def _sealed(self, name: str) -> Path:
         if self.status != "sealed":
@@ -197,6 +234,12 @@ class RunFolder:
 def folder_name(number: int) -> str:
     """The name of the folder of a run's number."""
     return f"{number:04}"
+
+
+def table_copy(folder: Path) -> TablePath:
+    """The paths of a run's copy of its table. The list is empty if it has none."""
+    files = [path for path in (folder / SNAPSHOT).glob("*") if path.is_file()]
+    return files[0] if files else sorted((folder / SNAPSHOT).glob("*/*"))
 
 
 def seal(folder: Path, model: Model, results: Results) -> None:

@@ -83,7 +83,7 @@ class Scope:
 
     def _read(self, column: str, reading: Reading) -> Value:
         text = cache(partial(self._text, column, reading))
-        if reading.kind in ("number", "date"):
+        if reading.kind in ("number", "date", "duration", "time"):
             return replace(Value.of_array(reading.read(self.table, column).values), spelling=text)
         if reading.value_labels or reading.levels:
             return replace(
