@@ -132,3 +132,23 @@ def test_a_notebook_shows_the_scores_and_keeps_text_as_text(learn, plants):
 def test_a_wrong_argument_raises_input_error(kinds, plants, call):
     with pytest.raises(tui_nn.InputError):
         call(kinds, plants)
+
+
+def test_a_row_of_totals_is_passed_through_with_no_prediction(kinds, plants):
+    rows = plants[["soil", "light", "water", "noise"]][:3].assign(soil=["clay", "loam", "Total"])
+    found = kinds.predict(rows)
+    assert found.kind_predicted.isna().tolist() == [False, False, True]
+    assert found.unfamiliar.tolist() == ["", "", ""]
+
+
+def test_a_list_of_files_is_one_table(kinds, plants, tmp_path):
+    paths = [tmp_path / "first.csv", tmp_path / "second.csv"]
+    plants[:5].to_csv(paths[0], index=False)
+    plants[5:9].to_csv(paths[1], index=False)
+    assert kinds.predict(paths).kind_predicted.tolist() == kinds.predict(plants[:9]).kind_predicted.tolist()
+
+
+def test_rows_that_the_filter_leaves_out_are_not_scored(learn, plants):
+    model = learn("height", {"data.filter": "light > 0", "stopping.max_epochs": 2})
+    rows = tui_nn.report(model, plants)["rows"]
+    assert (rows["test"], rows["excluded"]) == ((plants.light > 0).sum(), (plants.light <= 0).sum())

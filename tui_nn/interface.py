@@ -11,7 +11,7 @@ import pandas as pd
 
 from tui_nn import model as models
 from tui_nn.model import Model, Results
-from tui_nn.model.sources import Data, as_source
+from tui_nn.model.sources import Data, File, as_source
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.settings import Chosen, InputError, Settings, flatten, merge, resolve, values_of
 from tui_nn.table import Dataset, Table, read_dataset, read_new, read_table
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "Model"]
 
-File = str | PathLike[str]
 Target = str | Sequence[str] | None
 Choices = Mapping[str, Any] | None
 

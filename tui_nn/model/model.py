@@ -18,7 +18,7 @@ from tui_nn.model.summary import TrainingSummary
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.records import stored
 from tui_nn.settings import InputError, nearest
-from tui_nn.table import CategoryInput, ClassTarget, Table, Target
+from tui_nn.table import CategoryInput, ClassTarget, Table, Target, new_totals
 
 REPORT_SECTIONS = ("rows", "inputs", "ignored", "training", "targets")
 
@@ -91,7 +91,17 @@ class Model(Predictor):
         return self._class_target(None).labels
 
     def predict_text(self, table: Table, on_progress: OnProgress = no_progress) -> pd.DataFrame:
-        """As `predict`, with each class spelt as in the training table."""
+        """As `predict`, with each class spelt as in the training table. A row of totals gets blanks."""
+        frame = self._routed_predictions(table, on_progress)
+        if (
+            self.settings.data.skip_totals
+            and (totals := new_totals(table, self.predictors[-1].encoder)).any()
+        ):
+            frame = frame.mask(pd.Series(totals), axis=0).fillna({"unfamiliar": ""})
+        return frame
+
+    def _routed_predictions(self, table: Table, on_progress: OnProgress) -> pd.DataFrame:
+        """Known subjects' rows by the refit, and new subjects' by this model."""
         predictor, subjects = self.predictors[-1], self.known_subjects
         if not subjects:
             return predictor.prediction_frame(table, on_progress)

@@ -1,5 +1,6 @@
 """Scores of a model's predictionss, on its own samples or on another labelled table."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.scores import class_scores, number_scores
 from tui_nn.settings import Chosen, InputError
 from tui_nn.table import NumberTarget, Source, Table, Target, read_new
+from tui_nn.table.expressions.derivation import Derivation
 
 Scores = dict[str, Any]
 
@@ -107,10 +109,14 @@ def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:
 
 def score_table(model: Model, source: Source | Table, on_progress: OnProgress = no_progress) -> Results:
     """Another labelled table, as the test sample. If it repeats training rows, the rest are "unseen"."""
-    values = model.read(source)
-    known = labelled(model, values)
+    table = model.table(source)
+    values, kept = model.read(table), _kept_by_filter(model, table)
+    known = labelled(model, values) & kept
+    if not known.any():
+        raise InputError("data.filter keeps none of the labelled rows, so there is nothing to score.")
     seen = known & model.encoder.seen(model.fingerprint, values)
-    masks, warnings = {"train": known[:0], "validation": known[:0], "test": known, "unlabelled": ~known}, []
+    masks = {"train": known[:0], "validation": known[:0], "test": known, "unlabelled": kept & ~known}
+    excluded, warnings = int((~kept).sum()), []
     if seen.any():
         masks["unseen"] = known & ~seen
         warnings.append(
@@ -123,14 +129,22 @@ def score_table(model: Model, source: Source | Table, on_progress: OnProgress = 
     on_predicting, on_scoring = split_progress(on_progress, 4, 1)
     results = Results.of(model, values, samples, on_predicting)
     report = {key: value for key, value in model.report.items() if key != "estimate"} | {
-        "rows": {name: len(rows) for name, rows in results.samples.items()} | {"excluded": 0},
-        "excluded": {},
+        "rows": {name: len(rows) for name, rows in results.samples.items()} | {"excluded": excluded},
+        "excluded": {"not kept by data.filter": excluded} if excluded else {},
         "split": {},
         "warnings": warnings,
         "notes": [],
         "targets": target_reports(model, results, values, on_scoring),
     }
     return replace(results, report=report)
+
+
+def _kept_by_filter(model: Model, table: Table) -> np.ndarray:
+    """A model is scored on the kind of rows that it is for. Without the filter's columns, all are kept."""
+    if model.settings.data.filter:
+        with suppress(InputError):
+            return Derivation.fit(table, model.settings.data).kept(table)
+    return np.ones(len(table), bool)
 
 
 def score_file(

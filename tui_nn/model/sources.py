@@ -10,11 +10,12 @@ import pandas as pd
 from tui_nn.settings import InputError
 from tui_nn.table import Source
 
-Data = pd.DataFrame | str | PathLike[str] | Mapping[str, Any] | Sequence[Mapping[str, Any]]
+File = str | PathLike[str]
+Data = pd.DataFrame | File | Sequence[File] | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
 
 def as_source(data: Data) -> Source:
-    """A frame or a path. A dict is one row, or columns if it holds lists. A list of dicts is rows."""
+    """A frame or paths. A dict is one row, or columns if it holds lists. A list of dicts is rows."""
     match data:
         case pd.DataFrame():
             return data
@@ -27,8 +28,10 @@ def as_source(data: Data) -> Source:
                 return pd.DataFrame(dict(data))
             except ValueError as error:
                 raise InputError(f"The dict is no table: {error}.") from None
+        case [*paths] if paths and all(isinstance(path, str | PathLike) for path in paths):
+            return [Path(path) for path in map(str, paths)]
         case Sequence() if all(isinstance(row, Mapping) for row in data):
             return pd.DataFrame(list(data))
     raise InputError(
-        f"A table is a pandas DataFrame, a file's path, a dict or a list of dicts, not {type(data).__name__}."
+        f"A table is a pandas DataFrame, a path, a dict, or a list of paths or dicts, not {type(data).__name__}."
     )

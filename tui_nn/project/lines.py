@@ -13,7 +13,7 @@ from tui_nn.table import Table
 def answer(model: Model, line: bytes) -> str:
     """The row's prediction columns as one line of JSON, or {"error": ...} if the line is no good."""
     try:
-        frame = model.predict(_table(line))
+        frame = model.encoder.as_written(model.predict(_table(line)))
     except InputError as error:
         return json.dumps({"error": str(error)})
     row = zip(frame.columns, frame.to_numpy(object)[0], strict=True)
