@@ -7,13 +7,14 @@ import numpy as np
 
 from tui_nn.engine.associative import AssociativeMemory
 from tui_nn.engine.data import Head
-from tui_nn.engine.voting import vote
+from tui_nn.engine.voting import Vote, vote
 from tui_nn.model.intervals import Intervals
 from tui_nn.model.predictions import ClassPredictions, NumberPredictions, Predictions, decide
 from tui_nn.records import stored
 from tui_nn.table import ClassTarget, Encoder, NumberTarget, Values
 
 MIN_PROBABILITY = 1e-7
+VOTE_TIE_BREAK = 1e-6  # This much of its probability is added to the votes for a class.
 
 
 @stored("Combiner")
@@ -72,6 +73,16 @@ class Combiner:
                 predictions[target.name] = self._classes(target, outputs[own], mean[own], shift)
         return predictions
 
+    def support(self, probabilities: np.ndarray, votes: Vote) -> np.ndarray:
+        """What the costs are multiplied with, [rows, classes]: the probabilities, or the votes."""
+        return probabilities if self.decision == "mean" else votes.votes + VOTE_TIE_BREAK * probabilities
+
+    def decided(self, classes: list[str], probabilities: np.ndarray, votes: Vote) -> np.ndarray:
+        """Each row's predicted class."""
+        if self.decision == "vote" and not self.costs:
+            return votes.mv
+        return decide(self.support(probabilities, votes), classes, self.costs)
+
     def _numbers(
         self, target: NumberTarget, values: Values, x: np.ndarray, mean: np.ndarray
     ) -> NumberPredictions:
@@ -88,12 +99,7 @@ class Combiner:
         calibrated = probabilities(mean, self.calibration.get(target.name, 1.0))
         uncorrected = None if correction is None else vote(outputs)
         final = vote(outputs if correction is None else outputs + correction)
-        if self.decision == "mean":
-            predicted = decide(calibrated, target.classes, self.costs)
-        elif self.costs:  # The mean output breaks a tie between votes.
-            predicted = decide(final.votes + 1e-6 * calibrated, target.classes, self.costs)
-        else:
-            predicted = final.mv
+        predicted = self.decided(target.classes, calibrated, final)
         return ClassPredictions(target.classes, calibrated, predicted, final, uncorrected)
 
 

@@ -33,5 +33,5 @@ def as_source(data: Data) -> Source:
         case Sequence() if all(isinstance(row, Mapping) for row in data):
             return pd.DataFrame(list(data))
     raise InputError(
-        f"A table is a pandas DataFrame, a path, a dict, or a list of paths or dicts, not {type(data).__name__}."
+        f"A table is a pandas DataFrame, a path, a dict or a list of either, not {type(data).__name__}."
     )
