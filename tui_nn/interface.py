@@ -213,13 +213,16 @@ def forecast(
     *,
     on_progress: OnProgress = no_progress,
 ) -> pd.DataFrame:
-    """The next periods of a time series. `future` holds its other inputs for those periods."""
+    """The next periods of each series. `future` holds the other inputs that are known for those periods.
+
+    The frame's `attrs` hold "backtest", each target's scores over as many steps, and "unknown_inputs".
+    """
     from tui_nn.analysis.forecast.forecast import forecast
 
     _check_counts(steps=steps)
-    return forecast(
-        _model(model), steps, None if future is None else _new_rows(model, future, settings), on_progress
-    )
+    encoder = _model(model).encoder
+    known = None if future is None else _new_rows(model, future, settings)
+    return forecast(model, steps, known, on_progress).frame(encoder)
 
 
 def remember(

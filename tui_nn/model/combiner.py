@@ -8,6 +8,7 @@ import numpy as np
 from tui_nn.engine.associative import AssociativeMemory
 from tui_nn.engine.data import Head
 from tui_nn.engine.voting import Vote, vote
+from tui_nn.model.forecast_intervals import ForecastIntervals
 from tui_nn.model.intervals import Intervals
 from tui_nn.model.predictions import ClassPredictions, NumberPredictions, Predictions, decide
 from tui_nn.records import stored
@@ -29,7 +30,7 @@ class Combiner:
     # For classes, the power that calibrates probabilities. For a number learnt as a logarithm, the
     # factor that turns the median, which is what comes back from it, into the mean.
     calibration: dict[str, float] = field(default_factory=dict)
-    intervals: dict[str, Intervals] = field(default_factory=dict)
+    intervals: dict[str, Intervals | ForecastIntervals] = field(default_factory=dict)
     # For a number with a skip connection, the weight of what the networks add to it, from 0 to 1.
     shrinkage: dict[str, float] = field(default_factory=dict)
 

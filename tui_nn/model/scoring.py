@@ -12,11 +12,13 @@ from tui_nn.model.model import Model
 from tui_nn.model.predictions import ClassPredictions, NumberPredictions, class_costs, taken
 from tui_nn.model.predictor import Predictor
 from tui_nn.model.results import Results
+from tui_nn.model.series_scores import by_series, series_scores
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.scores import class_scores, number_scores
 from tui_nn.settings import Chosen, InputError
-from tui_nn.table import NumberTarget, Source, Table, Target, read_new
+from tui_nn.table import NumberTarget, SeriesSet, Source, Table, Target, read_new
 from tui_nn.table.expressions.derivation import Derivation
+from tui_nn.table.time.series_set import STEPS
 
 Scores = dict[str, Any]
 
@@ -28,17 +30,25 @@ def scores(
     predictions: NumberPredictions | ClassPredictions,
     linear: np.ndarray | None = None,
     subjects: np.ndarray | None = None,
+    values: pd.DataFrame | None = None,
 ) -> Scores | None:
-    """A target's scores, or None for no rows. For each row, `linear` is the baseline's prediction."""
+    """A target's scores, or None for no rows. For each row, `linear` is the baseline's prediction.
+
+    With the rows' `values`, a series is scored beside the naive forecasts.
+    """
     if not len(actual):
         return None
     constant = model.baselines[target.name].constant
     if isinstance(predictions, NumberPredictions):
         assert isinstance(target, NumberTarget)
         interval = (predictions.low, predictions.high) if target.name in model.combiner.intervals else None
-        return number_scores(
+        found = number_scores(
             actual, predictions.predicted, target.low, target.high, constant, linear, subjects, interval
         )
+        if model.encoder.series and values is not None:
+            own = series_scores(model.encoder.series, target.name, values, predictions.predicted, linear)
+            found |= own | {"uncertainty": found["uncertainty"] | own.get("uncertainty", {})}
+        return found
 
     stated = model.combiner.costs
     costs = class_costs(predictions.classes, stated) if stated.keys() & predictions.classes else None
@@ -87,11 +97,28 @@ def target_reports(
                 taken(results.predictions[name], rows),
                 linear[name][rows],
                 None if subjects is None else subjects[rows],
+                scored_values(model, values, rows),
             )
             for sample, rows in results.samples.items()
             if sample != "unlabelled"
         }
+        series, test = model.encoder.series, results.samples["test"]
+        predictions = results.predictions[name]
+        if isinstance(series, SeriesSet) and series.keys and isinstance(predictions, NumberPredictions):
+            reports[name]["by_series"] = by_series(
+                series, name, values.take(test), predictions.predicted[test]
+            )
     return reports
+
+
+def scored_values(model: Predictor, values: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame | None:
+    """The values that a series' scores need, for these rows. None for any other model."""
+    if not model.encoder.series:
+        return None
+    inputs = (
+        {part.name for part in model.encoder.inputs} if isinstance(model.encoder.series, SeriesSet) else set()
+    )
+    return values.drop(columns=list(inputs - {STEPS, *model.encoder.series.keys})).take(rows)
 
 
 def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:
@@ -102,6 +129,10 @@ def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:
             f"The table has no column {absent[0]!r}, the model's target. It needs labelled rows."
         )
     known = values[names].notna().all(axis=1).to_numpy()
+    if isinstance(model.encoder.series, SeriesSet):
+        known = (
+            known & values[STEPS].notna().to_numpy()
+        )  # A series' first row has no past to be forecast from.
     if not known.any():
         raise InputError(f"No row has a value for {', '.join(map(repr, names))}. Give labelled rows.")
     return known

@@ -80,7 +80,8 @@ def _comparison(target: str, scores: Scores) -> Bars:
     name, constant, linear = JUDGED[key]
     shown = percent if key == "error" else figure
     bars = [Bar("this model", scores[key], shown(scores[key]))]
-    for prefix, baseline in (("linear", linear), ("baseline", constant.partition("ing ")[2])):
+    constant = f"the {scores['baseline']} forecast" if "baseline" in scores else constant.partition("ing ")[2]
+    for prefix, baseline in (("linear", linear), ("baseline", constant)):
         if (value := scores.get(f"{prefix}_{key}")) is not None:
             bars.append(Bar(baseline, value, shown(value), muted=True))
     return Bars(f"Lower is better: {name} of {target}", bars)

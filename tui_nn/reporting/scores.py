@@ -15,7 +15,9 @@ TRY_COSTS = "Yet its AUC is above chance: to find a rare class, give it a cost i
 MAX_RARE_RATIO = 0.5  # A rare class has at most this many rows for each row of the commonest.
 MIN_GOOD_RECALL = 0.5  # A class that is mostly found already needs no cost.
 
+NAIVE_RMS = "Best naive, RMS"  # For a series, in place of the mean's.
 LABELS = {
+    "mase": "MASE",
     "rms": "Actual RMS",
     "normalized_rms": "Normalized RMS",
     "unexplained_variance": "Unexplained",
@@ -27,6 +29,12 @@ LABELS = {
     "bias": "Bias",
     "inside_band": "Inside the band",
     "coverage": "Interval coverage",
+    "naive_mase": "Naive, MASE",
+    "seasonal_naive_mase": "Seasonal, MASE",
+    "baseline_mase": "Best naive, MASE",
+    "theta_mase": "Theta, MASE",
+    "damped_trend_mase": "Damped, MASE",
+    "linear_mase": "Linear, MASE",
     "baseline_rms": "Mean alone, RMS",
     "linear_rms": "Linear, RMS",
     "cost": "Cost per row",
@@ -51,6 +59,7 @@ LABELS = {
 }
 # A small screen has no room for these.
 ONLY_IN_FULL = {
+    *("naive_mase", "seasonal_naive_mase", "theta_mase", "damped_trend_mase", "linear_mase"),
     *("r2", "mape", "bias", "coverage"),
     *("accuracy", "balanced_accuracy", "precision", "recall", "f1", "pr_auc"),
 }
@@ -61,6 +70,7 @@ PERCENTAGES = {
 }
 # A model is judged by the first of these scores that it has. Each gives its name and its two baselines'.
 JUDGED = {
+    "mase": ("MASE", "the naive forecast", "a linear model"),
     "rms": ("RMS", "guessing the mean", "a linear model"),
     "cost": ("cost", "always calling the cheapest class", "a logistic model"),
     "error": ("error", "guessing the commonest class", "a logistic model"),
@@ -83,7 +93,10 @@ def score_lines(scores: Scores, full: bool = False) -> list[tuple[str, str]]:
     hidden = set() if full else set(ONLY_IN_FULL)
     if not full and "linear_cost" in scores:
         hidden.add("linear_error")  # The verdict goes by the cost.
-    return [(label, _score(scores, key)) for key, label in LABELS.items() if key in scores.keys() - hidden]
+    if not full and "mase" in scores:
+        hidden |= {"baseline_rms", "linear_rms"}  # The verdict goes by MASE.
+    labels = LABELS | ({"baseline_rms": NAIVE_RMS} if "baseline" in scores else {})
+    return [(label, _score(scores, key)) for key, label in labels.items() if key in scores.keys() - hidden]
 
 
 def class_table(scores: Scores, classes: list[str]) -> list[list[str]]:
@@ -112,6 +125,8 @@ def verdict(scores: Scores) -> str:
     if scores["beats_baseline"] is None:
         return f"Too few {'subjects' if 'subjects' in scores else 'rows'} to compare with simpler models."
     _, constant, linear = JUDGED[judged_by(scores)]
+    if "baseline" in scores:  # A series names the better of its naive forecasts.
+        constant = f"the {scores['baseline']} forecast"
     beside_constant = _standing(scores, "baseline", constant).capitalize()
     if scores["beats_linear"] is None:
         sentences = [f"{beside_constant}."]

@@ -6,6 +6,7 @@ from typing import Any
 
 from tui_nn.engine.voting import MIN_MEMBERS
 from tui_nn.model.quoting import EARLIER, quoted_sample, sample_scores
+from tui_nn.reporting.forecast import worst_series_text
 from tui_nn.reporting.formatting import NOTHING, Section, section_text
 from tui_nn.reporting.scores import (
     MV95_NOTE,
@@ -100,6 +101,12 @@ def target_sections(report: dict[str, Any], name: str) -> list[Section]:
         remarks.append("All these rows were trained on, so their scores say little about new rows.")
     else:
         remarks.append(f"{quoted.capitalize()}: {verdict(samples[quoted])}")
+    if steps := (target.get("test") or {}).get("steps"):
+        remarks.append(
+            f"Test rows are forecast up to {steps} steps ahead. A MASE of 1 is seasonal naive's in the past."
+        )
+    if target.get("by_series"):
+        remarks.append(worst_series_text(target["by_series"]))
     if removed := target.get("removed_test_rows"):
         remarks.append(f"Test rows left out for a wild target or a missing code: {removed:,}.")
     if known := target.get("known"):

@@ -2,10 +2,19 @@
 
 from typing import Any
 
+from tui_nn.reporting.forecast import worst_series_text
 from tui_nn.reporting.formatting import Section, figure, percent, section_text
 from tui_nn.reporting.scores import JUDGED, judged_by, score_lines
 
-FORECASTS = {"rms": "Model", "naive_rms": "Naive", "seasonal_naive_rms": "Seasonal naive"}
+# What the keys of each forecast's scores start with, and its heading.
+FORECASTS = {
+    "": "Model",
+    "naive_": "Naive",
+    "seasonal_naive_": "Seasonal naive",
+    "theta_": "Theta",
+    "damped_trend_": "Damped trend",
+}
+NAIVE = ("naive_", "seasonal_naive_")
 MAX_STEPS_SHOWN = 12
 
 
@@ -37,6 +46,8 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
     ]
     key, folds = judged_by(mean), target["folds"]
     _, constant, linear = JUDGED[key]
+    if "baseline" in target["folds"][0]:
+        constant = "the better naive forecast"
 
     def wins(baseline: str) -> int:
         return sum(fold[key] < fold[f"{baseline}_{key}"] for fold in folds)
@@ -50,13 +61,16 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
 def _backtest(name: str, target: dict[str, Any], season: int) -> Section:
     count = len(target["by_step"]["rms"])
     shown = sorted({*range(0, count, -(-count // MAX_STEPS_SHOWN)), count - 1})
-    grid = [["RMS", *FORECASTS.values()], ["All steps", *(figure(target[key]) for key in FORECASTS)]]
+    judged = judged_by(target)
+    grid = [["", *FORECASTS.values()]]
+    if judged == "mase":
+        grid.append(["MASE", *(figure(target[f"{each}mase"]) for each in FORECASTS)])
+    grid.append(["RMS, all steps", *(figure(target[f"{each}rms"]) for each in FORECASTS)])
     grid += [
-        [f"Step {step + 1}", *(figure(target["by_step"][key][step]) for key in FORECASTS)] for step in shown
+        [f"Step {step + 1}", *(figure(target["by_step"][f"{each}rms"][step]) for each in FORECASTS)]
+        for step in shown
     ]
-    unbeaten = [
-        label.lower() for key, label in FORECASTS.items() if key != "rms" and target[key] <= target["rms"]
-    ]
+    unbeaten = [FORECASTS[each].lower() for each in NAIVE if target[each + judged] <= target[judged]]
     remarks = [
         f"No better than the {' or the '.join(unbeaten)} forecast."
         if unbeaten
@@ -66,4 +80,6 @@ def _backtest(name: str, target: dict[str, Any], season: int) -> Section:
     ]
     if target["coverage"] is not None:
         remarks.append(f"The intervals held {percent(target['coverage'])} of the actual values.")
+    if target["by_series"]:
+        remarks.append(worst_series_text(target["by_series"]))
     return Section(name, grid, remarks)

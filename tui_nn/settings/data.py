@@ -52,8 +52,17 @@ class Data(Section):
     order: Name = setting("", "The time column. Rows are taken in its order.")
     lags: Auto | Whole = setting(
         "auto",
-        "How many earlier values of the target become inputs. auto is a season's worth if the time column "
-        "is the only input, and otherwise 0.",
+        "How many earlier values of the target become inputs. auto gives lags to a time series, and none "
+        "to dated events. With 0, data.order only orders and splits the rows.",
+    )
+    series: Names = setting(
+        [], "The columns that tell several series apart. With none, they are guessed where times repeat."
+    )
+    horizon: Auto | Whole = setting(
+        0,
+        "How many steps ahead a series is learnt and tested. auto follows its season. With 0, one series "
+        "is learnt one step ahead from its lags alone, without smoothing.",
+        only="mlp",
     )
     missing: Literal["impute", "drop"] = setting("impute", "Fill in a missing input, or leave its row out.")
     missing_codes: Codes = setting({}, "Values that stand for missing. They replace those the file declares.")

@@ -22,7 +22,9 @@ from tui_nn.table.read import Source, read_table, source_files
 from tui_nn.table.search import matching_rows, sort_keys
 from tui_nn.table.splitting.splitter import fold_count
 from tui_nn.table.time.drift import Level
+from tui_nn.table.time.remainder import Remainder
 from tui_nn.table.time.series import Series
+from tui_nn.table.time.series_set import SeriesSet
 from tui_nn.table.write import write_table
 
 __all__ = [
@@ -41,7 +43,9 @@ __all__ = [
     "NumberInput",
     "NumberTarget",
     "Reading",
+    "Remainder",
     "Series",
+    "SeriesSet",
     "Source",
     "Table",
     "Target",

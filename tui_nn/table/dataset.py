@@ -12,6 +12,7 @@ from tui_nn.table.columns.reading import Reading
 from tui_nn.table.expressions.derivation import Derivation
 from tui_nn.table.splitting.splitter import Splitter
 from tui_nn.table.time.series import Series
+from tui_nn.table.time.series_set import SeriesSet
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Dataset:
     readings: dict[str, Reading]
     reasons: dict[str, str]  # Why each column has its kind.
     one_hot: list[str]
-    series: Series | None
+    series: Series | SeriesSet | None
     splitter: Splitter
     # By target, the test rows that were left out for a wild value or an undeclared missing code.
     removed_test_rows: dict[str, int] = field(default_factory=dict)
@@ -45,8 +46,8 @@ class Dataset:
 
     def outcomes(self, rows: Rows) -> pd.DataFrame:
         """The rows' targets, with what they are encoded from: in a series, the lags too."""
-        lags = [lag for name in self.targets for lag in self.series.lag_names(name)] if self.series else []
-        return self.values[[*self.targets, *lags]].take(rows)
+        past = self.series.outcome_columns() if self.series else []
+        return self.values[[*self.targets, *past]].take(rows)
 
     def without_cells(self) -> Self:
         """The dataset with only its table's names, which is all that training needs of it."""

@@ -22,6 +22,7 @@ from tui_nn.table import Dataset
 from tui_nn.training.checks import check
 from tui_nn.training.data import TrainingData
 from tui_nn.training.finalize.pipeline import build_model, fit_predictor
+from tui_nn.training.planning.series import series_recipe
 from tui_nn.training.stages import budget, pruning, refit, search, starting, warm_start
 from tui_nn.training.stages.names import StageName
 from tui_nn.training.stages.stage import Stage
@@ -40,7 +41,7 @@ class Training:
         resumed: State | None = None,
     ) -> None:
         """Train anew, or `parent` further, or the settings of `final_of` on all labelled rows."""
-        self.inherited: Chosen = {}
+        self.inherited: Chosen = series_recipe(dataset, settings)
         if parent:
             warm_start.check_child(parent, dataset, settings)
             self.inherited = warm_start.child_settings(parent, settings)

@@ -28,6 +28,7 @@ LABELS = {
     "data.weight": "Weight column",
     "data.order": "Time column",
     "data.lags": "Lags",
+    "data.horizon": "Forecast horizon",
     "data.missing": "Missing inputs",
     "data.missing_codes": "Missing-value codes",
     "data.detect_missing": "Detect missing codes",

@@ -21,8 +21,9 @@ def monthly():
     )
 
 
-def test_a_trend_goes_on_from_the_last_date_with_widening_intervals(monthly):
-    forecast = tui_nn.forecast(tui_nn.train(monthly[::-1], "y", QUICK), 24)
+@pytest.mark.parametrize("horizon", ["auto", 0])
+def test_a_trend_goes_on_from_the_last_date_with_widening_intervals(monthly, horizon):
+    forecast = tui_nn.forecast(tui_nn.train(monthly[::-1], "y", QUICK | {"data.horizon": horizon}), 24)
     assert list(forecast) == ["month", "y_predicted", "y_low", "y_high"]
     assert forecast["month"][[0, 23]].tolist() == ["2020-01-01", "2021-12-01"]
     assert forecast["y_predicted"].to_numpy() == pytest.approx(sales(144)[120:], abs=12)
@@ -58,9 +59,8 @@ def test_known_future_inputs_are_matched_by_date_and_required(monthly):
     future = pd.DataFrame({"month": ["2020-02-01", "2020-01-01"], "offer": ["yes", "no"]})
     january, february = tui_nn.forecast(model, 2, future)["y_predicted"]
     assert february - january > 15
-    for short in (None, future):
-        with pytest.raises(InputError, match=r"needs 'offer' for 2020-0[13]-01"):
-            tui_nn.forecast(model, 3, short)
+    with pytest.raises(InputError, match=r"needs 'offer' for 2020-03-01"):
+        tui_nn.forecast(model, 3, future)
 
 
 def test_a_single_column_is_forecast_by_row(monthly):

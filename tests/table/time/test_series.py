@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,12 @@ import pytest
 from tui_nn.settings import InputError
 from tui_nn.table import write_dates
 from tui_nn.table.time.calendar import Calendar
+
+
+@pytest.fixture
+def prepared(prepared):
+    """A series that is learnt one step ahead."""
+    return partial(prepared, horizon=0)
 
 
 @pytest.fixture

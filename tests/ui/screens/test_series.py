@@ -6,6 +6,8 @@ async def test_a_stretch_of_the_series_is_browsed_by_double_click(app):
     async with app() as user:
         await user.train()
         await user.press("7")
+        await user.see("sorted by prediction")
+        await user.press("v")
         rows = user.page.sample.rows.tolist()
         await user.pilot.double_click(user.page.plot, offset=(25, 5))
         await user.until(lambda: user.shell.current == "browse")
@@ -27,3 +29,21 @@ async def test_a_series_is_forecast_and_exported(app):
         await user.press("v")
         await user.see("2018-06")
     assert pd.read_csv("ahead.csv").month.str[:7].tolist() == [f"2018-0{month}" for month in range(1, 7)]
+
+
+async def test_many_series_are_listed_worst_first_and_forecast_without_their_inputs(app):
+    random = np.random.default_rng(0)
+    rows = pd.MultiIndex.from_product([["calm", "jumpy"], pd.date_range("2024-01-01", periods=60)])
+    frame = rows.to_frame(index=False, name=["shop", "day"]).assign(price=random.normal(5, 1, 120))
+    frame["sold"] = 50 + random.normal(size=120) + 30 * (frame.index >= 112)
+    frame.to_csv("shops.csv", index=False)
+    async with app({"data.targets": ["sold"], "data.order": "day"}, "shops.csv", size=(100, 30)) as user:
+        await user.train()
+        await user.press("7")
+        await user.see("2 series, worst test MASE first", "sold · jumpy", "2024-0")
+        await user.press("down", "f")
+        await user.answer("20")
+        await user.see("sold · calm", "2024-03-", "Backtest", "'price'")
+        await user.press("enter")
+        await user.until(lambda: user.shell.current == "browse")
+        assert set(frame.shop[user.listed_rows]) == {"calm"}

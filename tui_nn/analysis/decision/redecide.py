@@ -9,7 +9,7 @@ import pandas as pd
 
 from tui_nn.analysis.decision.validation import validation_predictions
 from tui_nn.model import ClassPredictions, Model, NumberPredictions, Predictions, Results, decide, scores
-from tui_nn.model.scoring import target_reports
+from tui_nn.model.scoring import scored_values, target_reports
 from tui_nn.model.summary import prediction_distributions
 from tui_nn.progress import OnProgress, split_progress
 from tui_nn.settings import Chosen, InputError, Settings, nearest, with_values
@@ -167,7 +167,13 @@ def _rescored(
             units = None if subjects is None else subjects[rows]
             actual = results.actual[name][rows]
             reports[name]["validation"] = scores(
-                model, target, actual, results.out_of_fold[name], None, units
+                model,
+                target,
+                actual,
+                results.out_of_fold[name],
+                None,
+                units,
+                scored_values(model, values, rows),
             )
     return reports
 

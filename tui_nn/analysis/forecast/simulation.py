@@ -7,7 +7,7 @@ import pandas as pd
 
 from tui_nn.model import Model, NumberPredictions
 from tui_nn.progress import OnProgress, counted
-from tui_nn.table import NumberTarget, Series
+from tui_nn.table import Level, NumberTarget, Series, Table, read_columns
 
 PATHS = 400
 
@@ -38,8 +38,30 @@ def simulate(
             paths = np.maximum(prediction.predicted + np.nan_to_num(errors), floor)
             lags[target.name] = np.column_stack([paths, lags[target.name][:, :-1]])
     return {
-        name: _widening(*summary[:, blanks:]) for name, summary in zip(series.targets, summaries, strict=True)
+        name: widening(*summary[:, blanks:]) for name, summary in zip(series.targets, summaries, strict=True)
     }
+
+
+def future_inputs(
+    model: Model, series: Series, steps: int, future: Table | None
+) -> tuple[dict[str, Any], np.ndarray]:
+    """The other inputs at each step, with gaps filled from the past; and which steps `future` has."""
+    readings = model.encoder.readings
+    times, past = series.past(readings)
+    names = [name for name in past if name not in (series.name, *series.targets)]
+    if not names or future is None:
+        return dict.fromkeys(names), np.full(steps, not names)
+    future = model.encoder.derivation.apply(future, optional=[series.name, *series.targets])
+    columns = read_columns(
+        future, [reading for reading in readings if reading.name not in series.targets], [series.name]
+    )
+    ahead = np.arange(1, len(future) + 1)
+    if series.name in columns:
+        ahead = series.calendar.steps(times[-1], columns[series.name])
+    earlier = pd.DataFrame(past, np.arange(1 - len(times), 1))
+    known = pd.concat([earlier[names], pd.DataFrame(columns, ahead).loc[ahead > 0, names]])
+    filled = known.groupby(level=0).last().ffill().reindex(range(1, steps + 1), method="ffill")
+    return {name: filled[name].to_numpy() for name in names}, np.isin(np.arange(1, steps + 1), ahead)
 
 
 def _start(model: Model, series: Series, steps: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
@@ -67,14 +89,16 @@ def _floor(target: NumberTarget) -> float:
     """The least value that a path may take. A steady series that was never negative stays so."""
     if np.isfinite(target.bounds[0]):
         return target.bounds[0]
-    drifts = target.level and target.level.drifts and not target.logged
+    drifts = isinstance(target.level, Level) and target.level.drifts and not target.logged
     return 0 if target.low >= 0 and not drifts else -np.inf
 
 
-def _widening(predicted: np.ndarray, low: np.ndarray, high: np.ndarray) -> NumberPredictions:
-    """Widen the intervals so that none is narrower than an earlier one, without crossing 0 from above."""
+def widening(
+    predicted: np.ndarray, low: np.ndarray, high: np.ndarray, bounds: tuple[float, float] = (-np.inf, np.inf)
+) -> NumberPredictions:
+    """Widen intervals [..., steps] so that none is narrower than an earlier one, but not down past 0."""
     low, high = np.minimum(low, predicted), np.maximum(high, predicted)
-    width = np.maximum.accumulate(high - low)
+    width = np.maximum.accumulate(high - low, axis=-1)
     lower = low - (width - (high - low)) / 2
-    lower = np.where(low >= 0, np.maximum(lower, 0), lower)
-    return NumberPredictions(predicted, lower, lower + width)
+    lower = np.where(low >= 0, np.maximum(lower, 0), lower).clip(*bounds)
+    return NumberPredictions(predicted.ravel(), lower.ravel(), (lower + width).clip(*bounds).ravel())

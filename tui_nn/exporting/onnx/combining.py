@@ -48,7 +48,7 @@ def _numbers(columns: Columns, model: Model, target: NumberTarget, x: Tensor, me
         predicted = op("Sub", op("Exp", op("Min", predicted, 300.0)), target.shift)
     predicted = graph.clip(op("Mul", predicted, combiner.calibration.get(target.name, 1.0)), *target.bounds)
     found: Outputs = {"predicted": (predicted, DOUBLE)}
-    if intervals := combiner.intervals.get(target.name):
+    if isinstance(intervals := combiner.intervals.get(target.name), Intervals):
         reach = _reach(graph, intervals, x, predicted)
         if intervals.relative:
             reach = op("Mul", reach, predicted)

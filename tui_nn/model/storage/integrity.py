@@ -8,13 +8,14 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 import tui_nn.engine.kinds  # noqa: F401  # A file may name the stored classes of any kind of member.
 from tui_nn.model.predictions import NumberPredictions
 from tui_nn.model.predictor import Predictor
 from tui_nn.progress import no_progress
-from tui_nn.table import Series, Table
+from tui_nn.table import Series, SeriesSet, Table
 
 
 def check_models(root: object) -> None:
@@ -52,6 +53,12 @@ def _check_part(part: Any) -> None:
             kept = min(len(part.recent[target]) for target in part.targets)
             _require(0 < part.lags <= kept, "The last rows must hold every lag.")
             _require(0 < part.calendar.step < np.inf and part.season > 0, "Time must go forward.")
+        case SeriesSet():
+            _require(0 < part.calendar.step < np.inf, "Time must go forward.")
+            _require(
+                min(part.season, part.horizon, part.lags) > 0, "A series needs a season, a horizon and lags."
+            )
+            _require(len(part.past) == len(part.tested) > 0, "The last rows must be there.")
 
 
 def _check_whole(model: Predictor) -> None:
@@ -70,6 +77,9 @@ def _try_predicting(model: Predictor) -> None:
     """Predict one row of blanks, which exercises every part of the model."""
     blanks = {reading.name: pa.chunked_array([[""]], pa.string()) for reading in model.encoder.readings}
     values = model.read(Table(blanks))
+    if isinstance(series := model.encoder.series, SeriesSet):  # A row with no time has no forecast.
+        rows = np.flatnonzero(series.past.origins(1) >= 0)[-1:]
+        values = pd.DataFrame(series.columns(series.past, rows, series.past.origins(1)[rows]))
     for name, estimate in model.estimate(values).items():
         if not isinstance(estimate, NumberPredictions):
             figures = [estimate.probabilities]

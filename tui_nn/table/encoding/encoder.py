@@ -26,7 +26,9 @@ from tui_nn.table.guards.duplicates import Hashes, row_hashes
 from tui_nn.table.kinds.base import Features, Folds, Input
 from tui_nn.table.limits import check_memory
 from tui_nn.table.preparing.roles import with_table_names
+from tui_nn.table.time.drift import Level
 from tui_nn.table.time.series import Series
+from tui_nn.table.time.series_set import SeriesSet
 
 FOLDS = 10
 
@@ -40,7 +42,7 @@ class Encoder:
     targets: tuple[Target, ...]
     readings: tuple[Reading, ...]
     one_hot: list[str]
-    series: Series | None
+    series: Series | SeriesSet | None
     folds: Folds  # Of the training rows, if some input must be cross-fitted.
     derivation: Derivation = field(default_factory=Derivation)
 
@@ -56,7 +58,11 @@ class Encoder:
         count = len(dataset.values)
         check_memory(dataset.table.size + 12 * count * width, f"{count:,} rows of {width:,} encoded values")
         folds = draw_folds() if any(part.supervised for part in inputs) else np.empty(0, np.uint8)
-        used = {*dataset.inputs, *dataset.targets, series.name if series else ""}
+        used = {
+            *dataset.inputs,
+            *dataset.targets,
+            *([series.name, *series.keys, *series.outcome_columns()] if series else []),
+        }
         readings = tuple(dataset.readings[name] for name in sorted(used) if name in dataset.readings)
         return cls(inputs, targets, readings, dataset.one_hot, series, folds, dataset.derivation.only(used))
 
@@ -169,11 +175,13 @@ class Encoder:
 
     def _with_relative_lags(self, values: Values) -> Values:
         for target in self.targets:
-            if isinstance(target, NumberTarget) and target.level:
+            if isinstance(target, NumberTarget) and isinstance(target.level, Level):
                 values = {**values, **target.level.relative(values)}
         return values
 
     def _hashes(self, values: pd.DataFrame) -> Hashes:
+        if isinstance(self.series, SeriesSet):  # A row's inputs vary with the origin that it is given.
+            return row_hashes(values, [*self.series.keys, self.series.name, *self.series.targets])
         return row_hashes(values, [part.name for part in (*self.inputs, *self.targets)])
 
 

@@ -16,6 +16,8 @@ from tui_nn.table.kinds import KINDS
 from tui_nn.table.kinds.base import Folds, Input, Supervision
 from tui_nn.table.kinds.date import DateInput
 from tui_nn.table.time.drift import Level
+from tui_nn.table.time.remainder import Remainder
+from tui_nn.table.time.series_set import SeriesSet
 
 MAX_SUMMARY_COLUMNS = 8
 
@@ -60,12 +62,14 @@ def _typed_as_text(table: Table, name: str) -> bool:
 
 def _levels(
     dataset: Dataset, settings: Settings, known: pd.DataFrame, logged: Collection[str]
-) -> dict[str, Level]:
+) -> dict[str, Level | Remainder]:
     """The level of each number target that is learnt relative to one."""
     if not dataset.series:
         return {}
+    if isinstance(dataset.series, SeriesSet):
+        return {remainder.target: remainder for remainder in dataset.series.remainders}
     times = dataset.splitter.units[dataset.samples["train"]].astype(np.float64)
-    levels = {}
+    levels: dict[str, Level | Remainder] = {}
     for name in (name for name, kind in dataset.targets.items() if kind == "number"):
         transform = "log" if name in logged else settings.data.target_transform
         if level := Level.fit(dataset.series, name, known, times, transform):
@@ -78,12 +82,13 @@ def _inputs(
     settings: Settings,
     known: pd.DataFrame,
     supervision: Supervision,
-    levels: dict[str, Level],
+    levels: dict[str, Level | Remainder],
 ) -> Iterator[Input]:
     rows, scaling = dataset.samples["train"], settings.scaling
     if settings.member_kind.unit_inputs:
         scaling = Scaling(inputs="normalized", ranges=scaling.ranges, clip=True)
-    lags = {lag: (own, level) for level in levels.values() for lag, own in level.relative(known).items()}
+    of_lags = [level for level in levels.values() if isinstance(level, Level)]
+    lags = {lag: (own, level) for level in of_lags for lag, own in level.relative(known).items()}
     for name, kind in dataset.inputs.items():
         if name in lags:
             yield LagInput.fit_relative(name, *lags[name], scaling)

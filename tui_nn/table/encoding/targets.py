@@ -17,6 +17,7 @@ from tui_nn.table.encoding.scaling import Scale
 from tui_nn.table.encoding.skip import Skip
 from tui_nn.table.kinds.base import Features
 from tui_nn.table.time.drift import Level
+from tui_nn.table.time.remainder import Remainder
 
 MARGIN = 0.1
 """The share of a bounded output's range that is left free at each end, where the unit saturates."""
@@ -47,7 +48,7 @@ class NumberTarget:
     high: float
     logged: bool
     shift: float
-    level: Level | None
+    level: Level | Remainder | None
     skip: Skip | None = None
     bounds: tuple[float, float] = (-np.inf, np.inf)  # No prediction and no interval passes these.
 
@@ -58,7 +59,7 @@ class NumberTarget:
         values: pd.DataFrame,
         settings: Settings,
         logged: bool,
-        level: Level | None,
+        level: Level | Remainder | None,
         skip: Skip | None = None,
     ) -> Self:
         actual = values[name].to_numpy(np.float64)
@@ -77,28 +78,37 @@ class NumberTarget:
         low, high = (learnt.min(), learnt.max()) if level or skip else unscaled._transformed(np.array(span))
         method = {"sigmoid": "normalized", "tanh": "adjusted_normalized"}.get(settings.mlp.output)
         margin = (high - low) * MARGIN / (1 - 2 * MARGIN) if method else 0
-        return replace(
-            unscaled,
-            scale=Scale.fit(learnt, method or settings.scaling.target, (low - margin, high + margin)),
-        )
+        scale = Scale.fit(learnt, method or settings.scaling.target, (low - margin, high + margin))
+        if isinstance(level, Remainder) and not method:
+            scale = replace(scale, center=0.0)  # An output of 0 then leaves the smoothing forecast as it is.
+        return replace(unscaled, scale=scale)
 
     @property
     def offset_columns(self) -> list[str]:
         """The inputs that the level or the skip connection reads."""
+        if isinstance(self.level, Remainder):
+            return self.level.columns
         return self.level.lags if self.level else self.skip.columns if self.skip else []
 
     def actual(self, values: pd.DataFrame) -> Floats:
         return values[self.name].to_numpy(np.float64)
 
     def learnt(self, values: pd.DataFrame) -> Floats:
-        return self._transformed(self.actual(values)) - self.offset(values)
+        numbers = self._transformed(self.actual(values))
+        if isinstance(self.level, Remainder):
+            return self.level.removed(numbers, values)
+        return numbers - self.offset(values)
 
     def encode(self, values: pd.DataFrame, out: Features) -> None:
         out[:, 0] = self.scale.apply(self.learnt(values))
 
     def decode(self, outputs: Features, values: Values) -> Floats:
         """Outputs [..., rows] in the target's own units."""
-        learnt = outputs.astype(np.float64) * self.scale.spread + self.scale.center + self.offset(values)
+        learnt = outputs.astype(np.float64) * self.scale.spread + self.scale.center
+        if isinstance(self.level, Remainder):
+            learnt = self.level.restored(learnt, values)
+        else:
+            learnt += self.offset(values)
         return np.exp(np.minimum(learnt, 300)) - self.shift if self.logged else learnt
 
     def _transformed(self, numbers: Floats) -> Floats:

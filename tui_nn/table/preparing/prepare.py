@@ -19,7 +19,8 @@ from tui_nn.table.preparing.schema import SchemaInference
 from tui_nn.table.read import Source, read_table
 from tui_nn.table.splitting.cases import Cases, check_enough, read_weights, totals_rows
 from tui_nn.table.splitting.split import listed_rows, split_rows, splitter_for
-from tui_nn.table.time.timeline import read_times, with_lags
+from tui_nn.table.time.layout import find_layout, for_series
+from tui_nn.table.time.timeline import as_series, read_times
 
 
 def prepare(
@@ -51,7 +52,6 @@ def draft(
     data = settings.data
     if moment := find_moment(table, data):
         table = with_moments(table, moment)
-    columns = SchemaInference(table, settings, time_column=moment.time_column if moment else "")
     cases = Cases(len(table))
     cases.exclude(
         listed_rows(data.exclude_rows, len(table), "data.exclude_rows"), "listed in data.exclude_rows"
@@ -59,12 +59,16 @@ def draft(
     cases.exclude(~derivation.kept(table), "left out by data.filter")
     if data.skip_totals:
         cases.exclude(_totals_of_each_file(table), "totals, by data.skip_totals")
-    targets = columns.read_targets(np.flatnonzero(cases.kept))
-    on_progress(0.05)
     if times := read_times(table, data):
-        cases.exclude(pd.isna(times.parsed.values), "no time")
         times = replace(times, reading=moment or times.reading)
     time = times.parsed.values if times else None
+    if layout := find_layout(table, settings, time, cases.kept):
+        settings = for_series(table, settings, layout, cases.kept)
+    columns = SchemaInference(table, settings, time_column=moment.time_column if moment else "")
+    targets = columns.read_targets(np.flatnonzero(cases.kept))
+    on_progress(0.05)
+    if time is not None:
+        cases.exclude(pd.isna(time), "no time")
     order = np.arange(len(table)) if time is None else np.argsort(time, kind="stable")
     timeline = order[cases.kept[order]]
     labelled = cases.kept & columns.labelled(targets)
@@ -81,7 +85,8 @@ def draft(
         targets, cases.samples["train"], times, splitter.subject, subrange(on_progress, 0.25, 0.7)
     )
     columns.ignored |= derivation.leaks(columns.inputs(targets), [*targets, *data.targets], data.keep)
-    columns.blank_wild_targets(targets, cases.samples | {"unused": unused})
+    if not (layout and layout.keys):  # One series may rightly be far larger than all the others.
+        columns.blank_wild_targets(targets, cases.samples | {"unused": unused})
     cases.unlabel(labelled & ~columns.labelled(targets))
     labelled &= columns.labelled(targets)
     removed = {name: int(pd.isna(columns.values[name])[test].sum()) for name in targets}
@@ -123,7 +128,7 @@ def draft(
         derivation=derivation,
         removed_test_rows={name: count for name, count in removed.items() if count},
     )
-    return with_lags(dataset, settings, cases, times)
+    return as_series(dataset, settings, cases, times, layout, lambda _: on_progress(1))
 
 
 def _totals_of_each_file(table: Table) -> Mask:

@@ -11,6 +11,7 @@ from tui_nn.table.cells import Floats, Mask, Rows, Table
 from tui_nn.table.columns.numbers import read_numbers
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.splitting.split import MIN_ROWS_TO_SPLIT, split_method
+from tui_nn.table.time.series_set import SeriesSet
 
 USED = ("train", "validation", "test")
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
@@ -82,7 +83,9 @@ def check_enough(dataset: Dataset, settings: Settings) -> None:
     split, train = settings.split, dataset.samples["train"]
     used = sum(len(dataset.samples[name]) for name in USED)
     by_fractions = split_method(dataset.table, settings) in ("random", "ordered", "group")
-    needed = MIN_ROWS_TO_SPLIT if by_fractions and (split.test or split.validation) else 2
+    # A series can do without test rows, since smoothing needs few rows and its intervals have a prior.
+    needs_test_rows = (split.test or split.validation) and not isinstance(dataset.series, SeriesSet)
+    needed = MIN_ROWS_TO_SPLIT if by_fractions and needs_test_rows else 2
     if used < needed or len(train) < 2:
         wanted = (
             f"{needed} rows" if used < needed else f"2 training rows, and the split gives it {len(train)}"

@@ -11,11 +11,9 @@ from pandas.api.extensions import take
 
 from tui_nn.records import stored
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Floats, Rows, Table
+from tui_nn.table.cells import Rows, Table
 from tui_nn.table.columns.reading import Reading, unparsed_mask_name
 from tui_nn.table.time.calendar import Calendar
-
-MAX_SEASON = 400
 
 
 @stored("Series")
@@ -30,6 +28,15 @@ class Series:
     calendar: Calendar
     recent: dict[str, list[str]]  # The cells of the last rows, from which new rows and forecasts go on.
     rows: int
+
+    @property
+    def keys(self) -> list[str]:
+        """No column tells series apart, since there is only one."""
+        return []
+
+    def outcome_columns(self) -> list[str]:
+        """The columns besides the targets that these are encoded from."""
+        return [lag for target in self.targets for lag in self.lag_names(target)]
 
     def lag_names(self, target: str) -> list[str]:
         """The names of the inputs that hold the target's earlier values, the latest first."""
@@ -114,18 +121,5 @@ def check_distinct(table: Table, name: str, times: Any, order: Rows) -> None:
         raise InputError(
             f"{name!r} is {table.text(name, rows)[0]!r} on both {table.place(rows[0])} and "
             f"{table.place(rows[1])}, but a series has one row for each time. "
-            "Keep one series in the table, or set data.lags to 0."
+            "Name the column that tells series apart in data.series, or set data.lags to 0."
         )
-
-
-def find_season(values: Floats) -> int:
-    """The lag of the highest peak in the autocorrelation about the trend, or 1 if no peak stands out."""
-    if len(values) < 12:
-        return 1
-    steps = np.arange(len(values))
-    swing = values - np.polynomial.Polynomial.fit(steps, values, 2)(steps)
-    covariance = np.fft.irfft(np.abs(np.fft.rfft(swing, 2 * len(swing))) ** 2)
-    covariance = covariance[: min(len(values) // 2, MAX_SEASON)]
-    after_a_dip = np.minimum.accumulate(covariance) < 0
-    lag = int(np.argmax(covariance * after_a_dip))
-    return lag if lag > 1 and covariance[lag] > max(0.3, 3 / len(values) ** 0.5) * covariance[0] else 1

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tui_nn.progress import OnProgress
 from tui_nn.settings import Data, InputError, Settings
 from tui_nn.table.cells import Kind, Rows, Table
 from tui_nn.table.columns.dates import read_dates
@@ -14,7 +15,10 @@ from tui_nn.table.dataset import Dataset
 from tui_nn.table.limits import check_columns, check_memory
 from tui_nn.table.splitting.cases import USED, Cases
 from tui_nn.table.time.calendar import Calendar
-from tui_nn.table.time.series import Series, check_distinct, find_season
+from tui_nn.table.time.forecasting import with_forecast_inputs
+from tui_nn.table.time.layout import Layout
+from tui_nn.table.time.seasons import find_season
+from tui_nn.table.time.series import Series, check_distinct
 
 USUAL_LAGS = 12
 MAX_LAGS = 60
@@ -38,8 +42,26 @@ def read_times(table: Table, data: Data) -> InferredColumn | None:
     return times
 
 
-def with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: InferredColumn | None) -> Dataset:
-    """The dataset as a series, if the settings make it one."""
+def as_series(
+    dataset: Dataset,
+    settings: Settings,
+    cases: Cases,
+    time: InferredColumn | None,
+    layout: Layout | None,
+    on_progress: OnProgress,
+) -> Dataset:
+    """The dataset with the inputs that its past gives, if the table and the settings make it a series."""
+    if (
+        time
+        and layout
+        and (found := with_forecast_inputs(dataset, settings, cases, time, layout, on_progress))
+    ):
+        return found
+    return _with_lags(dataset, settings, cases, time)
+
+
+def _with_lags(dataset: Dataset, settings: Settings, cases: Cases, time: InferredColumn | None) -> Dataset:
+    """The dataset as one series that is learnt one step ahead, if the settings make it one."""
     data, targets, order = settings.data, list(dataset.targets), dataset.timeline
     times = time.parsed.values if time else np.arange(1.0, len(dataset.table) + 1)
     train = order[cases.among("train")[order]]

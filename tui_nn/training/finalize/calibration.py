@@ -6,9 +6,12 @@ import numpy as np
 
 from tui_nn.model.combiner import Combiner, probabilities
 from tui_nn.model.extrapolation import Extrapolation
+from tui_nn.model.forecast_intervals import ForecastIntervals
 from tui_nn.model.intervals import Intervals
 from tui_nn.settings import Settings
-from tui_nn.table import NumberTarget
+from tui_nn.table import NumberTarget, Remainder
+from tui_nn.table.time.series_set import STRETCH
+from tui_nn.table.time.weighting import significant_weight
 from tui_nn.training.finalize.validation_rows import ValidationRows
 
 INVERSE_TEMPERATURES = 2 ** np.linspace(-1, 1, 21)
@@ -32,7 +35,12 @@ def calibrated(combiner: Combiner, validation: ValidationRows, settings: Setting
                 residuals = y[:, head.start] - validation.skip_shift[:, head.start]
                 shrinkage[target.name] = _shrinkage(outputs, residuals, weights)
                 outputs = outputs * shrinkage[target.name]
-            if target.logged:
+            can_shrink = validation.correction is None and not target.scale.center
+            if isinstance(target.level, Remainder) and can_shrink:
+                stretches = validation.values[STRETCH].to_numpy()
+                weight = significant_weight(outputs.astype(float), y[:, head.start], stretches)
+                shrinkage[target.name] = max(weight, MIN_SHRINKAGE)
+            elif target.logged:
                 calibration[target.name] = _smearing_factor(target, outputs, validation)
         elif settings.ensemble.calibrate and settings.model == "mlp":
             calibration[target.name] = inverse_temperature(mean[:, head.columns], y[:, head.columns], weights)
@@ -44,14 +52,20 @@ def with_intervals(combiner: Combiner, validation: ValidationRows, level: float)
     encoder = validation.data.encoder
     targets = [target for target in encoder.targets if isinstance(target, NumberTarget)]
     if not (targets and len(validation)):
-        return combiner
+        # A forecast always has an interval, which is the prior's if no row was held back.
+        remainders = [target.level for target in targets if isinstance(target.level, Remainder)]
+        priors = {each.target: ForecastIntervals.fit(each, np.empty(0), {}, level) for each in remainders}
+        return replace(combiner, intervals={**priors})
     predictions, latest = validation.predictions(combiner), _latest_rows(validation)
     sample = slice(None, None, len(validation) // MAX_EFFECT_ROWS + 1)
-    x, intervals = _without_time(validation), {}
+    x = _without_time(validation)
+    intervals: dict[str, Intervals | ForecastIntervals] = {}
     for target in targets:
         predicted, actual = predictions[target.name].predicted, target.actual(validation.values)
         relative = bool(target.logged and (target.level or target.skip))
-        if fitted := Intervals.fit(x, predicted, actual, level, relative, latest):
+        if isinstance(target.level, Remainder):
+            intervals[target.name] = ForecastIntervals.fit(target.level, predicted, validation.values, level)
+        elif fitted := Intervals.fit(x, predicted, actual, level, relative, latest):
             extrapolation = Extrapolation.fit(encoder, target, validation.values[sample], predicted[sample])
             intervals[target.name] = replace(fitted, extrapolation=extrapolation)
     return replace(combiner, intervals=intervals)

@@ -10,7 +10,7 @@ from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.model.model import Model
 from tui_nn.model.predictor import Predictor
 from tui_nn.model.results import Results
-from tui_nn.model.scoring import Scores, scores, target_reports
+from tui_nn.model.scoring import Scores, scored_values, scores, target_reports
 from tui_nn.progress import OnProgress, counted, split_progress
 from tui_nn.table import Dataset
 from tui_nn.training.data import TrainingData
@@ -120,11 +120,11 @@ def _out_of_fold_scores(
     rows, subjects = results.out_of_fold_rows, _subjects(data.dataset, results.out_of_fold_rows)
     linear = linear_out_of_fold(data, predictor.combiner.costs, on_progress)
     covered = np.isin(results.samples["train"], rows)
-    found = {}
+    values, found = scored_values(predictor, data.dataset.values, rows), {}
     for target in predictor.encoder.targets:
         actual, predictions = results.actual[target.name][rows], results.out_of_fold[target.name]
         found[target.name] = scores(
-            predictor, target, actual, predictions, linear[target.name][covered], subjects
+            predictor, target, actual, predictions, linear[target.name][covered], subjects, values
         )
     return found
 

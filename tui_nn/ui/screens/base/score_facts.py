@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from math import ceil
 
-from tui_nn.reporting.scores import LABELS, TRY_COSTS, Scores, judged_by, score_lines, verdict
+from tui_nn.reporting.scores import LABELS, NAIVE_RMS, TRY_COSTS, Scores, judged_by, score_lines, verdict
 from tui_nn.ui.widgets.facts import GAP, Fact, aside
 
 # The groups of scores, in order. A small terminal cuts the panel, so NeuNet's own figures come early.
 NUMBER_GROUPS = [
-    ["rms", "normalized_rms", "unexplained_variance", "correlation"],
+    ["mase", "rms", "normalized_rms", "unexplained_variance", "correlation"],
     ["r2", "mae", "bias", "mape", "coverage"],
 ]
 CLASS_GROUPS = [
@@ -18,6 +18,7 @@ CLASS_GROUPS = [
 LESSER_SCORES = ["log_loss", "uncorrected_mv_error", "uncorrected_mv95_error", "inside_band", "pearson"]
 # For each score that a model is judged by: its name, and those of the constant and the linear baseline.
 BASELINES = {
+    "mase": ("MASE", "Naive", "Linear"),
     "rms": ("RMS", "The mean", "Linear"),
     "cost": ("Cost", "One class", "Logistic"),
     "error": ("Error", "Commonest", "Logistic"),
@@ -37,6 +38,7 @@ def verdict_fact(scores: Scores) -> Fact:
 def score_facts(scores: Scores, *, roomy: bool) -> Iterator[Fact]:
     """The scores that apply, in groups. A `roomy` panel has a blank line between them, and longer bars."""
     texts = dict(score_lines(scores, full=True))
+    texts.setdefault(LABELS["baseline_rms"], texts.get(NAIVE_RMS, ""))
 
     def group(keys: list[str]) -> list[Fact]:
         return [Fact(LABELS[key], texts[LABELS[key]]) for key in keys if scores.get(key) is not None]
@@ -52,6 +54,8 @@ def score_facts(scores: Scores, *, roomy: bool) -> Iterator[Fact]:
 def _baseline_bars(scores: Scores, texts: dict[str, str], width: int, *, titled: bool) -> Iterator[Fact]:
     key = judged_by(scores)
     name, constant, linear = BASELINES[key]
+    if "baseline" in scores:  # A series names the better of its naive forecasts.
+        constant = scores["baseline"].split()[0].capitalize()
     rivals = {"This model" if titled else name: key, linear: f"linear_{key}", constant: f"baseline_{key}"}
     rivals = {label: own for label, own in rivals.items() if scores.get(own) is not None}
     largest = max((scores[own] for own in rivals.values()), default=0) or 1

@@ -1,0 +1,24 @@
+"""What "auto" means for the networks that learn many rows of series."""
+
+from tui_nn.settings import Chosen, Settings, values_of
+from tui_nn.table import Dataset, SeriesSet
+
+MIN_ROWS = 7_500
+RECIPE: Chosen = {
+    "mlp.hidden": [64, 64, 64],
+    "mlp.activation": "relu",
+    "mlp.embedding": "none",
+    "mlp.weight_decay": 0.03,
+    "mlp.dropout": 0.0,
+    "mlp.relevance": 0.0,
+    "ensemble.members": 5,
+}
+"""A remainder is mostly noise, and smooth in its inputs. The usual portfolio is no better, and far slower."""
+
+
+def series_recipe(dataset: Dataset, settings: Settings) -> Chosen:
+    """Values for the settings that are left at "auto". Empty for a small table, or one of no series."""
+    if not isinstance(dataset.series, SeriesSet) or len(dataset.samples["train"]) < MIN_ROWS:
+        return {}
+    given = values_of(settings)
+    return {key: value for key, value in RECIPE.items() if given[key] == "auto"}

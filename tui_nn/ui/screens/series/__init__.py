@@ -1,0 +1,5 @@
+"""The Series screen."""
+
+from tui_nn.ui.screens.series.screen import Series
+
+__all__ = ["Series"]
