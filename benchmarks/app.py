@@ -24,7 +24,7 @@ import pandas as pd
 from tui_nn.project import Project
 
 LOG_IN = "import os; os.login_tty(os.dup(0)); from tui_nn.cli import main; main()"
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 120
 QUIET_SECONDS = 0.05
 REPEATS = 5
 DOWN, UP, RIGHT, LEFT, PAGE_DOWN = "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[D", "\x1b[6~"
@@ -185,8 +185,8 @@ def training(options):
             "keys on Train, while training", [terminal.answer("x", text) for text in ["(log)", "RMS"] * 30]
         )
         terminal.answer(*SCREENS["Advanced"])
-        terminal.answer("/data.sheet\r", "by name or by number")
-        steps = [(DOWN, "between the cells"), (UP, "by name or by number")] * 30
+        terminal.answer("/Random seed\r", "Fixes the split")
+        steps = [(DOWN, "How many networks"), (UP, "Fixes the split")] * 30
         say_keys("keys on Advanced, while training", [terminal.answer(*step) for step in steps])
 
 

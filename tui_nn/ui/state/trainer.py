@@ -19,7 +19,8 @@ from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.learning_curve import LearningCurve
 from tui_nn.ui.state.messages import Post, QuitRequested, RunFinished, StateChanged
 
-REDRAW_SECONDS = 0.4  # Drawing more often takes time from the training, and bytes from a slow link.
+MIN_REDRAW_SECONDS = 0.5  # Drawing more often takes time from the training.
+MAX_CELLS_PER_SECOND = 5000  # A cell takes 2 or 3 bytes, and a slow link should carry under 20 kB a second.
 
 AddEvents = Callable[[list[TrainingEvent]], None]
 
@@ -171,7 +172,7 @@ class Trainer(Widget):
             message.learning_curve.add(event)
         if not self._redraw_due:
             self._redraw_due = True
-            self.set_timer(REDRAW_SECONDS, self._redraw)
+            self.set_timer(max(MIN_REDRAW_SECONDS, self.app.size.area / MAX_CELLS_PER_SECOND), self._redraw)
 
     def _redraw(self) -> None:
         self._redraw_due = False
