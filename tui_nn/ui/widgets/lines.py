@@ -7,6 +7,7 @@ from operator import eq
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
+from rich.style import Style
 from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
@@ -76,6 +77,7 @@ class Lines(Widget):
     def __init__(self, *, title: str | None = None, id: str | None = None) -> None:
         super().__init__(id=id, classes=None if title is None else "panel")
         self._drawn: list[Line] = []
+        self._base_style = Style()
         self._titles: tuple[str | Line, str | Line] = ("", "")
         self.set_titles(title or "")
 
@@ -111,9 +113,14 @@ class Lines(Widget):
         """Called when the widget's size has changed."""
         self.redraw()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Give Textual the lines in a region. The widget's own style is slow to work out, so it is kept."""
+        self._base_style = self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         """Give Textual one of the lines that were drawn."""
         line = self._drawn[y] if y < len(self._drawn) else []
-        theme, base = self.app.theme, self.rich_style
+        theme, base = self.app.theme, self._base_style
         strip = Strip(Segment(text, base + rich_style(style, theme)) for text, style in line)
         return strip.adjust_cell_length(self.size.width, base).simplify()

@@ -13,6 +13,20 @@ ROLES = {
     "weight": "It weights the rows in training.",
 }
 SINGLE_COLUMN_ROLES = {"label": "data.label", "time": "data.order", "weight": "data.weight"}
+# The kinds of column that can take a role, for the roles that not every kind can take.
+ROLE_KINDS = {
+    "target": ("number", "category"),
+    "extra target": ("number", "category"),
+    "time": ("number", "date"),
+    "weight": ("number",),
+}
+
+
+def roles_for(column: Column) -> dict[str, str]:
+    """The ROLES that a column of this kind can take."""
+    return {
+        role: about for role, about in ROLES.items() if column.kind in ROLE_KINDS.get(role, [column.kind])
+    }
 
 
 def with_role(chosen: Chosen, columns: list[Column], column: Column, role: str) -> Chosen:

@@ -17,7 +17,7 @@ from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.settings_form import codes_text, editor
 from tui_nn.ui.screens.base.view_page import ViewPanel
 from tui_nn.ui.screens.configure.pictures import distribution, relation
-from tui_nn.ui.screens.configure.roles import ROLES, with_kind, with_role
+from tui_nn.ui.screens.configure.roles import roles_for, with_kind, with_role
 from tui_nn.ui.state.findings import ranked
 from tui_nn.ui.state.messages import StateChanged
 from tui_nn.ui.widgets.canvas import Canvas
@@ -138,16 +138,25 @@ class Configure(GridPage):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action == "read" or super().check_action(action, parameters)
 
+    @property
+    def _is_only_target(self) -> bool:
+        return self.column.role == "target" and self._target_count == 1
+
     def offers(self, action: str) -> bool:
-        is_only_target = self.column.role == "target" and self._target_count == 1
-        return not (is_only_target and action in ("ignore", "role"))
+        if action == "role":  # This is the key that makes a column the target.
+            return not self._is_only_target and "target" in roles_for(self.column)
+        return action != "ignore" or not self._is_only_target
 
     def action_read(self) -> None:
         self.session.read_again()
 
     async def action_roles(self) -> None:
         # The only target keeps its role until another column is given that.
-        roles = ROLES if self.offers("role") else {"target": "To free it, press p on another column."}
+        roles = (
+            {"target": "To free it, press p on another column."}
+            if self._is_only_target
+            else roles_for(self.column)
+        )
         choices = [Choice(role, partial(self.action_role, role), about) for role, about in roles.items()]
         await self.ask(Menu(f"The role of {self.column.name}", choices, self.column.role))
 
