@@ -60,6 +60,18 @@ async def test_overlapping_ranges_are_never_called_test(app):
         await user.see("overlap · 50 rows", "also trained on")
 
 
+async def test_a_file_is_added_to_the_table_and_no_export_replaces_it(app, homes):
+    pd.read_csv(homes).head(30).assign(age=99).to_csv("later.csv", index=False)
+    async with app() as user:
+        await user.press("a")
+        await user.answer("later.csv")
+        await user.see("230 rows")
+        await user.train()
+        await user.press("5", "e")
+        await user.answer("later.csv")
+        await user.see("is an input")
+
+
 async def test_the_file_is_read_again_on_request(app, homes):
     async with app() as user:
         await user.train()

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pandas as pd
+
 
 async def test_a_sample_opens_from_the_start_screen(app):
     async with app(None, path=None) as user:
@@ -15,6 +17,16 @@ async def test_only_tables_are_listed_and_the_one_under_the_cursor_is_previewed(
         await user.find("homes.csv")
         await user.see("area age town sold price", "5 columns")
         assert "clean.py" not in [entry.name for entry in user.page.entries]
+
+
+async def test_a_folder_of_parquet_parts_opens_as_one_table(app, homes):
+    Path("parts").mkdir()
+    for name in "ab":
+        pd.read_csv(homes).to_parquet(f"parts/{name}.parquet")
+    async with app(None, path=None) as user:
+        await user.find("parts/")
+        await user.press("P")
+        await user.see("400 rows")
 
 
 async def test_a_file_opens_from_the_listing_or_by_its_path(app):

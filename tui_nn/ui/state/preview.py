@@ -1,15 +1,15 @@
 """The preview: the table, read and split as the present settings would train it."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from tui_nn.progress import split_progress
+from tui_nn.project.files import TablePath
 from tui_nn.settings import InputError, Settings
 from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table
 from tui_nn.ui.state.jobs import Job
 
-READING_SETTINGS = {"path", "sheet", "separator", "decimal", "header", "encoding"}
+READING_SETTINGS = {"path", "sheet", "table", "separator", "decimal", "header", "encoding"}
 PREPARING_SETTINGS: dict[str, Any] = {
     "model": True,
     "seed": True,
@@ -42,7 +42,7 @@ class Preview:
         return own == settings.model_dump(include=PREPARING_SETTINGS)
 
 
-def make_preview(path: Path, settings: Settings, earlier: Preview | None, job: Job) -> Preview:
+def make_preview(path: TablePath, settings: Settings, earlier: Preview | None, job: Job) -> Preview:
     """Read, prepare and profile a table. The `earlier` preview's table is reused where it can be."""
     table = earlier.table_for(settings) if earlier else None
     dataset = None

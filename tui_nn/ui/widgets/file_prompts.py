@@ -40,7 +40,9 @@ def input_prompt(title: str, use: Callable[[Path], object], about: str = "") -> 
     return Prompt(title, submit, about=f"{about} {COMPLETES}".strip(), suggester=PathSuggester())
 
 
-def output_prompt(title: str, use: Callable[[Path], object], name: str, about: str, *inputs: Path) -> Prompt:
+def output_prompt(
+    title: str, use: Callable[[Path], object], name: str, about: str, *inputs: Path | list[Path]
+) -> Prompt:
     """Ask for a file to write, suggesting `name`, and pass it to `use`.
 
     A file that exists is replaced only after a second Enter, and one of the `inputs` never.

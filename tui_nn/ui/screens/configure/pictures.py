@@ -97,7 +97,7 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
         means = means.reindex([level for level in column.levels[:MAX_LEVELS] if level in means.index])
         text = figure if is_number else "{:.0%}".format
         fields = [field("", [*map(str, means.index)], max_width=9, max_fraction=0.3, gap="")]
-        for name in means:
+        for name in map(str, means):
             cells = [(text(mean), "magenta") for mean in means[name]]
             fraction = 0.5 / means.shape[1]
             fields.append(field(name, cells, right=True, max_width=4, max_fraction=fraction, gap=""))
@@ -114,7 +114,7 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
         frame.groupby(bins).mean() * (1 if is_number else 100),
     )
     chart = line_chart(
-        title, {"" if is_number else name: (centres, means[name].to_numpy()) for name in means}
+        title, {"" if is_number else str(name): (centres, means[name].to_numpy()) for name in means}
     )
     return View(replace(chart, x_text=_tick, y_text=_tick))
 

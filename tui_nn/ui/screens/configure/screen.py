@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from textual.containers import Horizontal, Vertical
@@ -23,6 +24,7 @@ from tui_nn.ui.state.messages import StateChanged
 from tui_nn.ui.widgets.canvas import Canvas
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, problem, section, warning
+from tui_nn.ui.widgets.file_prompts import input_prompt
 from tui_nn.ui.widgets.grid import Cell, Field, Grid, field
 from tui_nn.ui.widgets.lines import Line
 from tui_nn.ui.wording import plain_names
@@ -46,6 +48,7 @@ class Configure(GridPage):
         key("m", "edit('model')", "Choose the model", "model"),
         key("r", "edit('preset')", "Choose the preset", "preset"),
         key("i", "notes", "Read every warning, and all that was guessed"),
+        key("a", "add_file", "Add another file's rows to the table"),
         key("R", "read", "Read the file again"),
     ]
 
@@ -64,7 +67,7 @@ class Configure(GridPage):
     def empty_message(self) -> str:
         preview = self.session.preview
         if not preview:
-            return f"Reading {self.session.project.data_path.name}…"
+            return f"Reading {self.session.project.data_name}…"
         if not preview.columns:
             return f"{preview.problem}\n\nR reads it again, 2 opens the settings, and o another file."
         return ""
@@ -149,6 +152,13 @@ class Configure(GridPage):
 
     def action_read(self) -> None:
         self.session.read_again()
+
+    async def action_add_file(self) -> None:
+        def add(path: Path) -> None:
+            self.session.choose(self.session.project.with_file(self.session.chosen, path))
+
+        about = f"Its rows follow those of {self.session.project.data_name}. It needs the same columns."
+        await self.ask(input_prompt("Add a file", add, about))
 
     async def action_roles(self) -> None:
         # The only target keeps its role until another column is given that.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tui_nn.progress import OnProgress
-from tui_nn.project.files import PROJECT_FILE, data_file, read_chosen
+from tui_nn.project.files import PROJECT_FILE, data_file, listed, read_chosen
 from tui_nn.settings import InputError, resolve
 from tui_nn.table.read import read_chunks
 
@@ -28,7 +28,7 @@ def peek(path: Path, on_progress: OnProgress) -> Peek:
     chosen = {}
     if (path / PROJECT_FILE).is_file():
         chosen = read_chosen(path / PROJECT_FILE)
-        path = data_file(path, chosen)
+        path = listed(data_file(path, chosen))[0]
     if path.stat().st_size > MAX_BYTES and path.suffix.lower() not in READ_IN_PARTS:
         raise InputError("It is too large to preview. Enter opens it.")
     data = resolve(chosen).data

@@ -15,7 +15,7 @@ from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.state.jobs import Job
-from tui_nn.ui.state.messages import Notice, OpenRequested
+from tui_nn.ui.state.messages import Notice, OpenRequested, StateChanged
 from tui_nn.ui.widgets.facts import Fact, Facts
 from tui_nn.ui.widgets.file_prompts import input_prompt
 from tui_nn.ui.widgets.grid import Grid, field, group_field
@@ -45,6 +45,7 @@ class Start(GridPage):
     BINDINGS: ClassVar[Keys] = [
         key("enter", "open", "Open it", "open"),
         key("p", "path", "Type the path of a table or project", "type a path"),
+        key("P", "parts", "Open this folder of Parquet parts as one table", "open as a table"),
         key("backspace", "up", "List the folder above", "up"),
     ]
 
@@ -54,6 +55,7 @@ class Start(GridPage):
     entries: Sequence[Entry] = ()
     suffixes: Collection[str] = FIRST_SUFFIXES
     _peeked: Path | None = None
+    _holds_parts = False
 
     def parts(self) -> Iterable[Widget]:
         intro = [
@@ -84,6 +86,8 @@ class Start(GridPage):
         if entry.path == self._peeked or self.suffixes is FIRST_SUFFIXES:
             return
         self._peeked = entry.path
+        self._holds_parts = entry.is_folder and any(entry.path.glob("*.parquet"))
+        self.post(StateChanged())  # The footer lists the keys that apply to this entry.
         if entry.is_folder:
             self._show_note(entry, "A folder. Enter lists its tables.")
             return
@@ -153,6 +157,12 @@ class Start(GridPage):
             self.grid.go(next(row for row, entry in enumerate(self.entries) if entry.group == "Files"))
         else:
             self.post(OpenRequested(path))
+
+    def offers(self, action: str) -> bool:
+        return action != "parts" or self._holds_parts
+
+    def action_parts(self) -> None:
+        self.post(OpenRequested(self.entries[self.grid.row].path))
 
     def action_up(self) -> None:
         self._enter(self.folder.parent)
