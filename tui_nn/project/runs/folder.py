@@ -33,7 +33,7 @@ from tui_nn.settings import Chosen, InputError, Settings, from_values
 from tui_nn.settings.choices import resolve_old
 from tui_nn.table import Dataset, Table, read_table
 from tui_nn.table.cells import tidy
-from tui_nn.table.expressions.derivation import Derivation
+from tui_nn.table.expressions.derivation import with_derived
 from tui_nn.training.preparation import Preparation
 
 SETTINGS = "settings.toml"
@@ -141,7 +141,7 @@ class RunFolder:
     def table(self, on_progress: OnProgress = no_progress) -> Table:
         """The table that the run was trained on, with its derived columns."""
         table = read_table(self._data(), self.settings.data, on_progress=on_progress)
-        return Derivation.fit(table, self.settings.data).apply(table)
+        return with_derived(table, self.settings.data)
 
     def dataset(self, on_progress: OnProgress = no_progress) -> Dataset:
         """The rows, columns and samples that the run began with."""

@@ -149,6 +149,11 @@ class Derivation:
         return scope
 
 
+def with_derived(table: Table, data: Data) -> Table:
+    """The table with the columns of `data.derive`, in place of any that were derived before."""
+    return Derivation.fit(table, data).apply(without_derived(table))
+
+
 def without_derived(table: Table) -> Table:
     """The table as its file has it."""
     own = table.only(name for name in table.names if name not in table.derived)

@@ -37,6 +37,7 @@ class Scope:
         extra: Mapping[str, Any] | None = None,
     ) -> None:
         self.table = table
+        self._whole_table = table  # Types are inferred from this one.
         self._data = data or Data()
         self._readings = {reading.name: reading for reading in readings}
         self._extra = {name: Value.of_array(array) for name, array in (extra or {}).items()}
@@ -49,6 +50,15 @@ class Scope:
     def names(self) -> list[str]:
         """Every name that an expression may use."""
         return list(dict.fromkeys([*self._extra, *self.table.names]))
+
+    def head(self, count: int) -> "Scope":
+        """The first rows alone, with their columns read as here. An expression is quick to try on them."""
+        rows = np.arange(min(count, len(self)))
+        head = Scope(
+            self.table.take(rows), extra={name: own.data[:count] for name, own in self._extra.items()}
+        )
+        head._readings, head._whole_table, head._data = self._readings, self._whole_table, self._data
+        return head
 
     def define(self, name: str, value: Value) -> None:
         """Let later expressions use a derived column."""
@@ -72,7 +82,9 @@ class Scope:
         return self._readings[name]
 
     def _inferred(self, column: str) -> Reading:
-        sample = self.table.only([column]).take(subsample(np.arange(len(self)), MAX_SAMPLE))
+        sample = self._whole_table.only([column]).take(
+            subsample(np.arange(len(self._whole_table)), MAX_SAMPLE)
+        )
         codes = {self.table.match(name): codes for name, codes in self._data.missing_codes.items()}
         # Whole numbers that a model takes as categories are still numbers to calculate with.
         data = self._data.model_copy(update={"categories": [], "missing_codes": codes})
