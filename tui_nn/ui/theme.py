@@ -114,7 +114,11 @@ def _terminal() -> tuple[Theme, dict[str, str]]:
     for level, weight in enumerate(["", "", "bold", "bold"]):
         styles[f"hit{level}"] = f"{weight} green"
         styles[f"miss{level}"] = f"{weight} red"
-    inks = {hue: hue for hue in HUES} | heat | {"dim": "default", "faint": "bright_black"}
+    inks = (
+        {hue: hue for hue in HUES}
+        | heat
+        | {"dim": "default", "faint": "bright_black", "selection": "default"}
+    )
     theme = Theme(
         name=TERMINAL,
         ansi=True,

@@ -17,7 +17,7 @@ SAMPLES = {
     "test": "Scored at the end; they steered nothing.",
     "validation": "They steered stopping and choices.",
     "overlap": "Asked for as test rows, but also trained on.",
-    "train": "They fitted the model, so their scores flatter it.",
+    "train": "They fitted the model, so they flatter it.",
     "unlabelled": "Predicted, but with no target to score against.",
     "conflicting": "Training rows that equal a row of another class.",
     "all": "Every row of the table, trained on or not.",

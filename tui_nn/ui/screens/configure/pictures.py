@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tui_nn.charts import bar
+from tui_nn.charts import Span, Viewport, bar
 from tui_nn.charts.bars import column_chart
 from tui_nn.charts.figures import line_chart
 from tui_nn.reporting.formatting import figure
@@ -22,7 +22,8 @@ from tui_nn.ui.widgets.lines import Line, fit, spread
 MAX_ROWS = 20_000  # More would not change a picture of this size, and would delay the cursor.
 MAX_LEVELS = 30
 MAX_CLASSES = 3
-QUANTILE_BINS = 12
+MAX_BINS = 12
+MIN_BIN_ROWS = 40
 
 
 def training_values(dataset: Dataset | None, name: str) -> "pd.Series[Any] | None":
@@ -108,7 +109,8 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
     if not pd.api.types.is_numeric_dtype(values) and column.kind != "date":
         return None
     x = values.dt.year + values.dt.dayofyear / 366 if column.kind == "date" else values
-    bins = x if x.nunique() <= QUANTILE_BINS else np.ceil(x.rank(pct=True) * QUANTILE_BINS)
+    count = min(max(len(x) // MIN_BIN_ROWS, 3), MAX_BINS)
+    bins = x if x.nunique() <= count else np.ceil(x.rank(pct=True) * count)
     centres, means = (
         x.groupby(bins).median().to_numpy(),
         frame.groupby(bins).mean() * (1 if is_number else 100),
@@ -116,7 +118,10 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
     chart = line_chart(
         title, {"" if is_number else str(name): (centres, means[name].to_numpy()) for name in means}
     )
-    return View(replace(chart, x_text=_tick, y_text=_tick))
+    # The axis spans the target's own spread, or else noise would fill the plot and look like a signal.
+    usual = outcomes.quantile([0.1, 0.9]) if is_number else [0, min(400 * frame.mean().max(), 100)]
+    limits = Viewport(chart.full_view.x, Span.around(means.to_numpy(float), np.array(usual, float)))
+    return View(replace(chart, limits=limits, x_text=_tick, y_text=_tick))
 
 
 def _tick(value: float) -> str:

@@ -55,7 +55,7 @@ class Configure(GridPage):
     columns: Sequence[Column] = ()
 
     def parts(self) -> Iterable[Widget]:
-        self.summary, self.about = Facts(id="intro"), Facts(more="… i shows the rest", id="about")
+        self.summary, self.about = Facts(id="intro"), Facts(id="about")
         self.first_rows = Grid(cursor=False, title="First rows", id="first-rows")
         self.histogram, self.relation = Canvas(title=""), ViewPanel(plain=self.plain)
         side = Vertical(self.histogram, self.relation, id="side")
@@ -82,7 +82,7 @@ class Configure(GridPage):
         self.banner.show(self._findings(), is_error=bool(self.session.problem))
         how = f"{counted(len(preview.table))} · {settings.model.upper()} · preset {settings.preset}"
         self.summary.show([Fact(value=how, style="dim", pieces=_task(preview.dataset))])
-        self.grid.set_titles("Columns")
+        self.grid.set_titles("Columns", "signal: how well it predicts by itself")
         self.grid.show(_column_fields(self.columns, wide=self.is_wide), len(self.columns))
 
         spare_lines = self.app.size.height - len(self.columns) - OTHER_LINES - 2 * bool(self.banner.findings)
@@ -132,7 +132,7 @@ class Configure(GridPage):
         if column.codes:
             parts.append(f"missing codes {codes_text(column.codes)}")
         if column.power is not None:
-            parts.append(f"signal: by itself it explains {column.power:.0%} of the target")
+            parts.append(f"signal {column.power:.0%}")
         return Fact(
             f"{column.name}: " + " · ".join(part for part in parts if part),
             style="yellow" if column.set_aside else "dim",
