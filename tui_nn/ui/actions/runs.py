@@ -5,6 +5,7 @@ Each action returns the prompt that asks for what it needs. The answer starts a 
 
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,7 +88,8 @@ def add_to_memory(session: Session, run: Run) -> Prompt:
 
 def export_model(session: Session, run: Run) -> Prompt:
     """Ask for a file name, and export the model in the format that its suffix names."""
-    about = "A .tuinn model file, an .onnx graph, or the weights as .csv."
+    graph = " an .onnx graph," if _suits_onnx(run) else ""
+    about = f"A .tuinn model file,{graph} or the weights as .csv."
     return _writer(
         session,
         run,
@@ -173,6 +175,13 @@ class RunAction(NamedTuple):
     word: str
     about: str
     applies: Callable[[Run], bool] = lambda run: True
+
+
+def _suits_onnx(run: Run) -> bool:
+    """Whether ONNX is worth suggesting. The export itself has the last word, and gives its reasons."""
+    has_plain_inputs = set(run.report["inputs"].values()) <= {"number", "category"}
+    needs_other_rows = _is_forecaster(run) or _has_memory(run)
+    return bool(find_spec("onnx")) and has_plain_inputs and not (needs_other_rows or run.settings.data.derive)
 
 
 def _has_memory(run: Run) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from tui_nn.charts import sparkline
+from tui_nn.charts import Chart, Layer, sparkline
 from tui_nn.reporting.formatting import percent
 from tui_nn.settings import CATALOGUE
 from tui_nn.table import Dataset
@@ -16,6 +16,7 @@ from tui_nn.ui.formatting import counted, rounded
 from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.settings_form import Form
+from tui_nn.ui.screens.base.view_page import View, ViewPanel
 from tui_nn.ui.widgets.dialogs import Reader
 from tui_nn.ui.widgets.facts import Fact, Facts, heading, problem, warning
 from tui_nn.ui.widgets.grid import Field, Grid, field
@@ -23,8 +24,10 @@ from tui_nn.ui.widgets.lines import Line, Lines, spread
 from tui_nn.ui.wording import plain_names
 
 COLOURS = {"train": "blue", "validation": "magenta", "test": "green", "overlap": "yellow"}
+MARKS = {"train": "*", "validation": "v", "test": "o", "overlap": "x"}
 NAME_WIDTH = 11
 COUNT_WIDTH = 16
+STRETCHES = 20  # The rows are cut into this many, to show the target along them.
 MAX_SUMMARY_LINES = 3
 KEYS = [*(name for name in CATALOGUE if name.startswith("split.")), "seed", "data.exclude_rows"]
 
@@ -73,7 +76,8 @@ class Split(GridPage):
         self.samples, about = Grid(cursor=False, title="", id="side"), Facts(title="", id="below")
         self.problem = Facts(more="… i shows the rest", id="problem")
         self.grid = self.form = Form(self.session, about, dict.fromkeys(KEYS, ""))
-        yield from (self.bar, self.problem, Horizontal(self.form, self.samples), about)
+        self.along = ViewPanel(plain=self.plain)
+        yield from (self.bar, self.problem, self.along, Horizontal(self.form, self.samples), about)
 
     def dependencies(self) -> tuple[object, ...]:
         return self.session.preview, self.session.settings
@@ -90,6 +94,7 @@ class Split(GridPage):
             self.bar.redraw()
             self.samples.set_titles([(next(iter(dataset.targets)), "magenta"), (" by sample", "")])
             self.samples.show(*_samples(dataset, drawn))
+        self.along.show(View(_target_along_rows(dataset)) if dataset and self.is_large else None)
         self.problem.show(self._summary())
         needed = len(self.problem.lines(self.app.size.width - 2, MAX_SUMMARY_LINES))
         self.problem.styles.height = needed
@@ -117,6 +122,23 @@ class Split(GridPage):
             ]
             facts += map(warning, dataset.warnings)
         await self.ask(Reader("Case summary", facts))
+
+
+def _target_along_rows(dataset: Dataset) -> Chart:
+    """The first target's mean, or its commonest class's fraction, in each sample along the rows' order."""
+    target, kind = next(iter(dataset.targets.items()))
+    values, title = dataset.values[target], f"Mean {target} along the rows"
+    if kind == "category":
+        commonest = values.value_counts().index[0]
+        values, title = (values == commonest) * 100, f"{target}: % that are {commonest}, along the rows"
+    places = np.argsort(dataset.order)
+    layers = []
+    for name, colour in COLOURS.items():
+        if len(rows := dataset.samples[name]):
+            frame = pd.DataFrame({"place": places[rows] + 1, "value": values.to_numpy(float)[rows]})
+            means = frame.groupby(places[rows] * STRETCHES // len(places)).mean()
+            layers.append(Layer(name, means.place.to_numpy(), means.value.to_numpy(), colour, MARKS[name]))
+    return Chart(title, layers)
 
 
 def _samples(dataset: Dataset, names: list[str]) -> tuple[list[Field], int]:

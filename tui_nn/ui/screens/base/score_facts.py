@@ -1,7 +1,6 @@
 """A sample's scores as lines for a panel: the verdict, the figures, and bars beside the baselines."""
 
 from collections.abc import Iterator
-from math import ceil
 
 from tui_nn.reporting.scores import LABELS, NAIVE_RMS, TRY_COSTS, Scores, judged_by, score_lines, verdict
 from tui_nn.ui.widgets.facts import GAP, Fact, aside
@@ -62,7 +61,10 @@ def _baseline_bars(scores: Scores, texts: dict[str, str], width: int, *, titled:
     if titled:
         yield aside(f"{name}; lower is better")
     for label, own in rivals.items():
-        cells = ("■" * ceil(scores[own] / largest * width), "green" if own == key else "dim")
+        cells = (
+            "■" * max(round(scores[own] / largest * width), scores[own] > 0),
+            "green" if own == key else "dim",
+        )
         yield Fact(
             value=texts[LABELS[own]].partition(" ± ")[0], style="bold", pieces=[(f"{label:<11}", ""), cells]
         )
