@@ -5,7 +5,7 @@ import pytest
 from tui_nn.settings import InputError
 
 
-@pytest.mark.parametrize("stray", ["12..5", "<0.1"])
+@pytest.mark.parametrize("stray", ["12..5", "0.1.x"])
 def test_a_stray_cell_is_named_and_the_column_stays_a_number(prepared, frame, stray):
     frame = pd.concat([frame] * 5, ignore_index=True).astype(str)
     frame.loc[700, "a"] = stray

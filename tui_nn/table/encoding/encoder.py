@@ -144,7 +144,8 @@ class Encoder:
     def encode_training(self, values: pd.DataFrame) -> Features:
         """As `encode`, for the rows it was fitted on, but no row's features depend on its own target."""
         features = self.encode(values)
-        known = supervision(self.targets, values, lambda: self.folds)
+        kinds = {part.name: part.kind for part in self.inputs}
+        known = supervision(self.targets, kinds, values, np.arange(len(values)), lambda: self.folds)
         for part, (start, end) in zip(self.inputs, pairwise(self.edges), strict=True):
             if part.supervised:
                 part.cross_fit(values, features[:, start:end], known)

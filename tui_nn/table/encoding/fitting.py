@@ -1,6 +1,6 @@
 """Choose how each input and each target is encoded, from the training rows."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.settings import Scaling, Settings
-from tui_nn.table.cells import Floats, Table, is_text
+from tui_nn.table.cells import Floats, Kind, Rows, Table, is_text
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.features import LagInput
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
 from tui_nn.table.kinds import KINDS
 from tui_nn.table.kinds.base import Folds, Input, Supervision
 from tui_nn.table.kinds.date import DateInput
+from tui_nn.table.text.outcomes import Outcomes
 from tui_nn.table.time.drift import Level
 from tui_nn.table.time.remainder import Remainder
 from tui_nn.table.time.series_set import SeriesSet
@@ -34,12 +35,26 @@ def fit_parts(
         else ClassTarget.fit(name, known, _typed_as_text(dataset.table, name))
         for name, kind in dataset.targets.items()
     )
-    return tuple(_inputs(dataset, settings, known, supervision(targets, known, folds), levels)), targets
+    train = dataset.samples["train"]
+    known_targets = supervision(targets, dataset.inputs, dataset.values, train, folds)
+    return tuple(_inputs(dataset, settings, known, known_targets, levels)), targets
 
 
-def supervision(targets: Sequence[Target], values: pd.DataFrame, folds: Callable[[], Folds]) -> Supervision:
-    """What inputs may learn from the targets in `values`, which are the training rows."""
-    return Supervision(cache(lambda: _summary(targets, values)), folds)
+def supervision(
+    targets: Sequence[Target],
+    inputs: Mapping[str, Kind],
+    values: pd.DataFrame,
+    train: Rows,
+    folds: Callable[[], Folds],
+) -> Supervision:
+    """What inputs may learn from the targets of the rows `train`."""
+    names = [target.name for target in targets]
+    numbers = [name for name, kind in sorted(inputs.items()) if kind in ("number", "duration")]
+    return Supervision(
+        summary=cache(lambda: _summary(targets, values[names].take(train))),
+        outcomes=cache(lambda: Outcomes.of(values[names].take(train), values[numbers].take(train))),
+        folds=folds,
+    )
 
 
 def _summary(targets: Sequence[Target], values: pd.DataFrame) -> Floats:

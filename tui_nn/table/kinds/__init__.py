@@ -6,11 +6,13 @@ from tui_nn.table.kinds.date import DateInput
 from tui_nn.table.kinds.duration import DurationInput
 from tui_nn.table.kinds.number import NumberInput
 from tui_nn.table.kinds.tags import TagsInput
+from tui_nn.table.kinds.text import TextInput
 from tui_nn.table.kinds.time_of_day import TimeInput
 
 KINDS: dict[str, type[Input]] = {
     "number": NumberInput,
     "category": CategoryInput,
+    "text": TextInput,
     "tags": TagsInput,
     "date": DateInput,
     "duration": DurationInput,

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nn.settings import Scaling
-from tui_nn.table.cells import Cells, Floats, Kind, Mask, Values
+from tui_nn.table.cells import Cells, Floats, Kind, Mask, Rows, Values
 from tui_nn.table.columns.evidence import Evidence
 from tui_nn.table.columns.notation import Notation
+from tui_nn.table.text.outcomes import Outcomes
 
 Features = NDArray[np.float32]
 Folds = NDArray[np.uint8]
@@ -22,6 +23,7 @@ class Supervision:
     """The training rows' targets, for a kind that learns from them. Each part is worked out on demand."""
 
     summary: Callable[[], Floats]  # [rows, a few], within 0..1: a number's rank, or the commonest classes.
+    outcomes: Callable[[], Outcomes]  # The targets in more detail, for a linear model.
     folds: Callable[[], Folds]  # Each row's fold, for features that must not see the row's own target.
 
 
@@ -68,6 +70,11 @@ class Input(ABC):
         return [str(value) for value in values]
 
     @classmethod
+    def why_useless(cls, values: Any, targets: Values, rows: Rows) -> str:
+        """The kind's own reason, if any, to set a column aside. It is judged on `rows`, which all train."""
+        return ""
+
+    @classmethod
     @abstractmethod
     def fit(cls, name: str, values: Any, scaling: Scaling, supervision: Supervision) -> Self:
         """The encoding for these values of the training rows."""
@@ -90,7 +97,8 @@ class Input(ABC):
     def encode(self, values: Values, out: Features) -> Mask | bool:
         """Fill in `out` [rows, width], and tell which rows are unlike the training rows.
 
-        Features lie within 0..1, as SFAM needs. Those of `number` are left to the encoder.
+        Under normalized scaling, which SFAM needs, features lie within 0..1.
+        Those of `number` are left to the encoder.
         """
 
     @property

@@ -103,7 +103,7 @@ class SchemaInference:
             else:
                 if name != data.order and self.inferred[name].reading.kind == "number":
                     self._find_codes(name, train, sample, outcome)
-                self._judge(name, train)
+                self._judge(name, train, sample, targets)
 
     def blank_target_codes(self, targets: dict[str, Kind], train: Rows) -> dict[str, Kind]:
         """Read the targets' undeclared missing codes as missing. That may change their kinds."""
@@ -162,12 +162,17 @@ class SchemaInference:
             if codes and not differ_in_outcome(values[sample], codes, outcome):
                 self._replace(with_missing(self.table, self.inferred[name], codes), "a missing code")
 
-    def _judge(self, name: str, train: Rows) -> None:
+    def _judge(self, name: str, train: Rows, sample: Rows, targets: dict[str, Kind]) -> None:
         data, values = self.settings.data, self.values[name]
         kind = self.inferred[name].reading.kind
         if name in data.keep:
             return
-        if reason := useless(name, kind, values, train):
+        reason = useless(name, kind, values, train)
+        if not reason and not listed_kind(name, data):
+            reason = KINDS[kind].why_useless(
+                values, {target: self.values[target] for target in targets}, sample
+            )
+        if reason:
             self.ignored[name] = "orders the rows" if name == data.order else reason
         elif kind == "number" and name != data.order and may_be_id(name, values, train):
             self.warnings.append(

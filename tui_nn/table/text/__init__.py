@@ -1,0 +1,1 @@
+"""Free text as numbers: its terms, their TF-IDF weights, and a linear model of the targets."""
