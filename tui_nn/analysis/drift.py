@@ -81,7 +81,9 @@ class Drift:
         """Count more rows. `predictions` are their `predict_text`."""
         predictor = self.model.predictors[-1]
         summary, values = predictor.training_summary(), predictor.read(table)
-        self.rows += len(table)
+        is_case = predictions[f"{predictor.encoder.targets[0].name}_predicted"].notna().to_numpy()
+        values, predictions = values[is_case], predictions[is_case]  # A row of totals has no prediction.
+        self.rows += len(values)
         for name, distribution in summary.inputs.items():
             _count(self.inputs, name, distribution, values[name])
         for name, distribution in summary.predictions.items():

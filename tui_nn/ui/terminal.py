@@ -14,6 +14,7 @@ ASCII = (
     | str.maketrans("▁▂▃▄▅▆▇░▒■▰▱▴", "_..::||.+##-^")
     | str.maketrans("←↑↓→▲▼◂▸‹›", "<^v>^v<><>")
     | str.maketrans("·•●○★…×±−–✗✓’“”≤≥", '-**o*~x~--x+\'""<>')
+    | str.maketrans("≠", "!")
     | str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 )
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tui_nn.analysis.decision.validation import validation_predictions
-from tui_nn.model import ClassPredictions, Model, NumberPredictions, Predictions, Results, decide, scores
+from tui_nn.model import ClassPredictions, Model, NumberPredictions, Predictions, Results, scores
 from tui_nn.model.scoring import scored_values, target_reports
 from tui_nn.model.summary import prediction_distributions
 from tui_nn.progress import OnProgress, split_progress
@@ -16,7 +16,6 @@ from tui_nn.settings import Chosen, InputError, Settings, nearest, with_values
 from tui_nn.table import ClassTarget, NumberTarget
 from tui_nn.table.encoding.bounds import target_bounds
 
-VOTE_TIE_BREAK = 1e-6
 # These scores need outputs that a finished model no longer has, so they cannot follow a new decision.
 STALE_SCORES = ("known", "weight_sets")
 
@@ -24,13 +23,6 @@ STALE_SCORES = ("known", "weight_sets")
 def needs_training(before: Settings, after: Settings) -> bool:
     """Limits cannot be taken off, because the stored validation predictions are already clipped to them."""
     return before.decision.limits and not after.decision.limits
-
-
-def decision_scores(model: Model, predictions: ClassPredictions) -> np.ndarray:
-    """What the costs are multiplied with, [rows, classes]: the probabilities, or the votes."""
-    if model.combiner.decision == "mean":
-        return predictions.probabilities
-    return predictions.vote.votes + VOTE_TIE_BREAK * predictions.probabilities
 
 
 def redecided(
@@ -132,9 +124,8 @@ def _decided(
         if isinstance(target, NumberTarget):
             decided[target.name] = _numbers(model, target, own.predicted, values, on_progress)
         elif isinstance(own, ClassPredictions):
-            predicted = decide(decision_scores(model, own), own.classes, model.combiner.costs)
-            by_plain_vote = model.combiner.decision != "mean" and not model.combiner.costs
-            decided[target.name] = replace(own, predicted=own.vote.mv if by_plain_vote else predicted)
+            predicted = model.combiner.decided(own.classes, own.probabilities, own.vote)
+            decided[target.name] = replace(own, predicted=predicted)
     return decided
 
 

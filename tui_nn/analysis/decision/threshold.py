@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from tui_nn.analysis.decision.redecide import decision_scores
 from tui_nn.analysis.decision.validation import validation_predictions
 from tui_nn.model import ClassPredictions, Model, Results
 from tui_nn.model.predictions import class_code, class_costs
@@ -47,7 +46,7 @@ def find_threshold(
     rows, predictions = validation_predictions(results)
     own = predictions[found.name]
     assert isinstance(own, ClassPredictions)
-    both = decision_scores(model, own)
+    both = model.combiner.support(own.probabilities, own.vote)
     scores, is_positive = both[:, positive] / both.sum(axis=1), results.actual[found.name][rows] == positive
     if is_positive.all() or not is_positive.any():
         raise InputError("The validation rows are all of one class, so they cannot place a threshold.")

@@ -24,7 +24,8 @@ def reason_columns(
         _reasons(predictor, predictor.read(table).take(rows), predictions.take(rows), count, step)
         for (predictor, rows), step in zip(groups, steps, strict=True)
     ]
-    return pd.concat(frames).sort_index()
+    is_predicted = predictions[f"{model.encoder.targets[0].name}_predicted"].notna()  # A total is not.
+    return pd.concat(frames).sort_index().where(is_predicted, axis=0)
 
 
 def _rows_by_predictor(model: Model, table: Table) -> list[tuple[Model, np.ndarray]]:

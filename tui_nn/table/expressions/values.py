@@ -91,6 +91,13 @@ class Value:
             column = self.to("text").fill_null("")
         return _chunked(column)
 
+    def texts(self, rows: np.ndarray) -> list[str]:
+        """These rows' values, to show. A blank is empty."""
+        some = Value(self.type, self.data.take(rows))
+        if self.type == "number":
+            return ["" if np.isnan(number) else f"{number:.10g}" for number in some.data]
+        return some.to("text").fill_null("").to_pylist()
+
     def _as_text(self) -> Cells:
         if self.spelling:
             return self.spelling()

@@ -18,13 +18,15 @@ from tui_nn.reporting.validation import validation_text
 from tui_nn.table import Table, read_new
 from tui_nn.training import open_workers
 from tui_nn.ui.actions.cluster import with_cluster_consent
+from tui_nn.ui.actions.drift import check_drift
 from tui_nn.ui.actions.predictions import predictions_dialog
+from tui_nn.ui.actions.threshold import choose_threshold, has_two_classes
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.messages import DialogRequested, Notice
 from tui_nn.ui.state.open_run import OpenRun
 from tui_nn.ui.state.session import RUN_SLOT, Session
-from tui_nn.ui.widgets.dialogs import Prompt, Reader, whole_number
+from tui_nn.ui.widgets.dialogs import Dialog, Prompt, Reader, whole_number
 from tui_nn.ui.widgets.facts import text_facts
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, input_prompt, output_prompt
 
@@ -171,7 +173,7 @@ def _with_table(run: Run, source: Path, job: Job) -> tuple[Model, Table]:
 class RunAction(NamedTuple):
     """An action's prompt, its word in the footer, its line in the help, and the runs that it suits."""
 
-    ask: Callable[[Session, Run], Prompt]
+    ask: Callable[[Session, Run], Dialog]
     word: str
     about: str
     applies: Callable[[Run], bool] = lambda run: True
@@ -194,6 +196,10 @@ def _is_forecaster(run: Run) -> bool:
 
 
 RUN_ACTIONS = {
+    "d": RunAction(check_drift, "drift", "Check a new file for drift"),
+    "D": RunAction(
+        choose_threshold, "threshold", "Find a threshold for costs, a recall or a precision", has_two_classes
+    ),
     "f": RunAction(predict, "predict", "Predict a file"),
     "s": RunAction(score, "score", "Score a labelled file"),
     "e": RunAction(export_model, "export", "Export the model"),

@@ -14,6 +14,7 @@ from textual.screen import ModalScreen
 if TYPE_CHECKING:  # The first paint must not wait for pandas.
     from tui_nn.project import Run
     from tui_nn.ui.state.open_run import Selection
+    from tui_nn.ui.state.row_set import RowSet
 
 Post = Callable[[Message], None]
 
@@ -66,3 +67,6 @@ class ScreenRequested(Message, bubble=False):
     name: str
     selection: "Selection | None" = None  # The rows for Browse to list.
     row: int | None = None  # The row of the table for Explain to ask what-if about.
+    view: str = ""  # The view for Explain to show.
+    column: str = ""  # The column for Data to put the cursor on.
+    rows: "RowSet | None" = None  # What Data shows in place of the project's table.

@@ -12,6 +12,7 @@ from tui_nn.model import ClassPredictions, Model, NumberPredictions, Results, ta
 from tui_nn.project import Run
 from tui_nn.table import Table
 
+NOT_LEARNT = "not learnt"  # The sample of weak segments: the test and the validation rows together.
 SAMPLES = {
     "unseen": "The file's rows that were not training rows.",
     "test": "Scored at the end; they steered nothing.",

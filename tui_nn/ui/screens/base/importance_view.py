@@ -10,7 +10,7 @@ from tui_nn.ui.widgets.grid import bar_field, field
 def importance_view(found: Importance) -> View:
     """Each input's share of the permutation importance, with a whisker for its uncertainty."""
     shares = list(found.shares.values())
-    margins = [getattr(found, "margins", {}).get(name, 0) for name in found.shares]
+    margins = [found.margins[name] for name in found.shares]
     fields = [
         field("input", list(found.shares), max_width=14, max_fraction=0.4),
         field("share", [*map(percent, shares)], right=True),

@@ -4,29 +4,63 @@ from collections.abc import Callable
 from typing import ClassVar
 
 import numpy as np
+from textual import events
 
+from tui_nn.analysis.explain.reasons import Reasons
 from tui_nn.reporting.formatting import percent
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.prediction_facts import interval_facts, prediction_facts, vote_facts
 from tui_nn.ui.screens.browse.listing import Listing
+from tui_nn.ui.screens.browse.why import OTHER_LINES, why_lines
+from tui_nn.ui.widgets.canvas import Canvas
 from tui_nn.ui.widgets.dialogs import Reader
 from tui_nn.ui.widgets.facts import Fact, problem, section
+from tui_nn.ui.widgets.lines import Line
 
 
 class RowDetail(Reader):
-    """A row's prediction beside its cells. `what_if` is called to ask what-if about it."""
+    """Why a row got its prediction, above that prediction and its cells.
+
+    `what_if` is called to ask what-if about it. Room is kept for the reasons of so many `inputs`.
+    """
 
     BINDINGS: ClassVar[Keys] = [key("w", "what_if", "Ask what-if about the row")]
 
     def __init__(
-        self, listing: Listing, position: int, table_problem: str, what_if: Callable[[], None] | None
+        self,
+        listing: Listing,
+        position: int,
+        table_problem: str,
+        what_if: Callable[[], None] | None,
+        inputs: int,
     ) -> None:
         cells = [problem(table_problem)] if table_problem else cell_facts(listing, position)
         title = f"{row_name(listing, position)} · {outcome(listing, position)}"
         super().__init__(title, result_facts(listing, position), beside=[section("In the table"), *cells])
-        self.what_if = what_if
+        self.what_if, self.inputs, self.why = what_if, inputs, Canvas()
         if what_if:
             self.frame.border_subtitle = f"w what if · {self.HINT}"
+
+    def on_mount(self) -> None:
+        self.frame.mount(self.why, before=0)
+        self.show_remark("Working out why…")
+
+    def on_resize(self, event: events.Resize) -> None:  # type: ignore[override]
+        event.prevent_default()  # Reader's own handler would give the columns the whole height.
+        super().on_resize()
+        lines = min(self.inputs + OTHER_LINES + 1, self.size.height // 3 + 1) if self.inputs else 0
+        self.why.styles.height = lines
+        self.body.styles.max_height = self.size.height - 2 - lines
+
+    def show_remark(self, text: str) -> None:
+        """Show a line in place of the reasons."""
+        self.why.show(lambda width, height: [[(text, "dim")]])
+
+    def show_reasons(self, reasons: Reasons, out_of_fold: bool) -> None:
+        """Draw the contributions. Those of a row that is listed `out_of_fold` are of another prediction."""
+        remark = "Above, all the members. Below, only those that did not learn this row."
+        last: Line = [(remark if out_of_fold else "", "dim")]
+        self.why.show(lambda width, height: [*why_lines(reasons, width, height - 1), last])
 
     def action_what_if(self) -> None:
         if self.what_if:

@@ -8,10 +8,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from tui_nn.charts.viewport import Array
 from tui_nn.reporting.formatting import figure, percent
+from tui_nn.settings import Data
 from tui_nn.table import Table, distinct_names, matching_rows, sort_keys
+from tui_nn.table.expressions import Scope
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.open_run import Sample
 
@@ -81,7 +84,8 @@ class Listing:
         if not sample.is_number:
             return sample.known & (sample.actual != sample.classes.predicted)
         low, high = sample.numbers.low, sample.numbers.high
-        outside_band = self.loss > (sample.scores["rms"] if sample.scores else np.inf)
+        known = self.loss[sample.known]
+        outside_band = self.loss > (np.sqrt(np.mean(known**2)) if len(known) else np.inf)
         return np.where(np.isnan(low), outside_band, (sample.actual < low) | (sample.actual > high))
 
     @cached_property
@@ -107,6 +111,32 @@ class Listing:
         if not self.sample.is_number:
             filters["undetermined"] = lambda kept: kept[self.sample.classes.vote.mv95[kept] < 0]
         return filters
+
+    def scope(self, data: Data) -> Scope:
+        """The table's columns, with the results under their titles. Rows outside the sample have none."""
+        table = self.table or Table({"row": pa.chunked_array([np.arange(self.sample.rows.max() + 1) + 1])})
+        extra = {}
+        for column in self.results:
+            if column.title in DETAILS and not self.sample.is_number:
+                continue
+            spread = np.full(len(table), -1 if column.is_text else 0, column.values.dtype)
+            spread[self.sample.rows] = column.values
+            if column.is_text:
+                names = [column.text(code) for code in range(-1, int(spread.max()) + 1)]
+                spread = pa.array(names).take(spread + 1)
+            extra[column.title] = spread
+        return Scope(table, data, extra=extra)
+
+    def scores_text(self, positions: Array) -> str:
+        """The main scores of these rows alone."""
+        sample = self.sample
+        known = positions[sample.known[positions]]
+        if not len(known):
+            return ""
+        if not sample.is_number:
+            return f"error {percent(self.missed[known].mean())}"
+        errors = sample.numbers.predicted[known] - sample.actual[known]
+        return f"RMS {figure(np.sqrt(np.mean(errors**2)))} · bias {figure(errors.mean(), 2)}"
 
     def _worst(self, positions: Array) -> Array:
         known = positions[self.sample.known[positions]]

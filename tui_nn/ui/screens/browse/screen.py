@@ -10,8 +10,10 @@ import numpy as np
 from textual.containers import Horizontal
 from textual.widget import Widget
 
+from tui_nn.analysis.explain.reasons import Reasons
 from tui_nn.charts.viewport import Array
 from tui_nn.table import write_table
+from tui_nn.table.expressions import Scope, rows_where
 from tui_nn.ui.formatting import counted
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
@@ -20,8 +22,9 @@ from tui_nn.ui.screens.browse.detail import RowDetail, cell_facts, result_facts,
 from tui_nn.ui.screens.browse.listing import Listing, ResultColumn
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.messages import ScreenRequested, StateChanged
-from tui_nn.ui.state.open_run import Selection
+from tui_nn.ui.state.open_run import NOT_LEARNT, Sample, Selection
 from tui_nn.ui.widgets.dialogs import Prompt
+from tui_nn.ui.widgets.expression_prompt import condition_prompt
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, section
 from tui_nn.ui.widgets.file_prompts import TABLE_FILE, output_prompt
 from tui_nn.ui.widgets.grid import Cell, Field
@@ -37,6 +40,7 @@ class Query:
     """The user's filter, search and sort order."""
 
     filter: str = ""
+    condition: str = ""
     search: str = ""
     sort: ColumnKey | None = None
     descending: bool = False
@@ -48,6 +52,7 @@ class Browse(ScoredPage, GridPage):
     BINDINGS: ClassVar[Keys] = [
         key("enter", "detail", "Show all about the row", "detail"),
         key("f", "filter", "Filter: the misses, the worst, the undetermined, all", "filter"),
+        key("F", "condition", "Filter by a condition, which may use actual, predicted and miss", "where"),
         key("r", "sort", "Sort by the column: rising, falling, not at all", "sort"),
         key("v", "details", "Show the votes or the interval before the inputs, or after them", "more"),
         key("e", "export", "Export the listed rows", "export"),
@@ -58,6 +63,8 @@ class Browse(ScoredPage, GridPage):
     details_toggled = False
     column_keys: Sequence[ColumnKey] = ()
     _selection: Selection | None = None
+    _arrived_at: Sample | None = None  # The open run's sample when the selection was made.
+    _scope: Scope | None = None
     _source: tuple[object, ...] = ()
 
     def parts(self) -> Iterable[Widget]:
@@ -68,6 +75,18 @@ class Browse(ScoredPage, GridPage):
     def arrive(self, request: ScreenRequested | None) -> None:
         if request:
             self._selection = request.selection
+            self._arrived_at = self.session.open_run and self.open_run.sample
+
+    @property
+    def sample(self) -> Sample:
+        """A selection may bring its own sample, which holds until the user chooses another."""
+        if self._selection and self._arrived_at is self.open_run.sample:
+            return self._selection.sample
+        return self.open_run.sample
+
+    def action_sample(self) -> None:
+        self._selection = None
+        super().action_sample()
 
     def dependencies(self) -> tuple[object, ...]:
         open_run = self.session.open_run
@@ -92,6 +111,7 @@ class Browse(ScoredPage, GridPage):
             list(open_run.importance.shares) if open_run.importance else [],
             details_first=by_vote != self.details_toggled,
         )
+        self._scope = None
         cursor = self.column_keys[self.grid.column] if self.column_keys else None
         self.column_keys = [*map(_key, self.listing.columns)]
         if self._source != (self.sample, self.selection):
@@ -140,18 +160,30 @@ class Browse(ScoredPage, GridPage):
         listing, keys = self.listing, self.column_keys
         candidates = self.selection.positions if self.selection else np.arange(len(self.sample.rows))
         kept = listing.filters[query.filter](candidates)
+        scope = self.scope if query.condition else None
 
         def arrange(job: Job) -> Array:
-            found = listing.containing(query.search, kept, job) if query.search else kept
+            found = kept
+            if scope:
+                found = kept[rows_where(query.condition, scope, job.advance)[listing.sample.rows[kept]]]
+            if query.search:
+                found = listing.containing(query.search, found, job)
             if query.sort not in keys:
                 return found
             return listing.sorted(found, listing.columns[keys.index(query.sort)], query.descending)
 
         self.wanted = query
-        if query.search or query.sort is not None:
+        if query.condition or query.search or query.sort is not None:
             self.jobs.start("Arranging the rows", arrange, partial(self._arranged, query, row))
         else:
             self._list(kept, query, row)
+
+    @property
+    def scope(self) -> Scope:
+        """What a condition can see. It keeps the columns that it has read."""
+        if self._scope is None:
+            self._scope = self.listing.scope(self.open_run.settings.data)
+        return self._scope
 
     def _arranged(self, query: Query, row: int, positions: Array) -> None:
         if query is self.wanted:
@@ -160,6 +192,7 @@ class Browse(ScoredPage, GridPage):
     def _list(self, positions: Array, query: Query, row: int = 0) -> None:
         self.positions = positions
         self.listed_query = query
+        self._listed_scores = self.listing.scores_text(positions)
         self.grid.row = row
         arrow = "▼" if query.descending else "▲"
         for field, column_key in zip(self.fields, self.column_keys, strict=True):
@@ -170,16 +203,21 @@ class Browse(ScoredPage, GridPage):
     def moved(self) -> None:
         query, count = self.listed_query, len(self.positions)
         parts = []
-        if self.selection:
+        if self.selection and self.selection.words:
             parts.append(self.selection.words)
         if query.filter:
             parts.append(query.filter)
+        if query.condition:
+            parts.append(query.condition)
         if query.search:
             parts.append(f"/{query.search}")
         if self.open_run.table_problem:
             parts.append("no table (Enter says why)")
         place = f"{min(self.grid.row + 1, count):,} of {counted(count)}"
-        self.caption.show([Fact(" · ".join(parts), place, "cyan" if parts else "dim")])
+        figures = " · ".join(filter(None, [self._listed_scores, place]))
+        self.caption.show(
+            [Fact(value=figures, style="cyan" if parts else "dim", pieces=[(" · ".join(parts), "cyan")])]
+        )
         self.grid.set_titles(self.sample_title(), "inputs by importance" if self.open_run.importance else "")
         if self.is_wide:
             self._show_row()
@@ -195,9 +233,12 @@ class Browse(ScoredPage, GridPage):
         self.side.show([*result_facts(listing, position), GAP, section("In the table"), *cells])
 
     def back(self) -> bool:
-        if searched := bool(self.session.open_run and self.wanted.search):
-            self.apply_query(replace(self.wanted, search=""))
-        return searched
+        if not (self.session.open_run and (self.wanted.search or self.wanted.condition)):
+            return False
+        self.apply_query(
+            replace(self.wanted, search="") if self.wanted.search else replace(self.wanted, condition="")
+        )
+        return True
 
     def offers(self, action: str) -> bool:
         match action:
@@ -219,6 +260,15 @@ class Browse(ScoredPage, GridPage):
             replace(self.wanted, filter=next_after(list(self.listing.filters), self.wanted.filter))
         )
 
+    async def action_condition(self) -> None:
+        def submit(text: str) -> None:
+            self.apply_query(replace(self.wanted, condition=text))
+
+        rows = self.sample.rows[self.selection.positions] if self.selection else self.sample.rows
+        about = "It may use the table's columns, and actual, predicted and miss."
+        title, value = "List the rows where", self.wanted.condition
+        await self.ask(condition_prompt(title, submit, self.jobs, self.scope, rows, value, about))
+
     def action_sort(self) -> None:
         if self.wanted.sort != (column := self.column_keys[self.grid.column]):
             self.apply_query(replace(self.wanted, sort=column, descending=False))
@@ -237,7 +287,23 @@ class Browse(ScoredPage, GridPage):
     async def action_detail(self) -> None:
         what_if = self.action_what_if if self.offers("what_if") else None
         position = self.positions[self.grid.row]
-        await self.ask(RowDetail(self.listing, position, self.open_run.table_problem, what_if))
+        open_run, target, row = self.open_run, self.sample.target, int(self.sample.rows[position])
+        inputs = len(open_run.results.report["inputs"]) if open_run.table else 0
+        detail = RowDetail(self.listing, position, open_run.table_problem, what_if, inputs)
+        await self.ask(detail)
+        if inputs:
+            self.jobs.start(
+                "Explaining the row",
+                lambda job: Reasons.of(open_run.explainer, row, target),
+                partial(detail.show_reasons, out_of_fold=self._is_out_of_fold(row)),
+                on_failure=detail.show_remark,
+            )
+
+    def _is_out_of_fold(self, row: int) -> bool:
+        """Whether the listed prediction is that of the members that held the row back."""
+        return (
+            self.sample.name in ("validation", NOT_LEARNT) and row in self.open_run.results.out_of_fold_rows
+        )
 
     async def action_export(self) -> None:
         listing, positions = self.listing, self.positions

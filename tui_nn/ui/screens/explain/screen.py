@@ -1,4 +1,4 @@
-"""Explanations of the model: importance, response curves, what-if, and its architecture or its rules."""
+"""Explanations of the model: importance, response curves, what-if, its structure and where it is weak."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tui_nn.analysis.explain.explainer import Explainer, Importance, Response
+from tui_nn.analysis.explain.explainer import Explainer, Importance
+from tui_nn.analysis.segments import errors_by, weak_segments
 from tui_nn.reporting.architecture import shape
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.importance_view import importance_view
@@ -14,18 +15,21 @@ from tui_nn.ui.screens.base.scored_page import next_after
 from tui_nn.ui.screens.base.view_page import MAX_EXTRAS, View, ViewPage
 from tui_nn.ui.screens.explain import views
 from tui_nn.ui.screens.explain.network import network_view
+from tui_nn.ui.screens.explain.segments import Segments, segments_view
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.state.open_run import OpenRun, Selection
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Prompt, Reader, whole_number
 from tui_nn.ui.widgets.facts import aside, problem
 
+WEAKNESSES = ("segments", "errors")
+
 
 class Explain(ViewPage):
     """The screen of explanations. Each is computed in the background when first shown, and then kept."""
 
     BINDINGS: ClassVar[Keys] = [
-        key("enter", "enter", "Show the input's response, change its value, or read the rule", "open"),
+        key("enter", "enter", "Open the input's response, its value, the rule or the segment's rows", "open"),
         key("n", "step(1)", "Show the next input, or the next row", "next"),
         key("N", "step(-1)", "Show the previous input or row"),
         key("c", "pick", "Choose the input, or the row", "choose"),
@@ -40,6 +44,9 @@ class Explain(ViewPage):
     def arrive(self, request: ScreenRequested | None) -> None:
         if request and request.row is not None:
             self._requested = (self.open_run, request.row)
+            self.invalidate()
+        if request and request.view:
+            self.chosen = request.view
             self.invalidate()
 
     def dependencies(self) -> tuple[object, ...]:
@@ -63,6 +70,7 @@ class Explain(ViewPage):
         if self._explained_run is not self.open_run:
             self._explained_run = self.open_run
             self.column = ""  # The input whose response is shown.
+            self.error_column = ""
             self.row = int(self.sample.rows[0])  # The row that what-if is about.
             self.changes: dict[str, str] = {}
             self._answers: dict[Hashable, Any] = {}
@@ -76,7 +84,8 @@ class Explain(ViewPage):
     def views(self) -> dict[str, Callable[[], View]]:
         common = {"importance": self._importance, "response": self._response, "what-if": self._what_if}
         structures = {"mlp": {"network": self._network}, "sfam": {"rules": self._rules}}
-        return common | structures.get(self.open_run.settings.model, {})
+        weaknesses = {"segments": self._segments, "errors": self._errors}
+        return common | structures.get(self.open_run.settings.model, {}) | weaknesses
 
     def extras(self) -> list[View]:
         """Under the importance, the responses of the leading inputs. Under any other view, the importance."""
@@ -146,13 +155,42 @@ class Explain(ViewPage):
     def _response_of(self, column: str, *, quiet: bool = False) -> View:
         target = self.sample.target
 
-        def work(explainer: Explainer, job: Job) -> tuple[Response, views.Spread]:
+        def work(explainer: Explainer, job: Job) -> View:
+            if words := explainer.input(column).top_words():
+                return views.words(column, words)
             found = explainer.response(column, target, job.advance)
-            return found, views.spread_of(explainer.values[column], found)
+            return views.response(column, target, found, views.spread_of(explainer.values[column], found))
 
-        return self._answer(
-            (column, target), work, lambda answer: views.response(column, target, *answer), quiet=quiet
-        )
+        return self._answer((column, target), work, lambda view: view, quiet=quiet)
+
+    def _segments(self) -> View:
+        target = self.sample.target
+
+        def work(explainer: Explainer, job: Job) -> Segments:
+            held_out = explainer.held_out(target)
+            return Segments(target, held_out, weak_segments(held_out, job.advance))
+
+        return self._answer(self._segments_question, work, partial(segments_view, "Where it is weak"))
+
+    def _errors(self) -> View:
+        column = self.error_column = self.error_column or self._table_columns[0]
+        target = self.sample.target
+
+        def work(explainer: Explainer, job: Job) -> Segments:
+            held_out = explainer.held_out(target)
+            return Segments(target, held_out, errors_by(held_out, column))
+
+        return self._answer(self._segments_question, work, partial(segments_view, f"Error by {column}"))
+
+    @property
+    def _segments_question(self) -> Hashable:
+        return self.chosen, self.sample.target, self.error_column if self.chosen == "errors" else ""
+
+    @property
+    def _table_columns(self) -> list[str]:
+        """The table's columns, with the inputs first."""
+        names = self.open_run.table.names if self.open_run.table else []
+        return list(dict.fromkeys([*(name for name in self.inputs if name in names), *names]))
 
     def _what_if(self) -> View:
         row, changes = self.row, dict(self.changes)
@@ -182,9 +220,13 @@ class Explain(ViewPage):
         has_what_if = self.chosen == "what-if" and self._question in self._answers
         match action:
             case "enter":
-                return has_what_if or (self.chosen in ("importance", "rules") and self.view.rows > 0)
-            case "step" | "pick":
-                return self.chosen in ("response", "what-if")
+                return has_what_if or (
+                    self.chosen in ("importance", "rules", *WEAKNESSES) and self.view.rows > 0
+                )
+            case "step":
+                return self.chosen in ("response", "what-if", "errors")
+            case "pick":
+                return self.chosen in ("response", "what-if", *WEAKNESSES)
             case "undo":
                 return has_what_if and bool(self.changes)
             case "nearest":
@@ -194,6 +236,9 @@ class Explain(ViewPage):
         return super().offers(action)
 
     async def action_enter(self) -> None:
+        if self.chosen in WEAKNESSES:
+            selection = self._answers[self._segments_question].selection(self.grid.row)
+            return self.post(ScreenRequested("browse", selection))
         if self.view.beside:
             return await self.ask(Reader("Rule", self.view.beside(self.grid.row)))
         name, *_, now = self.grid.texts(slice(self.grid.row, self.grid.row + 1))[0]
@@ -213,6 +258,10 @@ class Explain(ViewPage):
         self.column, self.chosen = name, "response"
         self.show_again()
 
+    def _show_errors(self, name: str) -> None:
+        self.error_column, self.chosen = name, "errors"
+        self.show_again()
+
     def _show_row(self, row: int) -> None:
         self.row, self.changes = row % len(self.open_run.samples["all"]), {}
         self.show_again()
@@ -220,6 +269,8 @@ class Explain(ViewPage):
     def action_step(self, step: int) -> None:
         if self.chosen == "response":
             self._show_response(next_after(self.inputs, self.column, step))
+        elif self.chosen == "errors":
+            self._show_errors(next_after(self._table_columns, self.error_column, step))
         else:
             self._show_row(self.row + step)
 
@@ -227,6 +278,9 @@ class Explain(ViewPage):
         if self.chosen == "response":
             choices = [Choice(name, partial(self._show_response, name)) for name in self.inputs]
             await self.ask(Menu("Input", choices, self.column))
+        elif self.chosen in WEAKNESSES:
+            choices = [Choice(name, partial(self._show_errors, name)) for name in self._table_columns]
+            await self.ask(Menu("Error by", choices, self.error_column))
         else:
             await self.ask(Prompt("Row number", lambda text: self._show_row(whole_number(text) - 1)))
 

@@ -19,7 +19,7 @@ from tui_nn.ui.screens.base.prediction_facts import prediction_facts
 from tui_nn.ui.screens.base.view_page import View
 from tui_nn.ui.state.open_run import OpenRun
 from tui_nn.ui.widgets.facts import GAP, Fact, aside, heading, key_hint, section
-from tui_nn.ui.widgets.grid import bar_field, field
+from tui_nn.ui.widgets.grid import bar_field, field, group_field
 
 MAX_CURVES = 4  # More cannot be told apart in a terminal.
 HISTOGRAM_BINS = 26
@@ -86,7 +86,7 @@ def response(column: str, target: str, found: Response, spread: Spread) -> View:
     x = np.array(found.values)
     chart = line_chart(f"→ {column}", {name: (x, found.curves[name]) for name in names})
     layers = list(chart.layers)
-    if len(names) <= 2 and (band := getattr(found, "bands", {}).get(names[-1])):
+    if len(names) <= 2 and (band := found.bands[names[-1]]):
         layers.insert(0, Layer("80% of rows", x, band[0], layers[-1].colour, ".", "band", band[1]))
         facts += [GAP, aside("The band holds the predictions for 80% of the rows.")]
     floor = min(float(layer.y.min()) for layer in layers)
@@ -96,6 +96,22 @@ def response(column: str, target: str, found: Response, spread: Spread) -> View:
     facts += [GAP, section("Where the rows lie"), Fact(pieces=[(sparkline(spread.counts), "blue")])]
     facts.append(aside(f"{figure(x[0]):<{HISTOGRAM_BINS // 2}}{figure(x[-1]):>{HISTOGRAM_BINS // 2}}"))
     return View(replace(chart, layers=layers), facts=facts + keys, facts_title="Response")
+
+
+def words(column: str, weights: dict[str, list[tuple[str, float]]]) -> View:
+    """The words of a text input that weigh most, which stand in for its response."""
+    lines = [(outcome, word, weight) for outcome, own in weights.items() for word, weight in own]
+    fields = [
+        group_field("for", [outcome for outcome, _, _ in lines]),
+        field("word", [word for _, word, _ in lines]),
+        field(
+            "weight",
+            [(f"{weight:+.3g}", "magenta" if weight > 0 else "cyan") for *_, weight in lines],
+            right=True,
+        ),
+    ]
+    facts = [Fact(f"The words of {column} that weigh most."), GAP, key_hint("n", "next input")]
+    return View(title=column, fields=fields, rows=len(lines), facts=facts, facts_title="Words")
 
 
 def compute_what_if(

@@ -34,14 +34,15 @@ class Standing:
     target: str
     sample: str
     scores: Scores
+    mismatch: str = ""  # Why its rows are not those of the run that commands use.
 
     @property
-    def basis(self) -> tuple[str, str, int]:
+    def basis(self) -> tuple[str, str]:
         """What must be equal for two runs' scores to be set against each other."""
-        return self.target, self.sample, self.scores["rows"]
+        return self.target, self.sample
 
 
-def standing_of(summary: Summary) -> Standing | None:
+def standing_of(summary: Summary, mismatch: str = "") -> Standing | None:
     """A run's standing, if it has finished and can be read."""
     if summary.status != "sealed":
         return None
@@ -49,7 +50,7 @@ def standing_of(summary: Summary) -> Standing | None:
     target = next(iter(report["targets"]))
     samples = sample_scores(report, target)
     sample = quoted_sample(samples)
-    return Standing(target, sample, samples[sample]) if samples else None
+    return Standing(target, sample, samples[sample], mismatch) if samples else None
 
 
 def score_fields(standings: list[Standing | None], *, wide: bool) -> list[Field]:
@@ -60,15 +61,23 @@ def score_fields(standings: list[Standing | None], *, wide: bool) -> list[Field]
     def cell(standing: Standing | None, key: str) -> Cell:
         if not standing or (value := standing.scores.get(key)) is None:
             return ""
-        values = [other.scores.get(key) for other in scored if other.basis == standing.basis]
+        values = [
+            other.scores.get(key) for other in scored if other.basis == standing.basis and not other.mismatch
+        ]
         rivals = [other for other in values if other is not None]
-        is_best = key in BEST and len(set(rivals)) > 1 and value == BEST[key](rivals)
+        is_best = (
+            not standing.mismatch and key in BEST and len(set(rivals)) > 1 and value == BEST[key](rivals)
+        )
         return percent(value) if key in PERCENTAGES else figure(value), "bold green" if is_best else ""
 
     fields = [
         field(TITLES[key], [cell(standing, key) for standing in standings], right=True)
         for key in (keys if wide else keys[:MAX_NARROW_SCORES])
     ]
+    if any(each.mismatch for each in scored):
+        fields.insert(
+            0, field("", [("≠", "yellow") if each and each.mismatch else "" for each in standings], gap="")
+        )
     if len({each.sample for each in scored}) > 1:
         fields.insert(0, field("on", [(each.sample.split()[0], "dim") if each else "" for each in standings]))
     if len({each.target for each in scored}) > 1:

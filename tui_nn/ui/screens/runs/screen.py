@@ -7,9 +7,11 @@ import numpy as np
 from textual.containers import Horizontal
 from textual.widget import Widget
 
+from tui_nn.analysis.comparison import Comparison
 from tui_nn.charts import Chart
 from tui_nn.charts.figures import line_chart
-from tui_nn.project import Run, summarize
+from tui_nn.project import Run, mismatches, summarize
+from tui_nn.project.compare import compare_runs
 from tui_nn.settings import CATALOGUE
 from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
 from tui_nn.ui.actions.training import resume, train
@@ -17,13 +19,15 @@ from tui_nn.ui.formatting import counted, duration
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.page import GridPage
 from tui_nn.ui.screens.base.score_facts import score_facts, verdict_fact
+from tui_nn.ui.screens.runs.comparison import ComparisonDialog
 from tui_nn.ui.screens.runs.differences import differences
 from tui_nn.ui.screens.runs.leaderboard import score_fields, standing_of
 from tui_nn.ui.setting_labels import label_of
+from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.learning_curve import EPOCH, TRAINING_ERROR, VALIDATION_ERROR, LearningCurve
-from tui_nn.ui.state.messages import ScreenRequested, StateChanged
-from tui_nn.ui.widgets.dialogs import Reader
-from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem, section
+from tui_nn.ui.state.messages import DialogRequested, ScreenRequested, StateChanged
+from tui_nn.ui.widgets.dialogs import Prompt, Reader
+from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem, section, warning
 from tui_nn.ui.widgets.grid import Cell, field
 from tui_nn.ui.widgets.plot import Plot
 
@@ -40,9 +44,11 @@ class Runs(GridPage):
 
     BINDINGS: ClassVar[Keys] = [
         key("enter", "open", "Open the run", "open"),
-        key("space", "mark", "Keep its curve on show, to compare", "compare"),
-        key("p", "pin", "Pin it as the run that commands use, or unpin it", "pin"),
-        *run_action_keys("fsewcbm", in_footer="fe"),
+        key("space", "mark", "Mark it, to compare it and keep its curve on show", "mark"),
+        key("C", "compare", "Compare it with the marked runs, or with the run before", "compare"),
+        key("n", "note", "Write a note on it", "note"),
+        key("p", "pin", "Pin it as the run that commands use, or unpin it"),
+        *run_action_keys("fdDsewcbm", in_footer="fd"),
         key("r", "resume", "Resume it, or train it further"),
         key("F", "final", "Refit it on all labelled rows"),
         key("u", "use", "Use its settings for the next run"),
@@ -77,12 +83,12 @@ class Runs(GridPage):
             statuses.append(
                 ("pinned", "bold cyan") if number == pinned else STATUSES.get(summary.status, summary.status)
             )
-        self.standings = [*map(standing_of, summaries)]
+        self.reference = self.session.project.run()
+        self.mismatches = mismatches(summaries, self.reference)
+        self.standings = [standing_of(each, self.mismatches.get(each.run.number, "")) for each in summaries]
         self.differences = differences(summaries)
         differs = [
-            " · ".join(
-                filter(None, [summary.lineage, *(f"{name} {value}" for name, value in choices.items())])
-            )
+            (summary.note, "cyan") if summary.note else self._differs(summary.run, summary.lineage, choices)
             for summary, choices in zip(summaries, self.differences, strict=True)
         ]
         fields = [
@@ -90,12 +96,23 @@ class Runs(GridPage):
             field("status", statuses),
             field("model", [summary.model for summary in summaries]),
             *score_fields(self.standings, wide=self.is_wide),
-            field("differs by", differs, max_width=200),
+            field(
+                "note, or differs by" if any(each.note for each in summaries) else "differs by",
+                differs,
+                max_width=200,
+            ),
         ]
         samples = {standing.sample for standing in self.standings if standing}
-        self.grid.set_titles("Runs", f"scores on {samples.pop()} rows" if len(samples) == 1 else "")
+        subtitle = f"scores on {samples.pop()} rows" if len(samples) == 1 else ""
+        self.grid.set_titles(
+            "Runs", f"≠ not on run {self.reference.number}'s rows" if self.mismatches else subtitle
+        )
         self.grid.styles.height = len(summaries) + 3
         self.grid.show(fields, len(summaries))
+
+    def _differs(self, run: Run, lineage: str, choices: dict[str, str]) -> str:
+        settings = (f"{name} {value}" for name, value in choices.items())
+        return " · ".join(filter(None, [self.mismatches.get(run.number), lineage, *settings]))
 
     @property
     def run(self) -> Run:
@@ -128,6 +145,12 @@ class Runs(GridPage):
     def _about(self, row: int) -> Iterator[Fact]:
         """The verdict on a run, what sets it apart, and its scores."""
         summary, standing = self.summaries[row], self.standings[row]
+        if summary.note:
+            yield Fact(summary.note, style="cyan")
+        if mismatch := self.mismatches.get(summary.run.number):
+            yield warning(f"It has {mismatch} than run {self.reference.number}. C compares on the same rows.")
+        if summary.validation:
+            yield Fact("Validated", summary.validation)
         if summary.damage:
             yield problem(summary.damage)
         elif not standing:
@@ -153,6 +176,8 @@ class Runs(GridPage):
         match action:
             case "with_run":
                 return is_finished and RUN_ACTIONS[str(parameters[0])].applies(self.run)
+            case "compare":
+                return is_finished and len(self._compared()) > 1
             case "pin":
                 return is_finished
             case "final":
@@ -176,6 +201,33 @@ class Runs(GridPage):
     def action_mark(self) -> None:
         self.marked ^= {self.run.number}
         self.show()
+
+    def _compared(self) -> list[Run]:
+        """The run under the cursor and the marked ones, oldest first. With none marked, its neighbour."""
+        finished = [each.run for each in reversed(self.summaries) if each.status == "sealed"]
+        others = [run for run in finished if run is not self.run]
+        earlier = [run for run in others if run.number < self.run.number]
+        chosen = [run for run in others if run.number in self.marked] or earlier[-1:] or others[:1]
+        return [run for run in finished if run is self.run or run in chosen]
+
+    def action_compare(self) -> None:
+        runs = self._compared()
+
+        def work(job: Job) -> Comparison:
+            return compare_runs(runs, job.advance)
+
+        self.jobs.start(
+            "Comparing", work, lambda found: self.post(DialogRequested(ComparisonDialog(found, self.post)))
+        )
+
+    async def action_note(self) -> None:
+        run = self.run
+
+        def write(text: str) -> None:
+            run.write_note(text)
+            self.show()
+
+        await self.ask(Prompt(f"A note on run {run.number}", write, value=run.note))
 
     def action_pin(self) -> None:
         project = self.session.project
