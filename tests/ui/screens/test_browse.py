@@ -23,7 +23,7 @@ async def test_browse_filters_sorts_and_searches(app, sold, homes):
         await user.find("rye")
         assert set(user.listed_rows) == set(sample.rows[frame.town[sample.rows] == "Rye"])
         await user.press("enter")
-        await user.see("p-value", "agreement among members")
+        await user.see("p-value", "MV95 measures agreement")
         await user.press("escape", "escape")
         assert len(user.listed_rows) == 40
 

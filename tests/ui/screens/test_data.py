@@ -13,7 +13,10 @@ async def test_the_table_is_filtered_sorted_counted_and_plotted(app, homes):
         user.app.focused.value = "age < 20"
         await user.see(f"Keeps {len(young)} of 200 rows")
         await user.press("enter", "r", "r")
-        assert user.page.step.listed.tolist() == young.sort_values("area", ascending=False).index.tolist()
+        assert (
+            user.page.step.listed.tolist()
+            == young.sort_values("area", ascending=False, kind="stable").index.tolist()
+        )
 
         await user.press("right", "right", "c")
         town, count = next(iter(young.town.value_counts().items()))

@@ -13,6 +13,7 @@ from tui_nn.analysis.validation.cross_validation import validate
 from tui_nn.exporting.files import export
 from tui_nn.model import Model, remember, score_file
 from tui_nn.project import Predicted, Run, predict_file
+from tui_nn.project.validations import keep_validation
 from tui_nn.reporting.document import write_document
 from tui_nn.reporting.validation import validation_text
 from tui_nn.table import Table, read_new
@@ -133,6 +134,7 @@ def _validation(session: Session, run: Run, title: str, option: str, value: str,
             found = validate(
                 dataset, run.settings, workers=workers, on_progress=job.step(title), **{option: count}
             )
+        keep_validation(run.project_folder, run.chosen, run.origin.data_sha256, found)
         return validation_text(found)
 
     def done(text: str) -> None:

@@ -7,6 +7,7 @@ from tui_nn.progress import split_progress
 from tui_nn.project.files import TablePath
 from tui_nn.settings import InputError, Settings
 from tui_nn.table import Column, Dataset, Table, prepare, profile, read_table
+from tui_nn.table.expressions.derivation import with_derived
 from tui_nn.ui.state.jobs import Job
 
 READING_SETTINGS = {"path", "sheet", "table", "separator", "decimal", "header", "encoding"}
@@ -50,6 +51,7 @@ def make_preview(path: TablePath, settings: Settings, earlier: Preview | None, j
     reading, preparing, profiling = split_progress(job.advance, 3, 4, 3)
     try:
         table = table or read_table(path, settings.data, on_progress=reading)
+        table = with_derived(table, settings.data)
         dataset = prepare(table, settings, on_progress=preparing)
     except InputError as error:
         problem = str(error)

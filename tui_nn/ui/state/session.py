@@ -8,6 +8,7 @@ from tui_nn.progress import OnProgress, split_progress
 from tui_nn.project import Project, Run
 from tui_nn.settings import Chosen, InputError, resolve
 from tui_nn.table import Table
+from tui_nn.table.expressions.derivation import with_derived
 from tui_nn.training.checks import check
 from tui_nn.ui.state.jobs import Job, Jobs
 from tui_nn.ui.state.messages import Notice, Post, ScreenRequested, StateChanged
@@ -123,7 +124,7 @@ class Session:
             if preview and self.project.is_as_opened(path):
                 table = preview.table_for(open_run.settings)
                 if table and open_run.run.is_data(path):
-                    return table
+                    return with_derived(table, open_run.settings.data)
             return open_run.run.table(job.advance)
 
         def keep_table(table: Table) -> None:

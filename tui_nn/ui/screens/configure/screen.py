@@ -12,6 +12,7 @@ from textual.widget import Widget
 from tui_nn.charts import bar, heat, sparkline
 from tui_nn.settings import CATALOGUE
 from tui_nn.table import KINDS, Column, Dataset, Table, kind_settings
+from tui_nn.ui.actions.expressions import derive_prompt, row_filter_prompt
 from tui_nn.ui.formatting import counted, rounded
 from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.screens.base.page import GridPage
@@ -20,7 +21,7 @@ from tui_nn.ui.screens.base.view_page import ViewPanel
 from tui_nn.ui.screens.configure.pictures import distribution, relation
 from tui_nn.ui.screens.configure.roles import roles_for, with_kind, with_role
 from tui_nn.ui.state.findings import ranked
-from tui_nn.ui.state.messages import StateChanged
+from tui_nn.ui.state.messages import ScreenRequested, StateChanged
 from tui_nn.ui.widgets.canvas import Canvas
 from tui_nn.ui.widgets.dialogs import Choice, Menu, Reader
 from tui_nn.ui.widgets.facts import GAP, Fact, Facts, aside, problem, section, warning
@@ -44,6 +45,9 @@ class Configure(GridPage):
         key("enter", "roles", "Choose the column's role", "role"),
         key("p", "role('target')", "Predict this column", "target"),
         key("x", "ignore", "Ignore the column, or use it as an input", "ignore"),
+        key("v", "rows", "Look at the table's rows: sort, filter, count and plot", "rows"),
+        key("d", "derive", "Derive a column, or change this derived one", "derive"),
+        key("f", "filter", "Choose the rows to use"),
         key("c", "kind", "Read the column as another kind, such as a category", "kind"),
         key("m", "edit('model')", "Choose the model", "model"),
         key("r", "edit('preset')", "Choose the preset", "preset"),
@@ -152,6 +156,15 @@ class Configure(GridPage):
 
     def action_read(self) -> None:
         self.session.read_again()
+
+    def action_rows(self) -> None:
+        self.post(ScreenRequested("data", column=self.column.name))
+
+    async def action_derive(self) -> None:
+        await self.ask(derive_prompt(self.session, self.column.name))
+
+    async def action_filter(self) -> None:
+        await self.ask(row_filter_prompt(self.session))
 
     async def action_add_file(self) -> None:
         def add(path: Path) -> None:

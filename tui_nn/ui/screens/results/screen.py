@@ -20,6 +20,7 @@ from tui_nn.ui.screens.results.breakdown import class_table_view, error_histogra
 from tui_nn.ui.screens.results.matrix import matrix_view
 from tui_nn.ui.screens.results.ranking import CURVES, UNSTEERED, cost_of, curve_view, threshold_view
 from tui_nn.ui.state.findings import ranked
+from tui_nn.ui.state.messages import ScreenRequested
 from tui_nn.ui.widgets.dialogs import Choice, Menu
 
 LOW_THRESHOLDS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04]
@@ -39,7 +40,8 @@ class Results(ViewPage):
         key("C", "keep", "Keep the threshold, as a cost for the next run", "keep"),
         key("c", "classes", "Choose the class to set against the rest", "class"),
         key("dollar_sign", "costs", "Set what it costs to miss a class, for the next run", "costs"),
-        *run_action_keys("efw", in_footer="e"),
+        key("W", "weak", "Find where the model is weakest", "weak"),
+        *run_action_keys("efwdD", in_footer="e"),
     ]
 
     positive_class = ""
@@ -104,6 +106,11 @@ class Results(ViewPage):
         counts = np.bincount(self.sample.actual[self.sample.known], minlength=len(names))[: len(names)]
         return int(np.where(counts, counts, np.inf).argmin())
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if not super().check_action(action, parameters):
+            return False
+        return action != "with_run" or RUN_ACTIONS[str(parameters[0])].applies(self.open_run.run)
+
     def offers(self, action: str) -> bool:
         match action:
             case "move_threshold":
@@ -112,12 +119,17 @@ class Results(ViewPage):
                 return self.chosen == "threshold" and self.sample.name not in UNSTEERED
             case "classes":
                 return self.chosen in (*CURVES, "threshold")
+            case "weak":
+                return not self.open_run.file
             case "costs":
                 return not self.sample.is_number
         return super().offers(action)
 
     async def action_with_run(self, name: str) -> None:
         await self.ask(RUN_ACTIONS[name].ask(self.session, self.open_run.run))
+
+    def action_weak(self) -> None:
+        self.post(ScreenRequested("explain", view="segments"))
 
     async def action_costs(self) -> None:
         await self.ask(editor(self.session, CATALOGUE["decision.costs"]))
@@ -137,4 +149,4 @@ class Results(ViewPage):
     def action_keep(self) -> None:
         name, cost = self.sample.class_name(self.code), float(f"{cost_of(self.threshold):.4g}")
         self.session.choose(self.session.chosen | {"decision.costs": {name: cost}})
-        self.notify(f"Missing {name} now costs {cost:g}. t trains with that.")
+        self.notify(f"Missing {name} now costs {cost:g}. t makes that run at once.")

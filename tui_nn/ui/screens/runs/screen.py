@@ -70,7 +70,7 @@ class Runs(GridPage):
         return self.session.open_run, self.session.trainer.live
 
     def empty_message(self) -> str:
-        return "" if self.session.project.runs() else "There are no runs yet. t trains the first."
+        return "" if self.session.project.runs() else f"There are no runs yet. {self.how_to_train}"
 
     def show(self) -> None:
         self.summaries = summaries = [summarize(run) for run in reversed(self.session.project.runs())]
@@ -112,7 +112,7 @@ class Runs(GridPage):
 
     def _differs(self, run: Run, lineage: str, choices: dict[str, str]) -> str:
         settings = (f"{name} {value}" for name, value in choices.items())
-        return " · ".join(filter(None, [self.mismatches.get(run.number), lineage, *settings]))
+        return " · ".join(filter(None, [lineage, *settings, self.mismatches.get(run.number)]))
 
     @property
     def run(self) -> Run:
