@@ -6,7 +6,7 @@ from tui_nn.table.columns.numbers import BLANKS
 from tui_nn.table.columns.reading import Reading, read_columns
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.encoding.encoder import Encoder
-from tui_nn.table.encoding.features import LagInput
+from tui_nn.table.encoding.lags import LagInput
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
 from tui_nn.table.formats.suffixes import TABLE_SUFFIXES
 from tui_nn.table.kinds import KINDS, kind_settings

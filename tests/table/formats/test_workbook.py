@@ -69,3 +69,27 @@ def test_ods(read, tmp_path):
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         book.writestr("content.xml", f'<table:table table:name="One">{rows}</table:table>')
     assert read(tmp_path / "book.ods").frame().to_dict("list") == {"a": ["1.5"], "y": ["2"]}
+
+
+@pytest.mark.parametrize(("top", "left"), [(0, 0), (2, 1)])
+def test_merged_cells_are_filled_and_merged_headers_keep_their_names(read, tmp_path, top, left):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range(top, left, top + 1, left, "region")
+        sheet.merge_range(top, left + 1, top, left + 2, "Weather")
+        sheet.write_row(top + 1, left + 1, ["rain", "sun"])
+        sheet.merge_range(top + 2, left, top + 4, left, "north")
+        for row in range(4):
+            sheet.write_row(top + 2 + row, left + 1, [row, 2 * row])
+    table = read(tmp_path / "book.xlsx")
+    assert table.names == ["region", "rain", "sun"]
+    assert table.text("region", slice(None)) == ["north", "north", "north", ""]
+
+
+@pytest.mark.parametrize(("cells", "decimal"), [(["7,707", 1.234], ","), (["7,707", 1.234, "0,5"], "auto")])
+def test_text_cells_follow_the_decimal_mark_and_stored_numbers_do_not(prepared, tmp_path, cells, decimal):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["x", *cells * 6])
+        sheet.write_column(0, 1, ["y", *(row**0.5 for row in range(6 * len(cells)))])
+    assert prepared(tmp_path / "book.xlsx", decimal=decimal).values.x[:2].tolist() == [7.707, 1.234]

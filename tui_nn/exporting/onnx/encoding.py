@@ -1,6 +1,6 @@
 """The encoder in ONNX: from one tensor per column to features [rows, features]."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from math import ceil, floor
 from typing import Any
 
@@ -9,11 +9,17 @@ import pandas as pd
 import pyarrow as pa
 
 from tui_nn.exporting.onnx.graph import DOUBLE, FLOAT, STRING, Graph, Tensor
+from tui_nn.exporting.onnx.times import read_date, read_duration, read_time_of_day
 from tui_nn.progress import OnProgress, counted
 from tui_nn.settings import InputError
-from tui_nn.table import BLANKS, CategoryInput, Encoder, NumberInput, Reading
+from tui_nn.table import BLANKS, CategoryInput, DateInput, Encoder, NumberInput, Reading
+from tui_nn.table.columns.clock import HOUR
+from tui_nn.table.kinds.tags import JOINER, TagsInput, bare_tag
+from tui_nn.table.kinds.time_of_day import PERIODS, TimeInput
 
 MAX_CODES = 10_000
+STRING_READERS = {"date": read_date, "duration": read_duration, "time": read_time_of_day}
+"""The kinds that come into the graph as strings and go on as numbers."""
 
 
 class Columns:
@@ -31,6 +37,7 @@ class Columns:
         return self.graph.op("Where", blank, fill, value)
 
     def blank(self, name: str) -> Tensor:
+        """Which of the column's cells are blank or hold a missing code."""
         return self._number(name)[1]
 
     def codes(self, part: CategoryInput) -> Tensor:
@@ -47,9 +54,41 @@ class Columns:
             default_int64=len(part.levels),
         )
 
+    def tag_flags(self, part: TagsInput) -> Tensor:
+        """[rows, tags]. As for levels, the graph holds a list of spellings, each with its tag."""
+        graph, reading = self.graph, self._readings[part.name]
+        positions = {tag: position for position, tag in enumerate(part.flagged)}
+        spellings = [
+            text
+            for text in sorted({*_with_spaces(_in_each_case(positions)), *reading.levels})
+            if bare_tag(text) in positions
+        ]
+        pieces = graph.split(graph.split(graph.input(part.name, STRING), reading.separator or JOINER), JOINER)
+        found = graph.op(
+            "LabelEncoder",
+            graph.op("Flatten", pieces),
+            domain="ai.onnx.ml",
+            keys_strings=spellings,
+            values_int64s=[positions[bare_tag(text)] for text in spellings],
+            default_int64=-1,
+        )
+        # A further column of no tag, since a batch of empty cells has no pieces at all.
+        found = graph.op("Pad", found, [0, 0, 0, 1], -1)
+        hits = graph.cast(graph.op("Equal", graph.column(found), np.arange(len(positions))), FLOAT)
+        return graph.op("ReduceMax", hits, [1], keepdims=0)
+
     def _number(self, name: str) -> tuple[Tensor, Tensor]:
+        """The column as doubles, and which of them are blank."""
         if name not in self._numbers:
-            self._numbers[name] = _read_number(self.graph, self._parts[name].number, self._readings[name])
+            op, part, reading = self.graph.op, self._parts[name], self._readings[name]
+            if part.kind in STRING_READERS:
+                value, blank = STRING_READERS[part.kind](self.graph, reading)
+            else:
+                value, blank = _read_number(self.graph, part.number)
+            for low, high in reading.spans if part.target_kind == "number" else ():
+                is_code = op("And", op("GreaterOrEqual", value, low), op("LessOrEqual", value, high))
+                blank = op("Or", blank, is_code)
+            self._numbers[name] = value, blank
         return self._numbers[name]
 
 
@@ -66,7 +105,7 @@ def encode(columns: Columns, encoder: Encoder, on_progress: OnProgress) -> Tenso
     return columns.graph.op("Concat", *features, axis=1)
 
 
-def _read_number(graph: Graph, part: NumberInput, reading: Reading) -> tuple[Tensor, Tensor]:
+def _read_number(graph: Graph, part: NumberInput) -> tuple[Tensor, Tensor]:
     """The column as doubles, and which of them are blank."""
     op = graph.op
     # Float32 serves unless the values differ only in digits that it lacks, as timestamps may.
@@ -76,10 +115,34 @@ def _read_number(graph: Graph, part: NumberInput, reading: Reading) -> tuple[Ten
         value = _as_typed(graph, graph.input(part.name, FLOAT))
     else:
         value = graph.input(part.name, DOUBLE)
-    blank = op("Or", op("IsNaN", value), op("IsInf", value))
-    for low, high in reading.spans:
-        blank = op("Or", blank, op("And", op("GreaterOrEqual", value, low), op("LessOrEqual", value, high)))
-    return value, blank
+    return value, op("Or", op("IsNaN", value), op("IsInf", value))
+
+
+def _waves(columns: Columns, name: str, periods: Sequence[float]) -> Tensor:
+    """As `seasons.waves`, with the periods in the column's own unit."""
+    graph, op = columns.graph, columns.graph.op
+    # Some runtimes have a cosine for single precision only, so whole turns are taken off first.
+    turns = op("Div", graph.column(columns.number(name, 0.0)), np.array(periods))
+    angles = graph.cast(op("Mul", op("Sub", turns, op("Floor", turns)), 2 * np.pi), FLOAT)
+    half = np.float32(0.5)
+    waves = op("Add", op("Mul", op("Concat", op("Sin", angles), op("Cos", angles), axis=1), half), half)
+    return op("Where", graph.column(columns.blank(name)), half, waves)
+
+
+def _date(columns: Columns, part: DateInput) -> list[Tensor]:
+    seasons = [_waves(columns, part.name, part.periods)] if part.periods else []
+    return seasons + (_number(columns, part.trend) if part.trend else [])
+
+
+def _time_of_day(columns: Columns, part: TimeInput) -> list[Tensor]:
+    waves = _waves(columns, part.name, [hours * HOUR for hours in PERIODS])
+    if not part.flag:
+        return [waves]
+    return [waves, columns.graph.column(columns.graph.cast(columns.blank(part.name), FLOAT))]
+
+
+def _tags(columns: Columns, part: TagsInput) -> list[Tensor]:
+    return [columns.tag_flags(part)]
 
 
 def _number(columns: Columns, part: NumberInput) -> list[Tensor]:
@@ -101,10 +164,8 @@ def _as_typed(graph: Graph, single: Tensor) -> Tensor:
     exponent = graph.cast(
         op("Floor", op("Div", op("Log", op("Abs", single)), np.log(np.float32(10)))), DOUBLE
     )
-    plain, shift = (
-        graph.cast(single, DOUBLE),
-        op("Pow", 10.0, graph.clip(op("Sub", 6.0, exponent), 0.0, 22.0)),
-    )
+    plain = graph.cast(single, DOUBLE)
+    shift = op("Pow", 10.0, graph.clip(op("Sub", 6.0, exponent), 0.0, 22.0))
     decimal = op("Div", op("Round", op("Mul", plain, shift)), shift)
     return op("Where", op("Equal", graph.cast(decimal, FLOAT), single), decimal, plain)
 
@@ -131,16 +192,28 @@ def _spellings(part: CategoryInput, reading: Reading) -> list[str]:
                 "List the codes in data.missing_codes, or export a .tuinn file."
             )
         words |= set(map(str, range(ceil(low), floor(high) + 1)))
-    words |= {
-        form for word in words for form in (word.lower(), word.upper(), word.title(), word.capitalize())
-    }
+    words = _in_each_case(words)
     wholes = {word.removesuffix(".0") for word in words if word.removesuffix(".0").lstrip("-").isdecimal()}
     words |= {form for whole in wholes for form in (whole, f"{whole}.0", whole.lstrip("0") or "0")}
-    return sorted({form for word in words for form in (word, f" {word}", f"{word} ")})
+    return sorted(_with_spaces(words))
+
+
+def _in_each_case(words: Iterable[str]) -> set[str]:
+    return {
+        form for word in words for form in (word, word.lower(), word.upper(), word.title(), word.capitalize())
+    }
+
+
+def _with_spaces(words: Iterable[str]) -> set[str]:
+    return {form for word in words for form in (word, f" {word}", f"{word} ", f" {word} ")}
 
 
 EXPORTERS: dict[str, Callable[[Columns, Any], list[Tensor]]] = {
     "number": _number,
     "category": _category,
+    "tags": _tags,
+    "date": _date,
+    "duration": _number,
+    "time": _time_of_day,
 }
 """For each kind of input, the function that adds its features to the graph."""

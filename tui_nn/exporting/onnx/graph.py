@@ -58,6 +58,14 @@ class Graph:
         """The tensor with a last axis of length 1."""
         return self.op("Unsqueeze", tensor, [-1])
 
+    def split(self, text: Tensor, delimiter: str, **attributes: Any) -> Tensor:
+        """Strings cut at the delimiter, along a new last axis that is padded with ""."""
+        parts, counts = self.name(), self.name()
+        self._nodes.append(
+            helper.make_node("StringSplit", [text], [parts, counts], delimiter=delimiter, **attributes)
+        )
+        return parts
+
     def total(self, tensor: Tensor, axis: int) -> Tensor:
         """The sum over an axis."""
         return self.op("ReduceSum", tensor, [axis], keepdims=0)

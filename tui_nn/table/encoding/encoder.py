@@ -31,6 +31,9 @@ from tui_nn.table.time.series import Series
 from tui_nn.table.time.series_set import SeriesSet
 
 FOLDS = 10
+NUMBER_COLUMNS = ("predicted", "low", "high")
+MIN_WHOLE_SECONDS_RANGE = 300
+"""Durations that span fewer seconds than this, such as lap times, are written with a fraction."""
 
 
 @stored("Encoder")
@@ -96,11 +99,15 @@ class Encoder:
     def as_written(self, predictions: pd.DataFrame) -> pd.DataFrame:
         """Prediction columns as a file gets them: a target that is a duration or a time as h:mm:ss."""
         kinds = {reading.name: reading.kind for reading in self.readings}
-        timed = [target.name for target in self.targets if kinds.get(target.name) in ("duration", "time")]
-        names = [f"{target}_{part}" for target in timed for part in ("predicted", "low", "high")]
-        return predictions.assign(
-            **{name: write_durations(predictions[name].to_numpy()) for name in names if name in predictions}
-        )
+        written = {}
+        for target in self.targets:
+            if isinstance(target, NumberTarget) and kinds.get(target.name) in ("duration", "time"):
+                decimals = 3 if target.high - target.low < MIN_WHOLE_SECONDS_RANGE else 0
+                for name in predictions.columns.intersection(
+                    [f"{target.name}_{end}" for end in NUMBER_COLUMNS]
+                ):
+                    written[name] = write_durations(predictions[name].to_numpy(), decimals)
+        return predictions.assign(**written)
 
     def encode(self, values: Values) -> Features:
         """The features [rows, features]."""

@@ -10,7 +10,7 @@ import pandas as pd
 from tui_nn.settings import Scaling, Settings
 from tui_nn.table.cells import Floats, Kind, Rows, Table, is_text
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.encoding.features import LagInput
+from tui_nn.table.encoding.lags import LagInput
 from tui_nn.table.encoding.targets import ClassTarget, NumberTarget, Target
 from tui_nn.table.kinds import KINDS
 from tui_nn.table.kinds.base import Folds, Input, Supervision

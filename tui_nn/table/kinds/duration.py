@@ -1,7 +1,9 @@
 """Durations: a number of seconds, written as h:mm:ss."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, ClassVar
 
 from tui_nn.records import stored
@@ -27,11 +29,13 @@ class DurationInput(NumberInput):
     def recognise(cls, column: Evidence) -> str:
         if not column.is_wordy or not may_hold_times(column.texts):
             return ""
-        if _share_one_unit(column.texts):  # 5 min or 5m throughout is a number.
-            return ""
         if column.is_target and len(set(column.texts)) <= FEW_VALUES:
             return ""
-        return "durations" if read_durations(column.head)[1].mean() <= MAX_UNREAD_FRACTION else ""
+        _, unread = read_durations(column.head)
+        # 5 min or 5m throughout is a number with a unit.
+        if unread.mean() > MAX_UNREAD_FRACTION or _share_one_unit(compress(column.texts, ~unread)):
+            return ""
+        return "durations"
 
     @classmethod
     def settle(cls, column: Evidence) -> tuple[Notation, str]:
@@ -60,6 +64,6 @@ class DurationInput(NumberInput):
         )
 
 
-def _share_one_unit(texts: list[str]) -> bool:
+def _share_one_unit(texts: Iterable[str]) -> bool:
     suffixes = {re.sub(r"^[\d.,\s-]+", "", text).strip() for text in texts} - {""}
     return len(suffixes) == 1 and suffixes.pop().isalpha()

@@ -30,7 +30,9 @@ MIN_COVERAGE = 0.9
 """If the commonest `MAX_TAGS` make up less of all the tags than this, the column is better read as text."""
 MAX_WORDS_PER_TAG = 3
 MAX_DESCRIBED_TAGS = 6
-_BRACKETED = re.compile(r"\[(.*)\]|\{(.*)\}")
+MAX_SPELT_CELLS = 50_000
+MAX_SPELLINGS = 8 * MAX_TAGS
+_BRACKETED = re.compile(r"\s*[\[{].*[\]}]\s*")
 
 
 @stored("TagsInput")
@@ -57,7 +59,12 @@ class TagsInput(Input):
 
     @classmethod
     def settle(cls, column: Evidence) -> tuple[Notation, str]:
-        return replace(column.notation, separator=_separator(column.texts) or JOINER), ""
+        """The notation's levels are the commonest tags as they were typed, which ONNX needs."""
+        separator = _separator(column.texts) or JOINER
+        texts = pc.unique(as_text(column.cells.take(column.rows)))[:MAX_SPELT_CELLS].to_pylist()
+        pieces = Counter(piece for text in texts for piece in _pieces(text, separator))
+        spellings = [piece for piece, _ in pieces.most_common(MAX_SPELLINGS)]
+        return replace(column.notation, separator=separator, levels=spellings), ""
 
     @classmethod
     def parse(cls, notation: Notation, cells: Cells) -> tuple[Any, Mask]:
@@ -122,11 +129,18 @@ def _separator(texts: list[str]) -> str:
 
 def _split(text: str, separator: str) -> list[str]:
     """A cell's tags, in order. A list that a program wrote, such as ['a', 'b'], has commas and quotes."""
-    text = tidy(text).lower()
-    if bracketed := _BRACKETED.fullmatch(text):
-        text = re.sub(r"""['"] ['"]|,""", JOINER, bracketed[1] or bracketed[2] or "")
-    tags = (tag.strip(" '\"") for tag in text.replace(separator or JOINER, JOINER).split(JOINER))
-    return [tag for tag in tags if tag not in BLANKS]
+    if _BRACKETED.fullmatch(text):
+        text = re.sub(r"""['"] ['"]|,""", JOINER, text)
+    return [tag for tag in map(bare_tag, _pieces(text, separator)) if tag not in BLANKS]
+
+
+def _pieces(text: str, separator: str) -> list[str]:
+    return text.replace(separator or JOINER, JOINER).split(JOINER)
+
+
+def bare_tag(piece: str) -> str:
+    """A piece of a list in lower case, without the spaces, quotes and brackets round it."""
+    return tidy(piece).lower().strip(" '\"[]{}")
 
 
 def _are_tag_lists(lists: list[list[str]]) -> bool:

@@ -142,7 +142,9 @@ def _as_skip(
 
 def _least_squares(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The intercept, and then the slopes."""
-    center, spread = x.mean(axis=0), np.maximum(x.std(axis=0), 1e-150)
+    center = x.mean(axis=0)
+    # A level that is absent from a fold is a constant column. An infinite spread gives it no slope.
+    spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
     design = np.column_stack([np.ones(len(x)), (x - center) / spread])
     root = np.sqrt(weights)
     solution = np.linalg.lstsq(design * root[:, None], y * root, rcond=1e-9)[0]

@@ -55,3 +55,10 @@ def test_new_rows_may_give_codes_or_labels(trained, survey):
     by_code = model.predict(pd.DataFrame({"age": [30, 999, 40], "answer": [1, 2, 9]}))
     by_label = model.predict(pd.DataFrame({"age": [30, None, 40], "answer": ["yes", "no", "refused"]}))
     pd.testing.assert_frame_equal(by_code, by_label)
+
+
+def test_a_stata_file_keeps_its_labels(prepared, frame, tmp_path):
+    labels = {"variable_value_labels": {"c": {1: "low", 2: "high"}}, "column_labels": {"a": "Age"}}
+    pyreadstat.write_dta(frame.assign(c=[1, 2] * 100), tmp_path / "t.dta", **labels)
+    dataset = prepared(tmp_path / "t.dta")
+    assert (dataset.values.c[:2].tolist(), dataset.table.descriptions) == (["low", "high"], {"a": "Age"})
