@@ -1,6 +1,6 @@
 """How much an interval widens for a row that lies outside what training saw.
 
-Out there the model guesses. Its error grows with the distance, and with how much that input matters.
+There the model's error grows with the distance, and with how much that input matters.
 """
 
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ BINS = 8
 # A straight effect spans 3.5 of its standard deviations. A curved one may be three times as steep at its end.
 RANGE_DEVIATIONS = 10
 UNSEEN_DEVIATIONS = 2  # How far the effect of an unseen level may lie from the mean effect.
-SKIP_DOUBT = 0.15  # The skip connection carries an effect on, so only this part of it is in doubt.
+SKIP_UNCERTAINTY = 0.15  # The skip connection extends an effect, so only this part of it is uncertain.
 
 
 @stored("Overshoot")
@@ -41,6 +41,8 @@ class Overshoot:
 @stored("UnseenLevel")
 @dataclass(frozen=True)
 class UnseenLevel:
+    """A level that training never saw adds `margin`."""
+
     input: CategoryInput
     margin: float
 
@@ -51,11 +53,13 @@ class UnseenLevel:
 @stored("Extrapolation")
 @dataclass(frozen=True)
 class Extrapolation:
+    """The margins of the inputs that matter most."""
+
     margins: list[Overshoot | UnseenLevel]
 
     @classmethod
     def fit(cls, encoder: Encoder, target: NumberTarget, values: pd.DataFrame, predicted: np.ndarray) -> Self:
-        """From some training rows and their out-of-fold predictions."""
+        """Measure each input's effect on the out-of-fold predictions of some training rows."""
         straight = [term.name for term in target.skip.terms] if target.skip else []
         found: list[tuple[float, Overshoot | UnseenLevel]] = []
         for part in encoder.inputs:
@@ -67,8 +71,8 @@ class Extrapolation:
                 numbers = as_numbers(values[part.name])
                 edges = np.sort(numbers)[np.arange(1, BINS) * len(numbers) // BINS]
                 effect = _effect(edges.searchsorted(numbers, "right"), predicted)
-                doubt = SKIP_DOUBT if part.name in straight else 1
-                rate = doubt * RANGE_DEVIATIONS * effect / (number.high - number.low)
+                uncertain = SKIP_UNCERTAINTY if part.name in straight else 1
+                rate = uncertain * RANGE_DEVIATIONS * effect / (number.high - number.low)
                 found.append((effect, Overshoot(part.name, number.low, number.high, rate)))
         found.sort(key=lambda pair: -pair[0])
         return cls([margin for effect, margin in found[:MAX_INPUTS] if effect > 0])

@@ -60,7 +60,7 @@ class Table:
 
     @property
     def size(self) -> int:
-        """In bytes."""
+        """The memory that the cells take, in bytes."""
         return sum(cells.get_total_buffer_size() for cells in self.columns.values())
 
     def take(self, rows: Rows) -> "Table":
@@ -106,6 +106,7 @@ class Table:
         return alike[0] if len(alike) == 1 else None
 
     def find(self, name: str, setting: str) -> str:
+        """As `match`, for a name that this setting gives. One that matches nothing is refused."""
         if (found := self.match(name)) is None:
             raise InputError(f"There is no column {name!r} for {setting}. {nearest(name, self.columns)}")
         return found
@@ -124,9 +125,7 @@ def join(parts: Sequence[Table]) -> Table:
     lines = [part.lines for part in parts if part.lines is not None]
     # A part with no blank in a column of text has no need of the original.
     original = {
-        name: pa.chunked_array(
-            [chunk for part in parts for chunk in part.original.get(name, part.columns[name]).chunks]
-        )
+        name: chained([part.original.get(name, part.columns[name]) for part in parts])
         for name in {name for part in parts for name in part.original}
     }
     return replace(
@@ -134,12 +133,18 @@ def join(parts: Sequence[Table]) -> Table:
     )
 
 
+def chained(parts: Sequence[Cells]) -> Cells:
+    """Columns of one type, end to end."""
+    return pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
+
+
 def by_name(columns: pa.Table) -> dict[str, Cells]:
+    """An Arrow table's columns as a dict."""
     return dict(zip(columns.column_names, columns.columns, strict=True))
 
 
 def _taken(columns: pa.Table, rows: Rows) -> pa.Table:
-    """Arrow's own `take` would first join all the chunks of a text column."""
+    """These rows, taken chunk by chunk. Arrow's own `take` would first copy a text column into one chunk."""
     rows, batches = np.asarray(rows, np.intp), columns.to_batches()
     if len(batches) <= 1:
         return columns.take(rows) if batches else columns
@@ -151,17 +156,19 @@ def _taken(columns: pa.Table, rows: Rows) -> pa.Table:
 
 
 def is_text(cells: Cells) -> bool:
+    """Whether the cells are text. Otherwise they are stored numbers."""
     return pa.types.is_string(cells.type)
 
 
 def with_nulls(cells: Cells) -> Cells:
-    """Arrow tells NaN from null, but both are blanks."""
+    """The cells with null for NaN. Arrow tells the two apart, but both are blanks."""
     if pa.types.is_floating(cells.type) and pc.any(blank := pc.is_nan(cells)).as_py():
         return pc.if_else(blank, None, cells)
     return cells
 
 
 def as_text(cells: Cells) -> Cells:
+    """The cells as text, with "" for a blank."""
     return with_nulls(cells).cast(pa.string()).fill_null("")
 
 
@@ -183,26 +190,27 @@ def tidy(text: str) -> str:
 
 
 def printable(text: str, but: str = "") -> str:
-    """A user's text with its control characters spelt out, but for those given."""
+    """A user's text with its control characters spelt out, except those in `but`."""
     return re.sub(rf"[^ -~\xa0-\U0010ffff{but}]", lambda found: repr(found[0])[1:-1], text)
 
 
 def name_key(name: str) -> str:
+    """What spellings of a column's name share, whatever their case, spaces and underscores."""
     return tidy(name).casefold().replace(" ", "").replace("_", "")
 
 
 def distinct_names(header: Iterable[str]) -> list[str]:
-    """A name for every column: an empty one is numbered by its place, a repeated one by its turn."""
-    given = [tidy(name) or f"column_{place}" for place, name in enumerate(header, 1)]
+    """A name for every column: an empty one is numbered by its position, and a repeat gets _2, _3, ..."""
+    given = [tidy(name) or f"column_{position}" for position, name in enumerate(header, 1)]
     taken = set(given)
-    turns: dict[str, int] = {}
+    repeats: dict[str, int] = {}
     names = []
     for name in given:
         distinct = name
-        while name in turns and distinct in taken:
-            turns[name] += 1
-            distinct = f"{name}_{turns[name]}"
-        turns.setdefault(name, 1)
+        while name in repeats and distinct in taken:
+            repeats[name] += 1
+            distinct = f"{name}_{repeats[name]}"
+        repeats.setdefault(name, 1)
         taken.add(distinct)
         names.append(distinct)
     return names

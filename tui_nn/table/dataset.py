@@ -17,18 +17,20 @@ from tui_nn.table.time.series_set import SeriesSet
 
 @dataclass(frozen=True)
 class Dataset:
+    """What `prepare` makes of a table. Rows are positions in the table, from 0."""
+
     table: Table
-    values: pd.DataFrame
+    values: pd.DataFrame  # The parsed inputs and targets, for every row.
     inputs: dict[str, Kind]
     targets: dict[str, Kind]
-    ignored: dict[str, str]
+    ignored: dict[str, str]  # The other columns, each with the reason.
     warnings: list[str]
     notes: list[str]
-    samples: dict[str, Rows]
-    excluded: dict[str, int]
+    samples: dict[str, Rows]  # train, validation, test, unlabelled and overlap.
+    excluded: dict[str, int]  # How many rows are left out, by cause.
     weights: Floats | None
-    label: str | None
-    order: Rows
+    label: str | None  # The column that names the rows.
+    order: Rows  # All rows, by time if there is one.
     timeline: Rows  # `order` without the rows that are listed for exclusion or have no time.
     time: "pd.Series[Any] | None"
     readings: dict[str, Reading]
@@ -40,9 +42,9 @@ class Dataset:
     removed_test_rows: dict[str, int] = field(default_factory=dict)
     derivation: Derivation = field(default_factory=Derivation)
 
-    def held_back(self, rows: Rows, members: int, share: float, seed: int) -> Mask:
+    def held_back(self, rows: Rows, members: int, fraction: float, seed: int) -> Mask:
         """Which of `rows` each member holds back: [members, rows]. Members take the folds in turn."""
-        return self.splitter.held_back(rows, members, share, seed)
+        return self.splitter.held_back(rows, members, fraction, seed)
 
     def outcomes(self, rows: Rows) -> pd.DataFrame:
         """The rows' targets, with what they are encoded from: in a series, the lags too."""
@@ -50,14 +52,16 @@ class Dataset:
         return self.values[[*self.targets, *past]].take(rows)
 
     def without_cells(self) -> Self:
-        """The dataset with only its table's names, which is all that training needs of it."""
+        """The dataset without its table's cells, which training does not need."""
         return replace(self, table=self.table.take(np.empty(0, np.intp)))
 
     def with_samples(self, train: Rows, validation: Rows, test: Rows) -> Self:
+        """The dataset with another split."""
         samples = {"train": train, "validation": validation, "test": test, "overlap": np.empty(0, np.intp)}
         return replace(self, samples=self.samples | samples)
 
     def with_inputs(self, names: Iterable[str]) -> Self:
+        """The dataset with only these inputs. The others count as pruned."""
         inputs = {name: self.inputs[name] for name in sorted(names)}
         pruned = {name: "pruned" for name in self.inputs if name not in inputs}
         return replace(self, inputs=inputs, ignored=self.ignored | pruned)

@@ -13,6 +13,7 @@ CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def check_columns(count: int) -> None:
+    """Refuse a table with too many columns."""
     if count > MAX_COLUMNS:
         raise InputError(
             f"The table has {count:,} columns, and the limit is {MAX_COLUMNS:,}. "
@@ -21,6 +22,7 @@ def check_columns(count: int) -> None:
 
 
 def check_classes(target: str, count: int) -> None:
+    """Refuse a target with too many classes."""
     if count > MAX_CLASSES:
         raise InputError(
             f"The target {target!r} has {count:,} classes, and the limit is {MAX_CLASSES:,}. "
@@ -29,6 +31,7 @@ def check_classes(target: str, count: int) -> None:
 
 
 def check_memory(needed: float, what: str) -> None:
+    """Refuse work that would take `needed` bytes, if there are not so many. `what` starts the message."""
     if needed > (limit := memory_limit()):
         raise InputError(
             f"{what} would take about {needed / 1e9:,.1f} GB of memory, and the limit here is "

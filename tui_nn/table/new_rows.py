@@ -20,8 +20,8 @@ def read_new(
     chosen: Chosen | None = None,
     on_progress: OnProgress = no_progress,
 ) -> Table:
-    """`trained` are the model's settings; `chosen` are the user's for this file, such as data.sheet."""
-    return read_table(source, *_how(encoder, trained, chosen), on_progress)
+    """A table of new rows. `trained` are the model's settings, and `chosen` the user's for this file."""
+    return read_table(source, *_settings_and_names(encoder, trained, chosen), on_progress)
 
 
 def read_new_chunks(
@@ -31,10 +31,10 @@ def read_new_chunks(
     chosen: Chosen | None = None,
     on_progress: OnProgress = no_progress,
 ) -> Iterator[Table]:
-    """A series comes whole, because its rows are one another's lags."""
+    """As `read_new`, in parts. A series comes whole, because its rows are one another's lags."""
     if encoder.series:
         return iter([read_new(source, encoder, trained, chosen, on_progress)])
-    return read_chunks(source, *_how(encoder, trained, chosen), on_progress)
+    return read_chunks(source, *_settings_and_names(encoder, trained, chosen), on_progress)
 
 
 def new_totals(table: Table, encoder: Encoder) -> Mask:
@@ -51,8 +51,8 @@ def new_totals(table: Table, encoder: Encoder) -> Mask:
     return totals & (not is_level and not is_remark)
 
 
-def _how(encoder: Encoder, trained: Data, chosen: Chosen | None) -> tuple[Data, list[str]]:
-    # The encoding alone cannot be told from the file. The encoder keeps the decimal mark and date order.
+def _settings_and_names(encoder: Encoder, trained: Data, chosen: Chosen | None) -> tuple[Data, list[str]]:
+    # A new file does not show its encoding, or the rules that the model was trained under.
     kept = {"data.encoding": trained.encoding, "data.reading_version": trained.reading_version}
     data = resolve(kept | (chosen or {})).data
     return data, encoder.derivation.file_columns(reading.name for reading in encoder.readings)

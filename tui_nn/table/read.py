@@ -144,9 +144,7 @@ def _read_text(
         if suffix in (".json", *JSON_LINES):
             yield _with_mark(read_json(text, suffix in JSON_LINES, on_progress), data, expected)
         elif suffix == ".arff":
-            for part in read_arff(text, data.reading_version):
-                on_progress(fraction_read())
-                yield part
+            yield from read_arff(text, data.reading_version, on_progress)
         else:
             yield from read_delimited(text, data, expected, fraction_read, on_progress)
 

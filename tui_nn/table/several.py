@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_nn.settings import InputError
-from tui_nn.table.cells import Cells, Table, as_text, is_text, map_texts
+from tui_nn.table.cells import Cells, Table, as_text, chained, is_text, map_texts
 from tui_nn.table.columns.dates import date_order, with_day_first
 from tui_nn.table.formats.decimal import with_point
 
@@ -77,7 +76,7 @@ def _stacked(name: str, parts: list[Cells]) -> Cells:
         parts = [as_text(part) for part in parts]
     if is_text(parts[0]):
         parts = _in_one_date_order(name, parts)
-    return pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
+    return chained(parts)
 
 
 def _in_one_date_order(name: str, parts: list[Cells]) -> list[Cells]:

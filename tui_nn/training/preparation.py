@@ -1,4 +1,4 @@
-"""What preparing a run's table came to, and how to come to it again.
+"""A record of a run's columns and samples, and how to prepare its table the same way again.
 
 Guards, guessed kinds and split detection change from release to release. A run that is resumed or trained
 further must keep its columns and its samples, or its weights would not fit and test rows would be learnt.
@@ -26,7 +26,7 @@ MAX_ATTEMPTS = 4  # Another kind of target leads to other rows, and other rows m
 @stored("Preparation", splitter="dealer")
 @dataclass(frozen=True)
 class Preparation:
-    """A run of an older format, or a model alone, tells only some of this. The rest is worked out anew."""
+    """The inputs, kinds and samples of a run. An older run, or a model alone, records only some of them."""
 
     inputs: list[str] = field(default_factory=list)
     ignored: dict[str, str] = field(default_factory=dict)  # Each with its reason.
@@ -38,6 +38,7 @@ class Preparation:
 
     @classmethod
     def of(cls, dataset: Dataset, split_method: str = "") -> Self:
+        """The record of a dataset that has just been prepared."""
         return cls(
             inputs=list(dataset.inputs),
             ignored=dataset.ignored,
@@ -50,7 +51,7 @@ class Preparation:
 
     @classmethod
     def of_model(cls, model: Model) -> Self:
-        """An input that was pruned was an input when the table was prepared."""
+        """What a model records. An input that was pruned was still one when the table was prepared."""
         encoder, ignored = model.encoder, model.lineage.ignored
         pruned = [name for name, reason in ignored.items() if reason == PRUNED]
         return cls(
@@ -62,8 +63,9 @@ class Preparation:
         )
 
     def matches(self, dataset: Dataset) -> bool:
-        dealt_alike = self.splitter is None or _same_splitter(self.splitter, dataset.splitter)
-        return self._same_columns(dataset) and self._same_samples(dataset) and dealt_alike
+        """Whether the dataset has the recorded columns, samples and folds."""
+        same_folds = self.splitter is None or _same_splitter(self.splitter, dataset.splitter)
+        return self._same_columns(dataset) and self._same_samples(dataset) and same_folds
 
     def repeat(self, table: Table, settings: Settings, on_progress: OnProgress) -> Dataset:
         """The run's own table, prepared as it was before."""
@@ -81,7 +83,7 @@ class Preparation:
         that was guessed.
         """
 
-        def waiting(share: float) -> None:
+        def waiting(fraction: float) -> None:
             """The first attempt is nearly always the last. Later ones can only be cancelled."""
             on_progress(1)
 
@@ -135,7 +137,7 @@ class Preparation:
         return samples is None or all(np.array_equal(samples[name], dataset.samples[name]) for name in USED)
 
     def _samples_within(self, table: Table) -> dict[str, np.ndarray] | None:
-        """None also if the file is now read as fewer rows, which `repeat` then refuses."""
+        """The recorded samples, or None if the table now has too few rows for them."""
         if self.samples and all((rows < len(table)).all() for rows in self.samples.values()):
             return self.samples
         return None

@@ -35,4 +35,4 @@ def test_comments_weights_and_date_formats_follow_weka(read, prepared, saved):
         ["2.5", "2024-02-02 00:00:00", "b", "2"],
         ["3", "2024-02-03 00:00:00", "c", "0"],
     ]
-    assert prepared(saved(header + rows * 5, "t.arff")).weights[:3].tolist() == [1, 2.5, 3]
+    assert prepared(saved(header + rows * 5, "t.arff"), keep="day").weights[:3].tolist() == [1, 2.5, 3]

@@ -27,6 +27,7 @@ def with_missing(table: Table, column: InferredColumn, values: list[float]) -> I
 def without_target_codes(
     table: Table, column: InferredColumn, settings: Settings, train: Rows
 ) -> InferredColumn:
+    """A target with its undeclared missing codes read as missing. Its kind may change with that."""
     name, data = column.reading.name, settings.data
     if column.reading.kind in ("number", "duration"):
         return with_missing(table, column, find_sentinels(column.parsed.values[train], is_target=True))

@@ -16,7 +16,7 @@ MIN_Z = 6
 
 
 def code_reason(name: str, column: Floats, rows: Rows, sample: Rows, outcome: Floats) -> str:
-    """Why a number column is a code, or "". `outcome` stands for the target in `sample`, a part of `rows`."""
+    """Why a number column is a code, or "". `outcome` is the target of `sample`, a part of `rows`."""
     if not all_whole(column[sample[:100]]):
         return ""
     if is_code_name(name):
@@ -29,12 +29,12 @@ def code_reason(name: str, column: Floats, rows: Rows, sample: Rows, outcome: Fl
     levels = np.sort(pd.unique(values))
     if not MIN_LEVELS <= len(levels) <= len(values) / 2 or is_quantity_name(name):
         return ""
-    if _shaped_like_codes(levels) and _order_means_nothing(levels.searchsorted(values), outcome):
+    if _look_like_codes(levels) and _order_means_nothing(levels.searchsorted(values), outcome):
         return "whole numbers that each go with their own targets, in no order"
     return ""
 
 
-def _shaped_like_codes(levels: Floats) -> bool:
+def _look_like_codes(levels: Floats) -> bool:
     """Codes are numbered from the start, or are all of one length. Amounts are often round."""
     if levels[0] < 0 or not all_whole(levels) or (levels % 5 == 0).mean() > 0.6:
         return False

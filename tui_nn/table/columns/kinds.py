@@ -32,7 +32,7 @@ class InferredColumn:
 def infer_columns(
     table: Table, names: list[str], data: Data, rows: Rows, classes: bool | None = None
 ) -> Iterator[InferredColumn]:
-    """Read columns as the user or the file says, or else as their cells in `rows` suggest.
+    """Read columns as the settings or the file say, or else as their cells in `rows` suggest.
 
     `classes` is given for targets, and tells whether the model can only classify.
     """
@@ -140,7 +140,7 @@ def _target_kind(name: str, values: Floats, classes: bool) -> tuple[Kind, str] |
 
 
 def _thins_out(counts: Rows) -> bool:
-    """Whether the counts fall on both sides of their peak, but for chance, and end far below it."""
+    """Whether the counts fall away on both sides of their peak, within chance, and end far below it."""
     # The difference between the roots of two counts has a standard error of about 0.7.
     roots, peak = np.sqrt(counts), counts.argmax()
     sides = roots[peak:], roots[peak::-1]

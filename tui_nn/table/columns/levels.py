@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from tui_nn.table.cells import Cells, Rows, as_text, tidy
 from tui_nn.table.columns.numbers import BLANKS
 
-RARE = 0.2
-"""A spelling with under this share of the commonest one's rows is taken for a slip."""
+MIN_SPELLING_RATIO = 0.2
+"""A spelling with under this fraction of the commonest one's rows is taken for a slip."""
 _CODE = re.compile(r"([+-]?)0*(\d+?)(?:[.,](?=\d)(\d*?)0*)?")
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 """Full-width letters, digits and signs, each with its ASCII form."""
@@ -21,12 +21,13 @@ _TRUTHS = {"true": True, "1.": True, "yes": True, "false": False, "0.": False, "
 
 
 def read_levels(cells: Cells, labels: Mapping[str, str]) -> pd.Categorical:
-    coded = pc.dictionary_encode(as_text(cells)).combine_chunks()
-    texts = [tidy(text) for text in coded.dictionary.to_pylist()]
+    """The cells as tidy text, with the `labels` of their codes. Signs of no value are blanks."""
+    encoded = pc.dictionary_encode(as_text(cells)).combine_chunks()
+    texts = [tidy(text) for text in encoded.dictionary.to_pylist()]
     labelled = {level_key(code): label for code, label in labels.items()}
     if labelled:
         texts = [labelled.get(level_key(text), text) for text in texts]
-    return renamed(coded.indices.to_numpy(), [None if text.lower() in BLANKS else text for text in texts])
+    return renamed(encoded.indices.to_numpy(), [None if text.lower() in BLANKS else text for text in texts])
 
 
 def renamed(codes: np.ndarray, names: Sequence[str | None]) -> pd.Categorical:
@@ -40,12 +41,10 @@ def renamed(codes: np.ndarray, names: Sequence[str | None]) -> pd.Categorical:
 def level_key(text: str) -> str:
     """What spellings of one level share: Adelie and adelie, or 01, 1 and 1.0."""
     text = text.translate(_NARROW)
-    code = _CODE.fullmatch(text)
-    return (
-        f"{code[1].strip('+')}{code[2]}.{code[3] or ''}"
-        if code
-        else text.casefold().removeprefix("'").removesuffix(".")
-    )
+    if code := _CODE.fullmatch(text):
+        sign, whole, fraction = code.groups("")
+        return f"{sign.strip('+')}{whole}.{fraction}"
+    return text.casefold().removeprefix("'").removesuffix(".")
 
 
 def level_counts(values: pd.Categorical) -> Rows:
@@ -55,13 +54,15 @@ def level_counts(values: pd.Categorical) -> Rows:
 
 def settle_levels(values: pd.Categorical, rows: Rows, version: int) -> list[str]:
     """The levels among these rows, commonest first, each in its commonest spelling."""
-    counts = level_counts(values[rows])[1:]
-    commonest: dict[str, int] = {}
+    counts = dict(zip(values.categories.tolist(), level_counts(values[rows])[1:].tolist(), strict=True))
+    commonest: dict[str, int] = {}  # By key, the rows of its commonest spelling.
     levels = []
-    for count, text in sorted(zip((-counts).tolist(), values.categories.tolist(), strict=True)):
+    for text in sorted(filter(counts.__getitem__, counts), key=lambda text: (-counts[text], text)):
         key = level_key(text)
-        if count and (key not in commonest or (count / commonest[key] >= RARE and not _is_word(text))):
-            commonest.setdefault(key, count)
+        if key not in commonest:
+            commonest[key] = counts[text]
+            levels.append(text)
+        elif counts[text] / commonest[key] >= MIN_SPELLING_RATIO and not _is_word(text):
             levels.append(text)
     if version > 1 and _are_truths(levels):
         return list(dict.fromkeys(_same_truth(level_key(level), levels) for level in levels))
@@ -78,21 +79,22 @@ def respellings(values: pd.Categorical, levels: Sequence[str], version: int) -> 
 
 
 def respell(values: pd.Categorical, spellings: Mapping[str, str]) -> pd.Categorical:
+    """The values with each of these spellings replaced by its level."""
     if not spellings:
         return values
     return renamed(values.codes, [spellings.get(text, text) for text in values.categories.tolist()])
 
 
 def level_codes(column: Any, levels: Sequence[str], blank: int) -> Rows:
-    """Each row's place in `levels`: len(levels) for a value that is not there, `blank` for none."""
+    """Each row's position in `levels`: len(levels) for a value that is not there, `blank` for none."""
     values = pd.Categorical(column)
-    places = {level: place for place, level in enumerate(levels)}
-    return np.array([*(places.get(text, len(levels)) for text in values.categories.tolist()), blank])[
-        values.codes
-    ]
+    positions = {level: position for position, level in enumerate(levels)}
+    by_category = [positions.get(text, len(levels)) for text in values.categories.tolist()]
+    return np.array([*by_category, blank])[values.codes]  # A blank's code is -1.
 
 
 def in_natural_order(levels: Sequence[str]) -> list[str]:
+    """The levels sorted as numbers if they all are, and otherwise as text."""
     if all(_CODE.fullmatch(level) for level in levels):
         return sorted(levels, key=lambda level: (float(level.replace(",", ".")), level))
     return sorted(levels)

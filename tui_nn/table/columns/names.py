@@ -49,10 +49,12 @@ def is_tally_name(name: str) -> bool:
 
 
 def is_class_name(name: str) -> bool:
+    """Such as label or soil_type."""
     return _matches("(.* )?(class|label|type|category|cluster|group|code|id)", name)
 
 
 def is_time_name(name: str) -> bool:
+    """Such as year, weekday or age."""
     return bool(_TIME.search(name))
 
 

@@ -33,13 +33,14 @@ _LOOKS_NUMERIC = re.compile(r"[-+−(\s$€£¥]*[.,]?\d[\d.,'’\s]*([eE][+-]?\
 
 
 def looks_numeric(text: str) -> bool:
+    """Whether a cell has the form of a number, with any decimal mark, sign or currency."""
     return _LOOKS_NUMERIC.fullmatch(text) is not None
 
 
 def decimal_mark(texts: Cells) -> str:
     """The mark that most of these cells can only be read with, or "" if none tells."""
-    _, point, comma = _readings(texts)
-    return _commoner(point, comma)
+    _, point, comma = _bare_numbers(texts)
+    return _commoner_mark(point, comma)
 
 
 def read_numbers(cells: Cells, decimal: str, name: str, unit: str | None = None) -> tuple[Floats, Mask]:
@@ -73,6 +74,7 @@ def read_numbers(cells: Cells, decimal: str, name: str, unit: str | None = None)
 
 
 def is_finite(values: Floats) -> Mask:
+    """Which values are neither blank nor so large that they stand for infinity."""
     return np.abs(values) < HUGE
 
 
@@ -89,6 +91,7 @@ def shared_unit(texts: list[str]) -> str:
 
 
 def without_unit(cells: Cells, unit: str) -> Cells:
+    """The cells without this unit after their numbers."""
     if not unit or not is_text(cells):
         return cells
     return pc.replace_substring_regex(cells, rf"(\d){_SPACE}*\Q{unit}\E\s*$", r"\1")
@@ -101,17 +104,19 @@ def narrow(texts: Cells) -> Cells:
 
 
 def no_value(texts: Cells) -> Mask:
+    """Which cells are a sign of no value, such as NA."""
     return np.asarray(
         pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(texts)), pa.array(NO_VALUE, pa.string()))
     )
 
 
 def _read_distinct(texts: Cells, decimal: str, name: str) -> tuple[Floats, Mask]:
-    wordy = ~no_value(texts)
+    """The slow reading, for the different texts that are not plain numbers."""
+    filled = ~no_value(texts)
     if not np.asarray(pc.match_substring_regex(texts, r"\d")).any():
-        return np.full(len(texts), np.nan), wordy
-    bare, point, comma = _readings(texts)
-    mark = _commoner(point, comma) or decimal
+        return np.full(len(texts), np.nan), filled
+    bare, point, comma = _bare_numbers(texts)
+    mark = _commoner_mark(point, comma) or decimal
     either = point & comma & np.asarray(pc.match_substring(bare, ","))
     if not mark and either.any():
         raise InputError(
@@ -124,10 +129,10 @@ def _read_distinct(texts: Cells, decimal: str, name: str) -> tuple[Floats, Mask]
         pc.replace_substring(bare, ",", ""),
     )
     readable = (point | comma) & np.asarray(pc.match_substring_regex(plain, _PLAIN))
-    return _finite(pc.if_else(readable, plain, None)), ~readable & wordy
+    return _finite(pc.if_else(readable, plain, None)), ~readable & filled
 
 
-def _readings(texts: Cells) -> tuple[Cells, Mask, Mask]:
+def _bare_numbers(texts: Cells) -> tuple[Cells, Mask, Mask]:
     """The texts without ornament, and which can be read with a decimal point and with a decimal comma."""
     bare = pc.replace_substring(pc.utf8_trim_whitespace(texts), "−", "-")
     bare = pc.replace_substring_regex(bare, _ORNAMENT, "")
@@ -138,9 +143,10 @@ def _readings(texts: Cells) -> tuple[Cells, Mask, Mask]:
     return bare, point, comma
 
 
-def _commoner(point: Mask, comma: Mask) -> str:
-    lead = int(point.sum()) - int(comma.sum())
-    return "." if lead > 0 else "," if lead < 0 else ""
+def _commoner_mark(point: Mask, comma: Mask) -> str:
+    if point.sum() == comma.sum():
+        return ""
+    return "." if point.sum() > comma.sum() else ","
 
 
 def _without_blanks(cells: Cells) -> Cells:

@@ -12,7 +12,7 @@ MAX_RATING_VALUES = 11  # Both ends of a rating scale are limits, though they ne
 
 
 def target_bounds(actual: Floats) -> tuple[float, float]:
-    """An end on which rows pile up; else 0 for a target that keeps one sign; else infinity."""
+    """The lower and upper limit. Each is an end where rows pile up, or 0 if no row passes it, or infinite."""
     distinct, counts = np.unique(actual, return_counts=True)
     return _floor(distinct, counts), -_floor(-distinct[::-1], counts[::-1])
 

@@ -1,4 +1,4 @@
-"""The rescalings of a number."""
+"""How a number is scaled: by its mean, its quartiles or its range."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -25,7 +25,7 @@ class Scale:
 
     @classmethod
     def fit(cls, values: Floats, method: str, span: tuple[float, float] | None, clip: bool = False) -> Self:
-        """`span` replaces the values' least and greatest."""
+        """The scale of a method of scaling.inputs. `span` replaces the values' least and greatest."""
         low, high = span or (values.min(), values.max())
         values = values.clip(low, high) if clip else values
         center: float

@@ -28,6 +28,7 @@ class NumberTerm:
     max_distance: float = HUGE  # A value further than this from `fill` counts as a blank.
 
     def feature(self, values: Values) -> Floats:
+        """The term's value for each row."""
         numbers = as_numbers(values[self.name])
         numbers = np.where(np.abs(numbers - self.fill) < self.max_distance, numbers, self.fill).clip(
             self.low, self.high
@@ -38,17 +39,22 @@ class NumberTerm:
 @stored("LevelEffects")
 @dataclass(frozen=True)
 class LevelEffects:
+    """What each level of a category adds to the target."""
+
     input: CategoryInput
     effects: Floats  # For each level, and last for an unseen one.
 
     @property
     def fitted_levels(self) -> np.ndarray:
+        """The codes of the levels that have an effect."""
         return np.flatnonzero(self.effects[:-1])
 
 
 @stored("Skip")
 @dataclass(frozen=True)
 class Skip:
+    """An intercept, a slope for each number term, and the effects of some categories' levels."""
+
     intercept: float
     terms: list[NumberTerm]
     slopes: list[float]
@@ -56,6 +62,7 @@ class Skip:
 
     @property
     def columns(self) -> list[str]:
+        """The inputs that it reads."""
         return [*(term.name for term in self.terms), *(each.input.name for each in self.categories)]
 
     @property
@@ -69,6 +76,7 @@ class Skip:
         return np.column_stack([*(term.feature(values) for term in self.terms), *levels]).astype(float)
 
     def of(self, values: Values) -> Floats:
+        """The linear part of each row's target."""
         total = np.full(len(values[self.columns[0]]), self.intercept)
         for term, slope in zip(self.terms, self.slopes, strict=True):
             total += slope * term.feature(values)

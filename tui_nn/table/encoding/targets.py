@@ -20,7 +20,7 @@ from tui_nn.table.time.drift import Level
 from tui_nn.table.time.remainder import Remainder
 
 MARGIN = 0.1
-"""The share of a bounded output's range that is left free at each end, where the unit saturates."""
+"""The fraction of a bounded output's range that is left free at each end, where the unit saturates."""
 
 LABEL_TYPES: dict[str, Callable[[str], Any]] = {
     "str": str,
@@ -62,15 +62,16 @@ class NumberTarget:
         level: Level | Remainder | None,
         skip: Skip | None = None,
     ) -> Self:
+        """The target's scaling and limits, from the training rows' `values`."""
         actual = values[name].to_numpy(np.float64)
         span = settings.scaling.ranges.get(name) or (float(actual.min()), float(actual.max()))
-        least = min(span[0], actual.min())
-        if logged and least < 0:
+        lowest = min(span[0], actual.min())
+        if logged and lowest < 0:
             raise InputError(
                 f'{name!r} has negative values, so it has no logarithm. Set data.target_transform to "none".'
             )
         logged = level.logged if level else logged
-        shift = float(logged and least == 0 and not level)
+        shift = 1.0 if logged and lowest == 0 and not level else 0.0
         unscaled = cls(name, Scale(0, 1), *span, logged, shift, level, skip)
         if settings.decision.limits:
             unscaled = replace(unscaled, bounds=target_bounds(actual))
@@ -88,12 +89,16 @@ class NumberTarget:
         """The inputs that the level or the skip connection reads."""
         if isinstance(self.level, Remainder):
             return self.level.columns
-        return self.level.lags if self.level else self.skip.columns if self.skip else []
+        if self.level:
+            return self.level.lags
+        return self.skip.columns if self.skip else []
 
     def actual(self, values: pd.DataFrame) -> Floats:
+        """The target in its own units. A blank is NaN."""
         return values[self.name].to_numpy(np.float64)
 
     def learnt(self, values: pd.DataFrame) -> Floats:
+        """What is left for the networks to learn, before it is scaled."""
         numbers = self._transformed(self.actual(values))
         if isinstance(self.level, Remainder):
             return self.level.removed(numbers, values)
@@ -115,6 +120,7 @@ class NumberTarget:
         return np.log(np.maximum(numbers + self.shift, 1e-300)) if self.logged else numbers
 
     def offset(self, values: Values) -> Floats | float:
+        """The part of each row's target that the level or the skip connection gives."""
         offset = self.level or self.skip
         return offset.of(values) if offset else 0.0
 
@@ -122,6 +128,8 @@ class NumberTarget:
 @stored("ClassTarget")
 @dataclass(frozen=True)
 class ClassTarget:
+    """An output for each class that the training rows have."""
+
     kind: ClassVar[Kind] = "category"
     name: str
     classes: list[str]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TextIO
 
+from tui_nn.progress import OnProgress
 from tui_nn.settings import InputError
 from tui_nn.table.cells import Kind, Table, distinct_names
 from tui_nn.table.formats.records import in_parts
@@ -44,7 +45,7 @@ class _Attribute:
         return cell
 
 
-def read_arff(text: TextIO, version: int) -> Iterator[Table]:
+def read_arff(text: TextIO, version: int, on_progress: OnProgress) -> Iterator[Table]:
     """The table in parts, with any row weights as its first column. `version` is data.reading_version."""
     stripped = enumerate(map(str.strip, text), 1)
     lines = ((number, line) for number, line in stripped if line and not line.startswith("%"))
@@ -57,6 +58,8 @@ def read_arff(text: TextIO, version: int) -> Iterator[Table]:
     weight = distinct_names([*names, "weight"])[-1] if any(_WEIGHT.search(line) for _, line in rows) else ""
     records = ((number, _row(line, attributes, bool(weight))) for number, line in rows)
     for part in in_parts(records, [weight, *names] if weight else names):
+        assert part.lines is not None
+        on_progress(part.lines[-1] / rows[-1][0])
         yield replace(part, kinds=kinds, weight=weight)
 
 

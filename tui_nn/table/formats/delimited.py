@@ -32,6 +32,7 @@ def read_delimited(
     fraction_read: Callable[[], float],
     on_progress: OnProgress,
 ) -> Iterator[Table]:
+    """The table in parts. `fraction_read` tells how much of the file has been read."""
     first = _next_block(text, BLOCK)
     head = list(islice(_lines(first), HEAD + (data.header if isinstance(data.header, int) else 0)))
     separator, layout, table = find_dialect(head, data, expected)
@@ -66,7 +67,7 @@ def _lines(block: str) -> Iterator[str]:
 
 
 def _parts(tried: Tried, separator: str, names: list[str], line: int) -> Iterator[Table]:
-    """Where Arrow failed, Python's reader takes over, which knows each row's line."""
+    """A table for each block. Where Arrow failed, Python's reader takes over, which knows each row's line."""
 
     def lines_from(first: str) -> Iterator[str]:
         nonlocal line
@@ -91,7 +92,7 @@ def _parts(tried: Tried, separator: str, names: list[str], line: int) -> Iterato
 
 
 def _by_arrow(block: str, separator: str, names: list[str]) -> pa.Table | None:
-    """None unless every line is one whole row."""
+    """The block's cells by Arrow's fast reader, or None unless every line is one whole row."""
     quoted = '"' in block
     if separator == " " or (quoted and f'{separator} "' in block):
         return None

@@ -31,7 +31,7 @@ def find_dialect(head: list[str], data: Data, expected: Collection[str]) -> tupl
     separator = " " if counts else _separator(head, chosen, data.reading_version)
     records = _head_records(head, separator)
     layout = find_layout(
-        records[bool(counts) :], False if counts else data.header, expected, data.reading_version
+        records[1:] if counts else records, False if counts else data.header, expected, data.reading_version
     )
     table = Table({}, list(layout.notes), counts=counts)
     if separator != "," and data.separator == "auto":

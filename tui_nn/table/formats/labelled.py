@@ -34,7 +34,7 @@ def read_spss(path: Path, version: int, on_progress: OnProgress) -> Table:
     times = [name for name, form in meta.original_variable_types.items() if _SPSS_TIME.match(form)]
     if version < 2:
         frame = frame.assign(
-            **{name: frame[name].map(_seconds) for name in frame if frame[name].dtype == object}
+            **{name: frame[name].map(_seconds) for name in frame.columns if frame[name].dtype == object}
         )
     elif times:
         # The library makes times of day of these, which wrap at 24 hours. The file holds seconds.

@@ -17,6 +17,8 @@ HEAD = 200
 
 @dataclass(frozen=True)
 class Layout:
+    """A table's column names, and where its data starts."""
+
     names: list[str]
     first_line: int  # Of the data.
     notes: list[str]
@@ -25,7 +27,7 @@ class Layout:
 def find_layout(
     records: Sequence[Record], header: str | bool | int, expected: Collection[str], version: int
 ) -> Layout:
-    """`records` are the first rows that are not empty; `expected` are names that a model looks for."""
+    """The layout of a table whose first filled rows are `records`. A model looks for the `expected` names."""
     if not records:
         raise InputError("The file is empty. A table needs a row of column names and rows of values.")
     if isinstance(header, bool | str):
@@ -49,7 +51,8 @@ def find_layout(
         first, width = ["", *first], len(first) + 1
     if named and not rest:
         raise InputError(f"There are column names on line {records[start][0]}, but no rows under them.")
-    start += named
+    if named:
+        start += 1
     if named and header == "auto":
         for _ in range(_description_rows(rest, version)):
             notes.append(
@@ -89,7 +92,7 @@ def _is_grouped(upper: list[str], lower: list[str], rest: list[list[str]]) -> bo
 
 def _joined_names(upper: list[str], lower: list[str]) -> list[str]:
     """The lower name; the upper one where there is none; and both where the lower one repeats."""
-    groups = accumulate(upper, lambda before, name: name or before)
+    groups: Iterable[str] = accumulate(upper, lambda before, name: name or before)
     counts = Counter(lower)
     names = [
         f"{group} {name}" if name and counts[name] > 1 else name or own
@@ -118,6 +121,7 @@ def _with_names(records: Sequence[Record], expected: Collection[str]) -> int:
 
 
 def count_named(cells: Iterable[str], expected: Collection[str]) -> int:
+    """How many of the expected names are among the cells."""
     return len(set(map(name_key, expected)).intersection(map(name_key, cells))) if expected else 0
 
 
@@ -144,11 +148,13 @@ def _after_titles(records: Sequence[Record]) -> int:
 def _right_above_data(records: Sequence[Record], start: int) -> int:
     """A title as wide as the table looks like its header. A row of words further down gives it away."""
     last = records[-1][1]
-    numeric = [place for place, cell in enumerate(last) if looks_numeric(cell)]
+    numeric = [column for column, cell in enumerate(last) if looks_numeric(cell)]
     plain = len(records[start][1]) == len(last) and not any(map(_starts_with_digit, records[start][1]))
     for index in range(start + 1, min(start + 10, len(records) - 1)):
         line, cells = records[index]
-        if not numeric or (len(cells) == len(last) and all(looks_numeric(cells[place]) for place in numeric)):
+        if not numeric or (
+            len(cells) == len(last) and all(looks_numeric(cells[column]) for column in numeric)
+        ):
             break
         names = [
             cell for cell in cells if cell.strip().lower() not in NO_VALUE and not _starts_with_digit(cell)
@@ -169,8 +175,8 @@ def _is_header(first: list[str], rest: list[list[str]], expected: Collection[str
     if expected and all(name.removeprefix("column_").isdecimal() for name in expected):
         return False
     numeric = repeated = 0
-    for place, cell in enumerate(cell.strip() for cell in first):
-        below = [row[place].strip() for row in rest if place < len(row)]
+    for column, cell in enumerate(cell.strip() for cell in first):
+        below = [row[column].strip() for row in rest if column < len(row)]
         below = [text for text in below if text.lower() not in NO_VALUE]
         if cell.lower() in NO_VALUE:
             continue

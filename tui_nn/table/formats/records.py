@@ -15,6 +15,7 @@ Record = tuple[int, list[str]]
 
 
 def in_parts(records: Iterator[Record], names: list[str]) -> Iterator[Table]:
+    """The rows as tables of bounded size. One with too few or too many cells is refused by its line."""
     while part := list(islice(records, PART_CELLS // (len(names) or 1))):
         for line, cells in part:
             if len(cells) < len(names) or filled_width(cells) > len(names):
@@ -28,4 +29,5 @@ def in_parts(records: Iterator[Record], names: list[str]) -> Iterator[Table]:
 
 
 def filled_width(cells: Sequence[str]) -> int:
-    return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
+    """The number of cells up to the last one that is not empty."""
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)

@@ -1,6 +1,6 @@
 """DataFrames and Arrow columns, whose cells have types already."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ def from_frame(frame: pd.DataFrame, version: int = 2) -> Table:
     return from_arrow([str(name) for name in frame.columns.tolist()], columns, version)
 
 
-def from_rows(rows: Iterable[Any], names: Sequence[str] | None = None) -> Table:
+def from_rows(rows: Iterable[Any], names: list[str]) -> Table:
     """Rows of Python values, as tuples or dicts. Whole numbers stay exact even beside blanks."""
     return from_frame(pd.DataFrame(rows, columns=names, dtype=object))
 

@@ -30,7 +30,7 @@ LONG_TEXT = 500
 MAX_SHARED_TEXT = 200_000_000
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*(\d{1,10})""")
 LOADING = 0.3
-"""About this share of the time goes to loading the sheets, each in one call of the library."""
+"""About this fraction of the time goes to loading the sheets, each in one call of the library."""
 Area = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of a top left cell and of a bottom right cell, from 0."""
 
@@ -79,7 +79,7 @@ def _check_size(path: Path) -> None:
         for name in (name for name in archive.namelist() if "worksheets/" in name):
             with archive.open(name) as part:
                 if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', part.read(4096)):
-                    width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                    width = sum((letter - 64) * 26**index for index, letter in enumerate(corner[1][::-1]))
                     needed += BYTES_PER_CELL * width * int(corner[2])
         check_memory(needed, f"The sheets of {path.name}")
         text = _shared_text_bytes(archive)
@@ -96,7 +96,7 @@ def _shared_text_bytes(archive: zipfile.ZipFile) -> int:
     names = archive.namelist()
     shared = b"".join(archive.read(name) for name in names if name.lower().endswith("sharedstrings.xml"))
     texts = re.split(rb"<(?:\w+:)?si\b", shared)[1:]
-    long = {place: len(text) for place, text in enumerate(texts) if len(text) > LONG_TEXT}
+    long = {index: len(text) for index, text in enumerate(texts) if len(text) > LONG_TEXT}
     if not long:
         return 0
     sheets = (archive.read(name) for name in names if "worksheets/" in name)

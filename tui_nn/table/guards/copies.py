@@ -16,11 +16,12 @@ _SCALES = (np.positive, np.log, np.log1p)
 
 
 def is_number(values: Any) -> bool:
+    """Whether the values are floats, and so neither dates nor levels."""
     return not isinstance(values, pd.Categorical) and values.dtype.kind == "f"
 
 
 def is_copy(x: Any, y: Any, rescaled: bool) -> bool:
-    """With `rescaled`, other units, powers and logarithms count as copies too."""
+    """Whether input x is a copy of target y. With `rescaled`, other units, powers and logarithms count."""
     known = ~pd.isna(x)
     x, y = x[known], y[known]
     if len(x) < MIN_ROWS:
@@ -33,18 +34,17 @@ def is_copy(x: Any, y: Any, rescaled: bool) -> bool:
         return True
     if not (rescaled and _same_order(x[:50], y[:50]) and _same_order(x, y)):
         return False
-    as_fine = 0.9 <= len(np.unique(x)) / len(np.unique(y)) <= 1 / 0.9
-    return (as_fine or abs(np.corrcoef(x, y)[0, 1]) > 1 - PRECISION) and (
-        _converted(x, y) or _converted(y, x)
-    )
+    equally_fine = 0.9 <= len(np.unique(x)) / len(np.unique(y)) <= 1 / 0.9
+    is_straight = abs(np.corrcoef(x, y)[0, 1]) > 1 - PRECISION
+    return (equally_fine or is_straight) and (_converted(x, y) or _converted(y, x))
 
 
 def rounding_error(values: Floats) -> float:
     """Half a unit of the last decimal place that the values use."""
     values = values[~np.isnan(values)]
-    for places in range(10):
-        if np.allclose(values, values.round(places), rtol=1e-7, atol=0):
-            return 0.5 * 10.0**-places
+    for decimals in range(10):
+        if np.allclose(values, values.round(decimals), rtol=1e-7, atol=0):
+            return 0.5 * 10.0**-decimals
     return 0.0
 
 
@@ -69,10 +69,10 @@ def _converted(source: Floats, result: Floats) -> bool:
         exact = PRECISION * np.ptp(y)
         allowed = rounded + exact
         design = np.stack([(x - x.mean()) / np.ptp(x), np.ones(len(x))], axis=1)
-        misses = np.abs(design @ np.linalg.lstsq(design / allowed[:, None], y / allowed)[0] - y)
-        # Rounding errors fill their whole range. Smaller misses are a measurement's noise.
-        by_rounding = (misses <= 1.5 * allowed).all() and (misses / allowed).mean() > 0.3
-        if by_rounding or misses.max() <= exact:
+        errors = np.abs(design @ np.linalg.lstsq(design / allowed[:, None], y / allowed)[0] - y)
+        # Rounding errors fill their whole range. Smaller errors are a measurement's noise.
+        by_rounding = (errors <= 1.5 * allowed).all() and (errors / allowed).mean() > 0.3
+        if by_rounding or errors.max() <= exact:
             return True
     return False
 

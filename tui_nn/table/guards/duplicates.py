@@ -10,6 +10,7 @@ Hashes = NDArray[np.uint64]
 
 
 def row_hashes(values: pd.DataFrame, names: Iterable[str]) -> Hashes:
+    """A hash of each row's values in these columns."""
     hashes = np.zeros(len(values), np.uint64)
     for name in sorted(names):
         column = values[name]

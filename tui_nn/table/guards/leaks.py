@@ -11,7 +11,7 @@ from tui_nn.table.cells import Floats, Rows
 from tui_nn.table.columns.kinds import subsample
 from tui_nn.table.guards.copies import MIN_ROWS, PRECISION, is_copy, is_number, rounding_error
 
-SAMPLE = 5000
+MAX_SAMPLE_ROWS = 5000
 MAX_PARTS = 100
 SUSPICIOUS_POWER = 0.97
 
@@ -27,7 +27,7 @@ def leaks(
     """The inputs to set aside, with reasons, and warnings about those that are kept or merely suspicious."""
     if len(rows) < MIN_ROWS:
         return {}, []
-    sample = subsample(rows, SAMPLE)
+    sample = subsample(rows, MAX_SAMPLE_ROWS)
     y = actual[sample]
     found, warnings, numbers = {}, [], {}
     for name, values in counted(inputs.items(), on_progress):
@@ -64,14 +64,14 @@ def power(x: Any, y: Any) -> float:
     others = np.bincount(bins)[bins] - 1
     if isinstance(y, pd.Categorical):
         classes = y.codes.astype(np.intp)
-        shares = np.bincount(classes) / len(y)
-        _, pair, counts = np.unique(bins * len(shares) + classes, return_inverse=True, return_counts=True)
+        fractions = np.bincount(classes) / len(y)
+        _, pair, counts = np.unique(bins * len(fractions) + classes, return_inverse=True, return_counts=True)
         same = counts[pair] - 1
         squares = np.bincount(bins, counts[pair])[bins] - 2 * same - 1
-        null = 1 - (shares**2).sum()
-        errors = np.where(
-            others, 1 - 2 * same / np.maximum(others, 1) + squares / np.maximum(others, 1) ** 2, null
-        )
+        null = 1 - (fractions**2).sum()
+        # The Brier score of the class fractions among the other rows of the bin.
+        divisor = np.maximum(others, 1)
+        errors = np.where(others, 1 - 2 * same / divisor + squares / divisor**2, null)
     else:
         y = y - y.mean()
         null = y.var()
@@ -100,7 +100,7 @@ def _follows(x: Any, y: Any) -> bool:
 
 
 def _separates(x: Any, y: Any) -> bool:
-    """Whether each class has a stretch of a number input to itself."""
+    """Whether the classes lie in separate ranges of a number input."""
     if not is_number(x) or is_number(y) or np.isnan(x).mean() > 0.5:
         return False
     order = np.argsort(x)[: np.count_nonzero(~np.isnan(x))]
@@ -116,21 +116,21 @@ def _parts(numbers: dict[str, Floats], y: Floats) -> dict[str, float]:
         return {}
     x = np.stack([numbers[name] for name in names], axis=1)
     centred = np.nan_to_num(x - np.nanmean(x, axis=0))
-    likeness = np.abs((y - y.mean()) @ centred) / (np.linalg.norm(centred, axis=0) + 1e-300)
-    chosen = np.argsort(-likeness, kind="stable")[: min(MAX_PARTS, len(y) // 3)]
-    whole = np.flatnonzero(~np.isnan(x[:, chosen]).any(axis=1))[: 200 + 5 * len(chosen)]
-    if len(whole) < max(MIN_ROWS, 2 * len(chosen)):
+    correlation = np.abs((y - y.mean()) @ centred) / (np.linalg.norm(centred, axis=0) + 1e-300)
+    chosen = np.argsort(-correlation, kind="stable")[: min(MAX_PARTS, len(y) // 3)]
+    complete = np.flatnonzero(~np.isnan(x[:, chosen]).any(axis=1))[: 200 + 5 * len(chosen)]
+    if len(complete) < max(MIN_ROWS, 2 * len(chosen)):
         return {}
-    # A column that repeats others would take a share of their coefficients.
-    block = x[np.ix_(whole, chosen)]
+    # A column that repeats others would take a part of their coefficients.
+    block = x[np.ix_(complete, chosen)]
     chosen = chosen[np.abs(np.diag(np.linalg.qr(block, "r"))) > 1e-8 * np.linalg.norm(block, axis=0)]
-    signs = np.linalg.lstsq(x[np.ix_(whole, chosen)], y[whole])[0].round()
+    signs = np.linalg.lstsq(x[np.ix_(complete, chosen)], y[complete])[0].round()
     chosen, signs = chosen[signs != 0], signs[signs != 0]
     if len(signs) < 2 or (np.abs(signs) != 1).any():
         return {}
-    misses = np.abs(x[:, chosen] @ signs - y)
-    close = (misses[~np.isnan(misses)] <= 0.005 * y.std()).mean() >= 0.99
-    return dict(sorted(zip((names[place] for place in chosen), signs, strict=True))) if close else {}
+    errors = np.abs(x[:, chosen] @ signs - y)
+    close = (errors[~np.isnan(errors)] <= 0.005 * y.std()).mean() >= 0.99
+    return dict(sorted(zip((names[index] for index in chosen), signs, strict=True))) if close else {}
 
 
 def _sum_exactly(parts: list[Floats], y: Floats) -> bool:

@@ -26,7 +26,7 @@ def useless(name: str, kind: Kind, column: Any, rows: Rows) -> str:
     head = column[rows[:100]]
     is_category = isinstance(column, pd.Categorical)
     if column.dtype.kind == "f" and np.nanmax(head % 1, initial=0) > np.nanmin(head % 1, initial=1):
-        return ""  # Fractions that vary, which is the usual case.
+        return ""  # Numbers whose fractions differ are neither constant nor IDs, so the rest is not read.
     known = ~pd.isna(column)[rows]
     values = (column.codes if is_category else column)[rows[known]]
     if not len(values):

@@ -38,8 +38,8 @@ def wild_rows(target: Floats, samples: Mapping[str, Rows], inputs: Iterable[Floa
     ordinary = np.setdiff1d(train, wild, assume_unique=True)
     for values in inputs:
         # A giant's targets are large because its inputs are.
-        least, most = np.fmin.reduce(values[ordinary]), np.fmax.reduce(values[ordinary])
-        wild = wild[~(np.maximum(least - values[wild], values[wild] - most) > most - least)]
+        lowest, highest = np.fmin.reduce(values[ordinary]), np.fmax.reduce(values[ordinary])
+        wild = wild[~(np.maximum(lowest - values[wild], values[wild] - highest) > highest - lowest)]
     return wild
 
 

@@ -143,7 +143,7 @@ def _why_numbers_are_dates(column: Evidence) -> str:
     if len(days) < (1 - MAX_UNREAD_FRACTION) * len(numbers) or is_id_name(name) or not all_whole(days):
         return ""
     are_days = pd.to_datetime(days.astype(np.int64).astype(str), format="%Y%m%d", errors="coerce").notna()
-    return "yyyymmdd" if are_days.mean() >= 0.99 and len(np.unique(days)) >= MIN_DISTINCT_DAYS else ""
+    return "yyyymmdd" if np.mean(are_days) >= 0.99 and len(np.unique(days)) >= MIN_DISTINCT_DAYS else ""
 
 
 def _date(days: float, unit: str) -> str:

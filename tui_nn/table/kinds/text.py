@@ -66,7 +66,7 @@ class TextInput(Input):
             return ""
         tokens, outcomes = (
             _tokens(values),
-            Outcomes.of({name: target[rows] for name, target in targets.items()}, {}).values,
+            Outcomes.of({str(name): target[rows] for name, target in targets.items()}, {}).values,
         )
         folds = (np.arange(len(values)) % FOLDS).astype(np.uint8)
         if any(Scorer.fit(view, tokens, outcomes, folds, "none") for view in VIEWS):

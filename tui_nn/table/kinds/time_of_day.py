@@ -98,7 +98,7 @@ class TimeInput(Input):
         features = waves(minutes / 60, PERIODS)
         within_a_minute = np.pi / (60 * min(PERIODS))
         distances = np.maximum(low[:count] - features, features - high[:count])
-        inside = (distances <= within_a_minute / 2).all(axis=1)
+        inside = distances.max(axis=1) <= within_a_minute / 2
         starts = minutes[inside & ~np.roll(inside, 1)]
         ends = minutes[inside & ~np.roll(inside, -1)]
         if inside[0] and inside[-1]:  # The last stretch runs past midnight.

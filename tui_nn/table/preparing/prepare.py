@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from tui_nn.progress import OnProgress, no_progress, subrange
-from tui_nn.settings import Settings
+from tui_nn.progress import OnProgress, no_progress, split_progress
+from tui_nn.settings import Data, Settings
 from tui_nn.table.cells import Mask, Rows, Table
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.expressions.derivation import Derivation
@@ -30,21 +30,24 @@ def prepare(
     on_progress: OnProgress = no_progress,
 ) -> Dataset:
     """The table made ready for training. `samples` (train, validation, test) replaces the settings' split."""
-    dataset = draft(table, settings, samples, subrange(on_progress, 0, 0.9))
-    on_progress(0.9)
+    drafting, checking = split_progress(on_progress, 9, 1)
+    dataset = draft(table, settings, samples, drafting)
+    checking(0)
     check_enough(dataset, settings)
     return replace(dataset, warnings=[*dataset.warnings, *sample_warnings(dataset)])
 
 
 def read_dataset(source: Source, settings: Settings, on_progress: OnProgress) -> Dataset:
-    table = read_table(source, settings.data, on_progress=subrange(on_progress, 0, 0.4))
-    return prepare(table, settings, on_progress=subrange(on_progress, 0.4, 1))
+    """Read a table and prepare it."""
+    reading, preparing = split_progress(on_progress, 2, 3)
+    return prepare(read_table(source, settings.data, on_progress=reading), settings, on_progress=preparing)
 
 
 def draft(
     table: Table, settings: Settings, samples: Mapping[str, Rows] | None, on_progress: OnProgress
 ) -> Dataset:
     """As `prepare`, even if what is left cannot be trained on."""
+    _, on_split, on_inputs, on_leaks = split_progress(on_progress, 1, 4, 9, 6)
     check_memory(table.size + 16 * len(table) * len(table.names), "The table and its values")
     derivation = Derivation.fit(table, settings.data)
     table = derivation.apply(table)
@@ -52,13 +55,7 @@ def draft(
     data = settings.data
     if moment := find_moment(table, data):
         table = with_moments(table, moment)
-    cases = Cases(len(table))
-    cases.exclude(
-        listed_rows(data.exclude_rows, len(table), "data.exclude_rows"), "listed in data.exclude_rows"
-    )
-    cases.exclude(~derivation.kept(table), "left out by data.filter")
-    if data.skip_totals:
-        cases.exclude(_totals_of_each_file(table), "totals, by data.skip_totals")
+    cases = _cases(table, data, derivation)
     if times := read_times(table, data):
         times = replace(times, reading=moment or times.reading)
     time = times.parsed.values if times else None
@@ -66,7 +63,7 @@ def draft(
         settings = for_series(table, settings, layout, cases.kept)
     columns = SchemaInference(table, settings, time_column=moment.time_column if moment else "")
     targets = columns.read_targets(np.flatnonzero(cases.kept))
-    on_progress(0.05)
+    on_split(0)
     if time is not None:
         cases.exclude(pd.isna(time), "no time")
     order = np.arange(len(table)) if time is None else np.argsort(time, kind="stable")
@@ -77,26 +74,27 @@ def draft(
     weights = read_weights(table, data.weight, cases) if data.weight and settings.model == "mlp" else None
 
     test = cases.samples["test"]
-    # Given samples lack the rows that were found missing before. They must be found again, or lags hold them.
+    # Given samples lack the rows whose targets were read as missing in an earlier preparation. Those targets
+    # must be read as missing again, or they would become lags.
     unused = np.flatnonzero(labelled & ~cases.kept) if samples else test[:0]
     targets = columns.blank_target_codes(targets, np.concatenate([cases.samples["train"], unused]))
     cases.unlabel(labelled & ~columns.labelled(targets))
-    columns.read_inputs(
-        targets, cases.samples["train"], times, splitter.subject, subrange(on_progress, 0.25, 0.7)
-    )
+    columns.read_inputs(targets, cases.samples["train"], times, splitter.subject, on_inputs)
     columns.ignored |= derivation.leaks(columns.inputs(targets), [*targets, *data.targets], data.keep)
     if not (layout and layout.keys):  # One series may rightly be far larger than all the others.
         columns.blank_wild_targets(targets, cases.samples | {"unused": unused})
     cases.unlabel(labelled & ~columns.labelled(targets))
     labelled &= columns.labelled(targets)
     removed = {name: int(pd.isna(columns.values[name])[test].sum()) for name in targets}
-    columns.drop_leaks(targets, cases.samples["train"], splitter.subject, subrange(on_progress, 0.7, 1))
+    columns.drop_leaks(targets, cases.samples["train"], splitter.subject, on_leaks)
     inputs = columns.inputs(targets)
     if data.missing == "drop":
         for cause, rows in columns.missing(inputs).items():
             cases.exclude(rows & labelled, cause)
     used = {name: column for name, column in columns.inferred.items() if name not in columns.ignored}
+    notes = list(table.notes)
     for name, column in used.items():
+        notes += column_notes(column, name in targets, name in columns.blanked)
         columns.warnings += unread_cells(table, name, column.reading.kind, column.parsed.unread & cases.kept)
         for cause, cells in columns.blanked.get(name, []):
             columns.warnings.append(blanked_cells(table, name, cause, cells))
@@ -107,12 +105,7 @@ def draft(
         targets=targets,
         ignored={name: columns.ignored[name] for name in table.names if name in columns.ignored},
         warnings=columns.warnings,
-        notes=table.notes
-        + [
-            note
-            for name in used
-            for note in column_notes(used[name], name in targets, name in columns.blanked)
-        ],
+        notes=notes,
         samples=cases.samples,
         excluded=cases.excluded,
         weights=weights,
@@ -129,6 +122,17 @@ def draft(
         removed_test_rows={name: count for name, count in removed.items() if count},
     )
     return as_series(dataset, settings, cases, times, layout, lambda _: on_progress(1))
+
+
+def _cases(table: Table, data: Data, derivation: Derivation) -> Cases:
+    """The rows, less those that the settings leave out."""
+    cases = Cases(len(table))
+    listed = listed_rows(data.exclude_rows, len(table), "data.exclude_rows")
+    cases.exclude(listed, "listed in data.exclude_rows")
+    cases.exclude(~derivation.kept(table), "left out by data.filter")
+    if data.skip_totals:
+        cases.exclude(_totals_of_each_file(table), "totals, by data.skip_totals")
+    return cases
 
 
 def _totals_of_each_file(table: Table) -> Mask:

@@ -7,12 +7,12 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from tui_nn.progress import OnProgress, counted, no_progress, subrange
+from tui_nn.progress import OnProgress, counted, no_progress, split_progress
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Kind, Rows, Table
 from tui_nn.table.columns.kinds import infer_column, subsample
 from tui_nn.table.dataset import Dataset
-from tui_nn.table.guards.leaks import SAMPLE, power
+from tui_nn.table.guards.leaks import MAX_SAMPLE_ROWS, power
 from tui_nn.table.guards.useless import useless
 from tui_nn.table.kinds import KINDS
 from tui_nn.table.preparing.prepare import draft
@@ -25,6 +25,8 @@ BINS = 8
 
 @dataclass(frozen=True)
 class Column:
+    """What Configure shows of one column."""
+
     name: str
     kind: Kind
     role: Role
@@ -43,12 +45,12 @@ class Column:
 def profile(
     table: Table, settings: Settings, dataset: Dataset | None = None, on_progress: OnProgress = no_progress
 ) -> list[Column]:
-    """Every column, even where `prepare` would refuse. Its `dataset` saves reading them again."""
-    start = 0 if dataset else 0.5
+    """A summary of every column, even if `prepare` would refuse the table. A `dataset` saves that work."""
+    preparing, summarising = split_progress(on_progress, 0 if dataset else 1, 1)
     with suppress(InputError):
         settings = with_table_names(table, settings)
-        dataset = dataset or draft(table, settings, None, subrange(on_progress, 0, start))
-    names = counted(table.names, subrange(on_progress, start, 1))
+        dataset = dataset or draft(table, settings, None, preparing)
+    names = counted(table.names, summarising)
     return list(by_column(lambda name: _column(table, name, settings, dataset), names, len(table)))
 
 
@@ -56,8 +58,9 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
     data = settings.data
     rows = dataset.samples["train"] if dataset else np.arange(len(table))
     targets = [*data.targets, *(dataset.targets if dataset else ())]
-    duties: dict[str, Role] = {data.label: "label", data.weight: "weight", settings.split.column: "split"}
-    role = "target" if name in targets else "time" if name == data.order else duties.get(name, "input")
+    roles: dict[str, Role] = {data.label: "label", data.weight: "weight", settings.split.column: "split"}
+    roles[data.order] = "time"
+    role = "target" if name in targets else roles.get(name, "input")
     column = Column(name, "category", role, "", table.descriptions.get(name, ""))
     if dataset and name in dataset.readings and not dataset.series:
         reading, values, reason = dataset.readings[name], dataset.values[name].values, dataset.reasons[name]
@@ -88,7 +91,7 @@ def _column(table: Table, name: str, settings: Settings, dataset: Dataset | None
     # Whole cells of text or of tags seldom repeat, so they would seem to predict nothing.
     has_bins = reading.kind == "category" or not isinstance(values, pd.Categorical)
     if dataset and role != "target" and len(rows) > 1 and has_bins:
-        column = replace(column, power=_power(values, dataset, subsample(rows, SAMPLE)))
+        column = replace(column, power=_power(values, dataset, subsample(rows, MAX_SAMPLE_ROWS)))
     return _described(column, values)
 
 

@@ -25,12 +25,13 @@ NEAR_AN_END = 20
 
 def propose_target(table: Table, settings: Settings) -> tuple[str, str]:
     """The likeliest target, and why. Tables keep it at one end, unlike its neighbours, or name it plainly."""
-    sorts = _sorts(table, settings)
-    if not sorts:
+    types = _value_types(table, settings)
+    if not types:
         raise InputError("No column looks like something to predict. Name one in data.targets (--target).")
-    names, alike = list(sorts), Counter(sorts.values())
+    names, alike = list(types), Counter(types.values())
 
     def evidence(name: str) -> dict[str, float]:
+        """The points that each sign of a target gives this column."""
         first, last = name == names[0], name == names[-1]
         plain = bool(_PLAIN_NAME.fullmatch(name)) or (name.lower() == "y" and not table.match("x"))
         return {
@@ -38,8 +39,8 @@ def propose_target(table: Table, settings: Settings) -> tuple[str, str]:
             "comes last": 3 * last,
             "comes first": 1.5 * (first and not last),
             "comes next to last": name in names[-2:-1] and not first,
-            "has two values": 2 * (last and sorts[name] == "two values"),
-            "is unlike the other columns": 2 * ((first or last) and alike[sorts[name]] == 1),
+            "has two values": 2 * (last and types[name] == "two values"),
+            "is unlike the other columns": 2 * ((first or last) and alike[types[name]] == 1),
         }
 
     best = max(names, key=lambda name: sum(evidence(name).values()))
@@ -52,15 +53,15 @@ def _is_remarks(name: str, values: "pd.Series[Any]") -> bool:
     return values.isna().mean() > 0.5 and not (_PLAIN_NAME.fullmatch(name) or _OUTCOME_WORD.search(name))
 
 
-def _sorts(table: Table, settings: Settings) -> dict[str, str]:
-    """What sort of values each column holds that could be a target."""
+def _value_types(table: Table, settings: Settings) -> dict[str, str]:
+    """For each column that could be a target: "two values", "whole" or its kind."""
     taken = {*reserved(settings), settings.data.order}
     names = [name for name in table.file_names if name not in taken]
     sample = table.take(subsample(np.arange(len(table)), 2000))
     every = np.arange(len(sample))
-    sorts: dict[str, str] = {}
-    for place, name in enumerate(names):
-        if NEAR_AN_END <= place < len(names) - NEAR_AN_END and not _PLAIN_NAME.fullmatch(name):
+    types: dict[str, str] = {}
+    for position, name in enumerate(names):
+        if NEAR_AN_END <= position < len(names) - NEAR_AN_END and not _PLAIN_NAME.fullmatch(name):
             continue
         with suppress(InputError):
             column = infer_column(sample, name, settings.data, every)
@@ -73,5 +74,8 @@ def _sorts(table: Table, settings: Settings) -> dict[str, str]:
             ):
                 continue
             whole = kind == "number" and not (values.dropna() % 1).any()
-            sorts[name] = "two values" if values.nunique() == 2 else "whole" if whole else kind
-    return sorts
+            if values.nunique() == 2:
+                types[name] = "two values"
+            else:
+                types[name] = "whole" if whole else kind
+    return types

@@ -21,12 +21,14 @@ OVERRIDES = {"category": "data.numbers", "time": "data.durations", "duration": "
 
 
 def unread_cells(table: Table, name: str, kind: str, unread: Mask) -> Iterator[str]:
+    """A warning that names the cells which cannot be read as the column's kind, if there are any."""
     if unread.any():
         cells = _listed(table, name, unread)
         yield f"{name!r} holds {KINDS[kind].setting}, so other text in it counts as missing: {cells}."
 
 
 def blanked_cells(table: Table, name: str, cause: str, cells: Mask) -> str:
+    """A warning that names the cells which were found to stand for missing."""
     return (
         f"{name!r} has what looks like {cause}, read as missing: {_listed(table, name, cells)}. "
         "To keep such values, set data.missing_codes to [] for this column."
@@ -41,6 +43,7 @@ def _listed(table: Table, name: str, cells: Mask) -> str:
 
 
 def column_notes(column: InferredColumn, is_target: bool, codes_named: bool) -> Iterator[str]:
+    """What was guessed about a column. With `codes_named`, a warning has told of its missing codes."""
     name, kind = column.reading.name, column.reading.kind
     is_plain = column.reason in PLAIN_REASONS or column.reason.startswith(("listed", "declared"))
     if not is_plain:
@@ -59,6 +62,7 @@ def column_notes(column: InferredColumn, is_target: bool, codes_named: bool) -> 
 
 
 def sample_warnings(dataset: Dataset) -> Iterator[str]:
+    """What about the split or the classes could make the scores mislead."""
     train, test = dataset.samples["train"], dataset.samples["test"]
     # After a split by time or by subject, equal rows are different cases.
     if len(test) and dataset.splitter.by == "row":

@@ -62,10 +62,10 @@ def _starts_with_names(table: Table) -> bool:
 def reserved(settings: Settings) -> dict[str, str]:
     """The columns that the settings take out of the inputs, each with the reason."""
     data = settings.data
-    duties = {
+    roles = {
         data.label: "names the rows",
         data.weight: "weights the rows",
         settings.split.column: "splits the rows",
     }
-    reasons = {name: reason for name, reason in duties.items() if name and name not in data.keep}
+    reasons = {name: reason for name, reason in roles.items() if name and name not in data.keep}
     return dict.fromkeys(data.ignore, "listed in data.ignore") | reasons

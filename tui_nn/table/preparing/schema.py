@@ -1,4 +1,4 @@
-"""Read a table's targets and inputs, and set aside the inputs that the guards find against."""
+"""Read a table's targets and inputs, and set aside the inputs that the guards reject."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -31,7 +31,7 @@ from tui_nn.table.limits import check_classes
 from tui_nn.table.preparing.proposal import propose_target
 from tui_nn.table.preparing.roles import reserved
 
-MAX_SAMPLE = 20_000
+MAX_SAMPLE_ROWS = 20_000
 
 
 @dataclass
@@ -49,6 +49,7 @@ class SchemaInference:
     blanked: dict[str, list[tuple[str, Mask]]] = field(default_factory=dict)
 
     def read_targets(self, rows: Rows) -> dict[str, Kind]:
+        """Read the targets, or a proposed one, judged on `rows`. Each is a number or a category."""
         data, names = self.settings.data, self.settings.data.targets
         if data.one_hot:
             if not names:
@@ -91,7 +92,7 @@ class SchemaInference:
             self.ignored[CLASS] = "named like the class variable"
         names = sorted(set(self.table.names) - taken - set(self.ignored))
         inferred = infer_columns(self.table, [name for name in names if name != data.order], data, train)
-        sample = subsample(train, MAX_SAMPLE)
+        sample = subsample(train, MAX_SAMPLE_ROWS)
         outcome = _outcome(self.values[next(iter(targets))][sample])
         for name in counted(names, on_progress):
             self._add(times if times and name == data.order else next(inferred))
@@ -103,7 +104,7 @@ class SchemaInference:
             else:
                 if name != data.order and self.inferred[name].reading.kind == "number":
                     self._find_codes(name, train, sample, outcome)
-                self._judge(name, train, sample, targets)
+                self._set_aside_if_useless(name, train, sample, targets)
 
     def blank_target_codes(self, targets: dict[str, Kind], train: Rows) -> dict[str, Kind]:
         """Read the targets' undeclared missing codes as missing. That may change their kinds."""
@@ -115,6 +116,7 @@ class SchemaInference:
         return kinds
 
     def blank_wild_targets(self, targets: dict[str, Kind], samples: Mapping[str, Rows]) -> None:
+        """Read as missing the number targets that lie far beyond all others."""
         numbers = [self.values[name] for name, kind in self.inputs(targets).items() if kind == "number"]
         for name in (name for name in targets if targets[name] == "number" and self._detects_missing(name)):
             wild = self.values[name][wild_rows(self.values[name], samples, numbers)]
@@ -122,15 +124,18 @@ class SchemaInference:
             self._replace(column, "a slip, far beyond all other values")
 
     def labelled(self, targets: dict[str, Kind]) -> Mask:
+        """Which rows have every target."""
         return ~np.any([pd.isna(self.values[name]) for name in targets], axis=0)
 
     def inputs(self, targets: dict[str, Kind]) -> dict[str, Kind]:
+        """The kinds of the columns that are inputs so far."""
         names = sorted(self.inferred.keys() - targets.keys() - self.ignored.keys())
         return {name: self.inferred[name].reading.kind for name in names}
 
     def drop_leaks(
         self, targets: dict[str, Kind], train: Rows, subject: str, on_progress: OnProgress
     ) -> None:
+        """Set aside the inputs that give a target away, and warn of those that nearly do."""
         data = self.settings.data
         for target, step in in_turn(targets, on_progress):
             # A series may follow its time column perfectly, and that is known beforehand.
@@ -162,7 +167,7 @@ class SchemaInference:
             if codes and not differ_in_outcome(values[sample], codes, outcome):
                 self._replace(with_missing(self.table, self.inferred[name], codes), "a missing code")
 
-    def _judge(self, name: str, train: Rows, sample: Rows, targets: dict[str, Kind]) -> None:
+    def _set_aside_if_useless(self, name: str, train: Rows, sample: Rows, targets: dict[str, Kind]) -> None:
         data, values = self.settings.data, self.values[name]
         kind = self.inferred[name].reading.kind
         if name in data.keep:
@@ -191,7 +196,7 @@ class SchemaInference:
         return data.detect_missing and name in self.inferred and not declared
 
     def _replace(self, column: InferredColumn, cause: str) -> None:
-        """Take a reading with more missing cells, and name them."""
+        """Replace a column by a reading with more missing cells, and note those cells with their cause."""
         name = column.reading.name
         if (cells := column.parsed.coded & ~self.inferred[name].parsed.coded).any():
             self.blanked.setdefault(name, []).append((cause, cells))

@@ -53,7 +53,9 @@ def _tamed(values: Floats) -> Floats:
 
 def _residuals(target: Floats, numbers: Values) -> Floats:
     known = (pd.Series(np.asarray(column, np.float64)) for _, column in numbers.items())
-    columns = [_standardized(column.fillna(column.median()).fillna(0).to_numpy()) for column in known]
+    columns = [
+        _standardized(column.fillna(column.median()).fillna(0).to_numpy(np.float64)) for column in known
+    ]
     columns.sort(key=lambda column: -abs(column @ target))
     if not (columns := columns[: min(MAX_COVARIATES, len(target) // MIN_ROWS_PER_COVARIATE)]):
         return target

@@ -6,6 +6,7 @@ Stopping early shrinks the weights further, so one run stands for a search over 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +62,7 @@ def best_step(path: Iterator[Weights], outcomes: Weights) -> tuple[int, Weights,
 
 def _steps(design: Design, outcomes: Weights, train: Mask, penalty: float) -> Iterator[Step]:
     """Conjugate gradients on the normal equations, for each outcome. The terms are centred on `train`."""
-    mask = train[:, None].astype(np.float32)
+    mask: Any = train[:, None].astype(np.float32)
     count = max(1, int(train.sum()))
     gradient = design.transposed_dot((outcomes - (outcomes * mask).sum(axis=0) / count) * mask)
     direction, size = gradient, _squares(gradient)
@@ -69,7 +70,7 @@ def _steps(design: Design, outcomes: Weights, train: Mask, penalty: float) -> It
     for _ in range(MAX_STEPS):
         change = design.dot(direction)
         centred = (change - (change * mask).sum(axis=0) / count) * mask
-        rate = size / (_squares(centred) + penalty * _squares(direction))
+        rate: Any = size / (_squares(centred) + penalty * _squares(direction))
         weights = weights + rate * direction
         scores = scores + rate * change
         intercept = -(scores * mask).sum(axis=0) / count
@@ -79,6 +80,6 @@ def _steps(design: Design, outcomes: Weights, train: Mask, penalty: float) -> It
         direction = gradient + size / previous * direction
 
 
-def _squares(columns: Weights) -> Weights:
+def _squares(columns: Weights) -> Any:
     """Each column's sum of squares. It is never 0, so a solved column stays where it is."""
     return np.einsum("ij,ij->j", columns, columns) + np.float32(1e-20)

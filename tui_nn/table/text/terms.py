@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 from zlib import crc32
 
 import numpy as np
@@ -85,7 +85,7 @@ def _split(texts: Sequence[str]) -> pa.Array:
 
 
 def _mixed(state: NDArray[np.uint64] | np.uint64, more: NDArray[np.uint32]) -> NDArray[np.uint64]:
-    mixed = (state + more.astype(np.uint64)) * _MULTIPLIER
+    mixed: Any = (state + more.astype(np.uint64)) * _MULTIPLIER
     return mixed ^ (mixed >> np.uint64(29))
 
 

@@ -20,6 +20,8 @@ MAX_CURVATURE = 0.02  # The variance of an input's bend, relative to that of its
 
 @dataclass(frozen=True)
 class _Level:
+    """A candidate feature: whether a row has this level."""
+
     input: CategoryInput
     code: int
 
