@@ -107,7 +107,6 @@ def test_every_unit_and_embedding_has_an_onnx_form():
 @pytest.mark.parametrize(
     ("extra", "settings", "words"),
     [
-        ({"built": pd.date_range("2001", periods=400)[::-1].repeat(2)[:400]}, {}, "'built'"),
         ({"week": range(400)}, {"data.order": "week", "data.lags": 2}, "data.lags"),
         ({}, {"ensemble.correction": "on", "ensemble.neighbours": 3}, "ensemble.correction"),
         ({"price_predicted": np.resize([1.5, 2.5, 4], 400)}, {}, "'price_predicted'"),

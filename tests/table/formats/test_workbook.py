@@ -73,7 +73,7 @@ def test_ods(read, tmp_path):
 
 @pytest.mark.parametrize(("top", "left"), [(0, 0), (2, 1)])
 def test_merged_cells_are_filled_and_merged_headers_keep_their_names(read, tmp_path, top, left):
-    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+    with Workbook(tmp_path / "book.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.merge_range(top, left, top + 1, left, "region")
         sheet.merge_range(top, left + 1, top, left + 2, "Weather")
@@ -88,7 +88,7 @@ def test_merged_cells_are_filled_and_merged_headers_keep_their_names(read, tmp_p
 
 @pytest.mark.parametrize(("cells", "decimal"), [(["7,707", 1.234], ","), (["7,707", 1.234, "0,5"], "auto")])
 def test_text_cells_follow_the_decimal_mark_and_stored_numbers_do_not(prepared, tmp_path, cells, decimal):
-    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+    with Workbook(tmp_path / "book.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_column(0, 0, ["x", *cells * 6])
         sheet.write_column(0, 1, ["y", *(row**0.5 for row in range(6 * len(cells)))])
