@@ -44,8 +44,7 @@ def trial(path: Path, task: dict, effort: str, jobs: int) -> dict:
     sample = table.pop("sample")
     train, test = table[sample == "train"], table[sample == "test"]
     settings = {"split.test": 0, "data.numbers" if kind == "number" else "data.categories": [target]}
-    if effort != "standard":
-        settings["effort"] = effort if effort.isalpha() else float(effort)
+    settings["effort"] = effort if effort.isalpha() else float(effort)
 
     wall, cpu = time.perf_counter(), cpu_seconds()
     model = tui_nn.train(train, target=target, settings=settings, jobs=jobs)

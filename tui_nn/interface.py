@@ -17,6 +17,7 @@ from tui_nn.settings import Chosen, InputError, Settings, flatten, merge, resolv
 from tui_nn.table import Dataset, Table, read_dataset, read_new, read_table
 from tui_nn.training import Training, TrainingEvent, fit, open_workers
 from tui_nn.training.parallel.workers import limit_jobs
+from tui_nn.training.planning import duration
 from tui_nn.training.preparation import prepare_alike
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def train(
     target: Target = None,
     settings: Choices = None,
     *,
+    effort: str | float | None = None,
     parent: Model | None = None,
     final: bool = False,
     jobs: int | None = None,
@@ -42,13 +44,15 @@ def train(
 ) -> Model:
     """Train on a frame or a file. `settings` go by dotted key, such as {"ensemble.members": 16}.
 
+    `effort` is "quick", "standard", "best", or that many times standard's work.
     `parent` is a model of the same table to train further; its settings are the starting point.
+    With more effort than it had, its members are kept as they are, and the search goes on.
     `final` refits on all labelled rows: `parent`'s settings, or else those of a model that is trained first.
     `on_reading` and `on_scoring` get the share done of what comes before and after the members' learning.
     """
     _check_counts(jobs=jobs)
     with limit_jobs(jobs):
-        dataset, resolved = _prepared(data, target, settings, parent, on_reading)
+        dataset, resolved = _prepared(data, target, _with_effort(settings, effort), parent, on_reading)
     dataset = dataset.without_cells()
     with open_workers(jobs, resolved.cluster) as workers:
 
@@ -57,6 +61,20 @@ def train(
             return fit(training, workers, on_progress, on_scoring)[0]
 
         return fitted(final_of=parent or fitted()) if final else fitted(parent)
+
+
+def expected_seconds(
+    data: Data,
+    target: Target = None,
+    settings: Choices = None,
+    *,
+    effort: str | float | None = None,
+    jobs: int | None = None,
+) -> float | None:
+    """About how long `train` would train with these arguments, or None if that cannot be told."""
+    _check_counts(jobs=jobs)
+    with limit_jobs(jobs):
+        return duration.expected_seconds(*_prepared(data, target, _with_effort(settings, effort)))
 
 
 def load(path: File, run: int | None = None) -> Model:
@@ -241,6 +259,10 @@ def export(model: Model, path: File, *, on_progress: OnProgress = no_progress) -
     from tui_nn.exporting.files import export
 
     return export(_model(model), _path(path), on_progress)
+
+
+def _with_effort(settings: Choices, effort: str | float | None) -> Chosen:
+    return _chosen(settings) | ({} if effort is None else {"effort": effort})
 
 
 def _prepared(

@@ -25,6 +25,11 @@ OneTarget = Annotated[
 ]
 ModelName = Annotated[str | None, Option("--model", metavar="mlp|sfam", help="The kind of network.")]
 Preset = Annotated[str | None, Option("--preset", metavar="NAME", help="auto, plain, neunet, spss or asnn.")]
+Effort = Annotated[
+    str | None,
+    Option("--effort", metavar="quick|standard|best|N", help="The work to spend. N is N times standard's."),
+]
+Trees = Annotated[bool, Option("--trees", help="Add LightGBM to the leaderboard as a baseline.")]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="Fixes the split and the training.")]
 Assignments = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any setting, such as ensemble.members=16.")
@@ -36,7 +41,7 @@ Reading = Annotated[
 Folder = Annotated[
     Path | None, Option("--project", metavar="DIR", help="The project's folder. By default projects/NAME.")
 ]
-Jobs = Annotated[int | None, Option("--jobs", min=1, metavar="N", help="Threads. By default one a core.")]
+Jobs = Annotated[int | None, Option("--jobs", min=1, metavar="N", help="Cores to use. By default all.")]
 Cluster = Annotated[
     str | None,
     Option("--cluster", metavar="ADDRESS", help="Train on this Dask scheduler, such as tls://head:8786."),
@@ -57,10 +62,17 @@ Output = Annotated[
 ]
 
 
-def chosen_by(assignments: list[str] | None, targets: list[str] | None = None, **named: object) -> "Chosen":
+def chosen_by(
+    assignments: list[str] | None,
+    targets: list[str] | None = None,
+    effort: str | None = None,
+    **named: object,
+) -> "Chosen":
     """The settings that the flags choose. A flag of a setting's own wins over --set."""
     from tui_nn.settings import flatten, merge, parse_assignment
 
+    if effort is not None:  # It is a word or a number, as --set reads them.
+        assignments = [*(assignments or []), f"effort={effort}"]
     given = {
         key: value for key, value in {"data.targets": targets or None, **named}.items() if value is not None
     }

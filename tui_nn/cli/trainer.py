@@ -11,7 +11,7 @@ from threading import Event
 
 import typer
 
-from tui_nn.cli.console import Status, say
+from tui_nn.cli.console import Status, clock, say
 from tui_nn.cli.listing import settings_text
 from tui_nn.project import Project, Run, outlive_terminal
 from tui_nn.project.files import data_file
@@ -20,6 +20,7 @@ from tui_nn.settings import CATALOGUE, Chosen, InputError, merge
 from tui_nn.training import Control, StageName, TrainingEvent
 
 INTERRUPTED = 130  # The shell's exit status for SIGINT.
+MIN_ANNOUNCED_SECONDS = 5  # A shorter training is over before its time could be read.
 READING = "reading"
 
 
@@ -91,6 +92,8 @@ class Trainer:
         """Train the run, or follow the process that does, until it is sealed."""
 
         def show(event: TrainingEvent) -> None:
+            if not self.stage and event.seconds_left and event.seconds_left >= MIN_ANNOUNCED_SECONDS:
+                say(f"Training should take about {clock(event.seconds_left)}.")
             self.stage = event.stage
             show_event(event, status)
 
@@ -171,6 +174,7 @@ class Trainer:
 def show_event(event: TrainingEvent, status: Status) -> None:
     """Show a training event on the status line."""
     epochs = f"/{event.epochs:,}" if event.epochs else ""
-    training = f"{event.stage}  epoch {event.epoch:,.0f}{epochs}  best error {figure(event.best_error)}"
+    wave = f"  wave {event.wave}/{event.waves}" if event.waves > 1 else ""
+    training = f"{event.stage}{wave}  epoch {event.epoch:,.0f}{epochs}  best error {figure(event.best_error)}"
     status.tell("Weighing and scoring the members" if event.stage == StageName.SCORING else training)
     status.advance(event.done, event.seconds_left)

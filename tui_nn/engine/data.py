@@ -1,11 +1,15 @@
 """The encoded rows that a training works on. They go to each worker once."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from tui_nn.records import stored
+
+T = TypeVar("T")
 
 
 @stored("Head")
@@ -37,6 +41,8 @@ class EncodedData:
     continuous: np.ndarray  # [features]: numbers, as against indicators
     train_mask: np.ndarray  # [members, rows]: the rows that each member learns from
     validation_mask: np.ndarray  # [members, rows]: the rows that give its validation error
+    # What `derived` has made. It is not sent to workers, which make it again.
+    cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def of(
@@ -56,6 +62,22 @@ class EncodedData:
         inputs[:-1, :-1], inputs[:, -1], targets[:, :-1] = x, 1, y.T
         padded_weights = np.append(weights / weights.mean(), 0).astype(np.float32)
         return cls(inputs, targets, padded_weights, heads, continuous, train_mask, validation_mask)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(replace(self))
+
+    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Something that follows from these rows, made once for all the groups that ask for it."""
+        if key not in self.cache:
+            self.cache[key] = make()
+        return cast(T, self.cache[key])
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the large arrays take."""
+        return sum(
+            array.nbytes for array in (self.inputs, self.targets, self.train_mask, self.validation_mask)
+        )
 
     @property
     def x(self) -> np.ndarray:

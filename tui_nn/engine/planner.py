@@ -17,6 +17,15 @@ from tui_nn.settings import Chosen, InputError, Settings, Stopping
 
 
 @dataclass(frozen=True)
+class Trial:
+    """One recipe's turn in a training. The trials of a wave train side by side, after the wave before."""
+
+    wave: int
+    work: float  # Nominal, and only to be compared with other trials'.
+    recipe: int | None = None  # None leaves it to `Planner.promoted`, when the wave starts.
+
+
+@dataclass(frozen=True)
 class Planner(ABC):
     """Lays out one kind of member. Only `start_group` has no default.
 
@@ -35,13 +44,25 @@ class Planner(ABC):
     ) -> Group:
         """Untrained members of one recipe. With `like`, they must be able to inherit from that stack."""
 
-    def recipe_count(self, size: int) -> int:
-        """How many recipes train side by side."""
-        return 1
+    def schedule(self, size: int) -> list[Trial]:
+        """The trials that the effort pays for, in order."""
+        return [Trial(wave=0, work=1, recipe=0)]
+
+    def promoted(self, ranking: list[int], wave: int) -> list[int]:
+        """The recipes that a later wave should try, best first, given those so far by falling weight."""
+        return []
+
+    def describe(self, recipe: int, size: int) -> str:
+        """A recipe's name on the leaderboard."""
+        return self.settings.model
+
+    def expected_seconds(self, recipe: int, members: int, size: int, rows: EncodedData) -> float | None:
+        """The nominal time of a recipe on one core, if it can be told. `rows` may be a sample of `size`."""
+        return None
 
     def auto_members(self, size: int, min_per_recipe: int) -> int:
         """The number of members when ensemble.members is "auto"."""
-        return min_per_recipe * self.recipe_count(size)
+        return min_per_recipe * len(self.schedule(size))
 
     def group_count(self, recipe: int, members: int, size: int, rows: EncodedData) -> int:
         """Into how many groups a recipe's members are split. Groups can train on different cores."""

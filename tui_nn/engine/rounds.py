@@ -124,10 +124,13 @@ def stream(seed: int, purpose: str, *position: int) -> np.random.Generator:
     return np.random.default_rng([seed, int.from_bytes(purpose.encode()), *position])
 
 
-def advance(group: Group, rows: EncodedData, steps: int, seconds: float) -> tuple[Group, list[Measurement]]:
+def advance(
+    group: Group, rows: EncodedData, steps: int, seconds: float, whole_team: bool = False
+) -> tuple[Group, list[Measurement]]:
     """Train for `steps`, or until all have stopped. `seconds` is the time that training has taken so far.
 
-    Members that stop together return at their first measurement, since only the coordinator sees them all.
+    Members that stop together return at their first measurement, since only the coordinator sees them all,
+    unless the group is the `whole_team`.
     """
     started = time.perf_counter() - seconds
     measurements = []
@@ -142,10 +145,27 @@ def advance(group: Group, rows: EncodedData, steps: int, seconds: float) -> tupl
             group.epoch += passes
             if passes and group.early_stopping.rules.due(group.epoch):
                 measurements.append(measure(group, learner))
-                if group.early_stopping.rules.together:
+                elapsed = time.perf_counter() - started
+                if not group.early_stopping.rules.together:
+                    group.check_stopping(measurements[-1].errors, group.converged, elapsed)
+                elif whole_team:
+                    check_together([group], measurements[-1:], elapsed)
+                else:
                     break
-                group.check_stopping(measurements[-1].errors, group.converged, time.perf_counter() - started)
     return group, measurements
+
+
+def check_together(team: list[Group], measurements: list[Measurement], seconds: float) -> None:
+    """Apply the stopping rules to the mean error of a recipe's members, given each group's measurement."""
+    errors, converged = pooled(measurements), all(group.converged.all() for group in team)
+    for group in team:
+        group.check_stopping(errors, np.full(len(group.members), converged), seconds)
+
+
+def pooled(measurements: list[Measurement]) -> np.ndarray:
+    """The mean training and validation errors of all these members, [2, 1]."""
+    errors = np.concatenate([measurement.errors for measurement in measurements], axis=1)
+    return errors.mean(axis=1, keepdims=True)
 
 
 def measure(group: Group, learner: Learner) -> Measurement:

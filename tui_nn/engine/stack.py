@@ -1,6 +1,7 @@
 """What a model needs from trained members, whatever their kind."""
 
 from abc import ABC, abstractmethod
+from typing import Self
 
 import numpy as np
 
@@ -19,6 +20,10 @@ class Stack(ABC):
     def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
         """One member's outputs, [rows, outputs]."""
         return self.outputs(x)[index]
+
+    def joined(self, others: list[Self]) -> Self | None:
+        """One stack of these members and the others of their recipe, if that would predict faster."""
+        return None
 
     @property
     @abstractmethod

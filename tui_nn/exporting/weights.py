@@ -9,6 +9,7 @@ import pandas as pd
 
 from tui_nn.analysis.explain.rules import node_classes
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
+from tui_nn.engine.mlp.ranks import Ranks
 from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.engine.stack import Stack
 from tui_nn.model import Model
@@ -88,6 +89,12 @@ def _voter(model: Model, ensemble: SfamEnsemble, index: int, features: list[str]
 def _network(model: Model, stack: MlpEnsemble, index: int, features: list[str]) -> Iterator[Layer]:
     outputs = _output_names(model.encoder)
     architecture, weights = stack.architecture, stack.weights[index : index + 1]
+    if ranks := architecture.ranks:
+        features = features + [
+            f"{features[first]} {'-' if sign > 0 else '+'} {features[second]}"
+            for first, second, sign in zip(*ranks.pairs, ranks.signs, strict=True)
+        ]
+        yield from _ranks(ranks, features)
     waves = [
         f"{features[place]} ({architecture.embedding} {wave + 1})"
         for wave in range(architecture.width)
@@ -102,6 +109,15 @@ def _network(model: Model, stack: MlpEnsemble, index: int, features: list[str]) 
         units = [f"unit {depth}.{unit + 1}" for unit in range(layer.shape[1])] if hidden else outputs
         yield Layer(f"hidden {depth}" if hidden else "output", units, [*below, "(bias)"], layer[0])
         below = units
+
+
+def _ranks(ranks: Ranks, features: list[str]) -> Iterator[Layer]:
+    standardizing = np.column_stack([ranks.center, ranks.scale])
+    yield Layer("rescaling", features[: len(standardizing)], ["(center)", "(scale)"], standardizing)
+    ranked = [features[position] for position in ranks.ranked]
+    corners = [f"knot {knot + 1}" for knot in range(ranks.knots.shape[1])]
+    yield Layer("rank knots", ranked, corners, ranks.knots)
+    yield Layer("rank scores", ranked, corners, ranks.scores)
 
 
 MEMBER_LAYERS: dict[type[Stack], Callable[[Model, Any, int, list[str]], Iterator[Layer]]] = {

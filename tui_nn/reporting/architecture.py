@@ -32,7 +32,7 @@ def shape(model: Model) -> list[str]:
 
 
 def _layers(kind: Architecture) -> str:
-    layers = [f"{kind.features:,} features"]
+    layers = [f"{kind.features:,} {'ranked ' if kind.ranks else ''}features"]
     if kind.embedded:
         layers.append(f"{kind.sizes[0]:,} with {kind.embedding}")
     layers += [f"{units} {kind.activation}" for units in kind.hidden]

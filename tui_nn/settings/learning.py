@@ -39,6 +39,9 @@ class Mlp(Section):
     output: Literal["auto", "identity", "softmax", "tanh", "sigmoid"] = setting(
         "auto", "The output units' function. auto is identity for a number and softmax for classes."
     )
+    ranks: Literal["auto", "off", "on"] = setting(
+        "off", "Read numbers by their rank, with the differences of correlated ones. auto differs by recipe."
+    )
     embedding: Literal["auto", "none", "bins", "cosine"] = setting(
         "none", "Extra features made from each number input. auto trains a recipe with each."
     )

@@ -2,6 +2,7 @@
 
 from tui_nn.settings import InputError, Settings, nearest
 from tui_nn.table import Dataset
+from tui_nn.training.finalize import trees
 
 
 def check(dataset: Dataset, settings: Settings) -> None:
@@ -16,6 +17,8 @@ def check(dataset: Dataset, settings: Settings) -> None:
         raise InputError(
             "ensemble.prune needs a validation sample. Set split.validation or ensemble.holdback above 0."
         )
+    if settings.trees:
+        trees.check_installed()
     classes = [
         level
         for name in dataset.targets
@@ -27,3 +30,19 @@ def check(dataset: Dataset, settings: Settings) -> None:
             raise InputError(
                 f"decision.costs names {name!r}, which is no class of a target. {nearest(name, classes)}"
             )
+
+
+def check_effort(dataset: Dataset, settings: Settings) -> None:
+    """Refuse more effort where the search could not spend it."""
+    if settings.effort_factor <= 1:
+        return
+    searches = f"effort = {settings.effort!r} searches for more recipes"
+    if settings.model != "mlp":
+        raise InputError(f'{searches}, which only model "mlp" has.')
+    if settings.ensemble.members != "auto":
+        raise InputError(f'{searches}, so it needs ensemble.members = "auto", as in the preset auto.')
+    if not (len(dataset.samples["validation"]) or settings.ensemble.holdback):
+        raise InputError(
+            f"{searches}, and needs rows to compare them on. "
+            "Set split.validation or ensemble.holdback above 0."
+        )

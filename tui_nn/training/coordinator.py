@@ -29,7 +29,8 @@ def coordinate(
     """Train until the end (True), or until the user's "stop" (False)."""
     state, observer = training.state, Observer(training)
     training_data, shared, paused = None, None, False
-    clock = reported = time.perf_counter()
+    clock = time.perf_counter()
+    reported = clock - EVENT_SECONDS  # The first event tells the expected time, so it does not wait.
     save_at = clock + CHECKPOINT_SECONDS
     with one_blas_thread():
         while not (state.ended or paused):

@@ -1,19 +1,26 @@
 """Progress events: small, immutable and plain enough for JSON."""
 
+import time
 from dataclasses import dataclass
 from math import isfinite
 from typing import Any
 
 import numpy as np
 
+from tui_nn.engine.planner import Trial
 from tui_nn.engine.rounds import Group, Measurement
 from tui_nn.table import NumberTarget
+from tui_nn.training.planning import duration, teams
+from tui_nn.training.stages import budget
 from tui_nn.training.stages.names import StageName
 from tui_nn.training.training import Training
 
 Point = list[float | None]
 """Epoch; mean training error; mean validation error; least and greatest watched error; mean nodes."""
 MAX_POINTS = 40  # of one round
+LEADERBOARD_SECONDS = 0.5
+MAX_LEADERBOARD_FRACTION = 0.02  # Of the time. No core trains while the leaderboard is worked out.
+MIN_TIMED_FRACTION = 0.02  # Until this much is done, the time left is the nominal one.
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,9 @@ class TrainingEvent:
     momentum: float | None
     verify_rate: int
     log: list[str]  # since the last event
+    wave: int = 1  # Epochs and points start again from 0 in each wave of a stage.
+    waves: int = 1
+    leaderboard: dict[str, Any] | None = None  # as in the report, or None if there is no new one
 
 
 class Observer:
@@ -47,10 +57,11 @@ class Observer:
         self.training = training
         self.points: list[Point] = []
         self.log_sent = len(training.state.log)
+        self.leaderboard_at = time.perf_counter() + LEADERBOARD_SECONDS
 
     def add(self, measurements: list[list[Measurement]]) -> None:
         """One round's measurements for each group. A group that has stopped holds its last errors."""
-        groups, longest = self.training.stage.groups, max(measurements, key=len)
+        groups, longest = self.training.stage.wave, max(measurements, key=len)
         stride = len(longest) // MAX_POINTS + 1
         shown = sorted(range(len(longest) - 1, -1, -stride))  # The last one is always shown.
         for index in shown:
@@ -68,57 +79,84 @@ class Observer:
     def event(self) -> TrainingEvent:
         """The next event. It takes the points and log lines gathered since the last."""
         training, stage = self.training, self.training.stage
-        lead = max(stage.groups, key=lambda group: (group.epoch, group.step))
+        lead = max(stage.wave, key=lambda group: (group.epoch, group.step))
         epoch, rules = lead.epoch + lead.step / lead.steps_per_pass, lead.early_stopping.rules
-        done = self._fraction_done(epoch, rules.limits.get("max_minutes"))
+        trials = teams.schedule(training.settings, training.training_data.size) if stage.tried else []
+        done = self._fraction_done(epoch, rules.limits.get("max_minutes"), trials)
         watched = rules.watched[-1]
-        members = sum(len(group.members) for group in stage.groups)
-        lowest = np.concatenate([group.early_stopping.lowest[watched] for group in stage.groups])
-        lowest_at = np.concatenate([group.early_stopping.lowest_at[watched] for group in stage.groups])
+        members = sum(len(group.members) for group in stage.wave)
+        lowest = np.concatenate([group.early_stopping.lowest[watched] for group in stage.wave])
+        lowest_at = np.concatenate([group.early_stopping.lowest_at[watched] for group in stage.wave])
         best_error, steered = _json_number(self._in_shown_unit(lowest.mean())), lead.steerable()
         log, points, self.points = training.state.log, self.points, []
         log_start, self.log_sent = self.log_sent, len(log)
         pruning = training.state.best and stage.name == StageName.TRAIN
+        rows_learnt = epoch * training.training_data.rows.max_train_rows * members
         return TrainingEvent(
             stage=f"prune to {len(stage.inputs)} inputs" if pruning else stage.name,
             unit=self._unit(),
             epoch=epoch,
             epochs=stage.max_epochs,
             seconds=training.state.seconds,
-            seconds_left=stage.seconds * (1 - done) / done if done else None,
+            seconds_left=self._seconds_left(done),
             done=done,
-            rows_per_second=epoch
-            * training.training_data.rows.max_train_rows
-            * members
-            / (stage.seconds or np.inf),
+            rows_per_second=rows_learnt / (stage.seconds - stage.wave_started or np.inf),
             points=points,
             best_epoch=None if best_error is None else round(lowest_at.mean()),
             best_error=best_error,
             members=members,
-            active=sum(int(group.early_stopping.active.sum()) for group in stage.groups),
+            active=sum(int(group.early_stopping.active.sum()) for group in stage.wave),
             rules=self._nearness(),
             rate=steered.get("rate"),
             momentum=steered.get("momentum"),
             verify_rate=rules.every,
             log=log[log_start:],
+            wave=trials[stage.tried - 1].wave + 1 if trials else 1,
+            waves=trials[-1].wave + 1 if trials else 1,
+            leaderboard=self._leaderboard(),
         )
 
-    def _fraction_done(self, epoch: float, max_minutes: float | None) -> float | None:
-        """How far the stage is towards the nearer of its limits on epochs and time, if it has either."""
+    def _fraction_done(self, epoch: float, max_minutes: float | None, trials: list[Trial]) -> float | None:
+        """How far the stage is towards the nearer of its limits on work and time, if it has either."""
         stage = self.training.stage
-        if not stage.running:
+        if not stage.running and stage.tried >= len(trials):
             return 1.0
         fractions = []
         if stage.max_epochs:
-            fractions.append(epoch / stage.max_epochs)
+            of_wave = epoch / stage.max_epochs if stage.running else 1
+            work = np.cumsum([0, *(trial.work for trial in trials[stage.tried_by_parent :])])
+            started = stage.tried - stage.tried_by_parent
+            before = work[max(0, started - len(stage.teams) + stage.finished)]
+            fractions.append(
+                float(before + of_wave * (work[started] - before)) / work[-1] if trials else of_wave
+            )
         if max_minutes:
             fractions.append(stage.seconds / 60 / max_minutes)
         return min(max(fractions), 1.0) if fractions else None
 
+    def _seconds_left(self, done: float | None) -> float | None:
+        training, stage, data = self.training, self.training.stage, self.training.training_data
+        if done is None:
+            return None
+        if done < MIN_TIMED_FRACTION and stage.name is not StageName.SEARCH:
+            nominal = duration.stage_seconds(training.settings, data.size, data.rows)
+            if nominal is not None:
+                return min(nominal, 60 * budget.minutes_left(training.settings, 0))
+        return stage.seconds * (1 - done) / done if done else None
+
+    def _leaderboard(self) -> dict[str, Any] | None:
+        """A new one now and then."""
+        started = time.perf_counter()
+        if started < self.leaderboard_at or self.training.state.ended:
+            return None
+        leaderboard, now = self.training.leaderboard(), time.perf_counter()
+        self.leaderboard_at = now + max(LEADERBOARD_SECONDS, (now - started) / MAX_LEADERBOARD_FRACTION)
+        return leaderboard
+
     def _nearness(self) -> dict[str, float]:
         """How near each rule is to firing: the active members' mean, or at the end the maximum."""
         stage = self.training.stage
-        groups = stage.running or stage.groups
+        groups = stage.running or stage.wave
         counted = np.concatenate([group.early_stopping.active | (not stage.running) for group in groups])
         nearness = [group.early_stopping.nearness() for group in groups]
         summary = np.mean if stage.running else np.max
@@ -138,7 +176,7 @@ class Observer:
         return np.sqrt(2 * errors) * scale if (scale := self._scale()) else errors
 
     def _unit(self) -> str:
-        name = self.training.stage.groups[0].error_name()
+        name = self.training.stage.wave[0].error_name()
         return "RMS" if name == "error" and self._scale() else name
 
 

@@ -1,11 +1,12 @@
 """A whole training, as a state machine over its stages.
 
 SEARCH (if a setting is searched) → TRAIN (repeated while pruning) → REFIT (if the split needs it) → SCORING
+TRAIN and REFIT each run as many waves of recipes as the effort pays for.
 """
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,11 +20,12 @@ from tui_nn.model.storage import archive, integrity
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.settings import Chosen, Settings, with_values
 from tui_nn.table import Dataset
-from tui_nn.training.checks import check
+from tui_nn.training.checks import check, check_effort
 from tui_nn.training.data import TrainingData
+from tui_nn.training.finalize.leaderboard import Leaderboard
 from tui_nn.training.finalize.pipeline import build_model, fit_predictor
 from tui_nn.training.planning.series import series_recipe
-from tui_nn.training.stages import budget, pruning, refit, search, starting, warm_start
+from tui_nn.training.stages import budget, pruning, refit, search, starting, warm_start, waves
 from tui_nn.training.stages.names import StageName
 from tui_nn.training.stages.stage import Stage
 from tui_nn.training.state import State
@@ -52,6 +54,8 @@ class Training:
             if not resumed and settings.ensemble.correction != "off":
                 warm_start.check_remembered(ancestor)
         check(dataset, settings)
+        if not final_of:
+            check_effort(dataset, settings)
         self.dataset = dataset
         self.given = settings
         self.state = resumed or State(parent, final_of)
@@ -101,6 +105,9 @@ class Training:
 
     def next_stage(self) -> None:
         """Go on from a stage whose members have all stopped."""
+        if waves.start_next(self.stage, self.training_data, self._settings(self.stage.name)):
+            self.stage.steer(self.state.steered)
+            return
         match self.stage.name:
             case StageName.SEARCH:
                 self._train_search_winner()
@@ -138,6 +145,13 @@ class Training:
                 model = carry_remembered(ancestor, model, on_remembering)
         return model, replace(results, report=model.report)
 
+    def leaderboard(self) -> dict[str, Any] | None:
+        """The recipes as they stand, if the stage has several to compare."""
+        stage, data = self.stage, self.training_data
+        if stage.name is StageName.SEARCH or len(stage.teams) == 1 or not data.rows.max_validation_rows:
+            return None
+        return Leaderboard.of(stage, data, self._settings(stage.name)).summary()
+
     def _outcome(self) -> tuple[Stage, TrainingData, State]:
         """The stage whose members make the model, its data, and the state as if it had ended there."""
         stage, state = self._best_stage(), self.state
@@ -155,7 +169,7 @@ class Training:
 
     def _refit_model(self, corrected: bool, on_progress: OnProgress) -> Model:
         """It has an associative correction only if the model that is scored has one."""
-        correction = {"ensemble.correction": "on" if corrected else "off"}
+        correction = {"ensemble.correction": "on" if corrected else "off", "trees": False}
         settings = with_values(self._settings(StageName.REFIT), correction)
         on_fitting, on_scoring = split_progress(on_progress, 3, 7)
         fitted = fit_predictor(self.stage, self.training_data, settings, on_fitting)
@@ -193,7 +207,7 @@ class Training:
             state.stage = starting.search_stage(settings, self.training_data)
             budget.share_epochs_with_training(state.stage, settings)
         else:
-            state.stage = starting.fresh_stage(name, settings, self.training_data)
+            state.stage = starting.fresh_stage(name, settings, self.training_data, state.final_of)
         is_last = name is StageName.REFIT
         refit_follows = not is_last and refit.is_needed(self.dataset, settings)
         budget.share_minutes(

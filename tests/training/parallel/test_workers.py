@@ -12,7 +12,7 @@ from tui_nn.blas import one_blas_thread
 from tui_nn.model import blocks
 from tui_nn.progress import no_progress
 from tui_nn.training import open_workers
-from tui_nn.training.parallel import workers
+from tui_nn.training.parallel import processes
 
 
 def blas_threads():
@@ -44,7 +44,7 @@ def test_jobs_bound_reading_and_scoring_also_when_nested(jobs):
 @pytest.mark.parametrize("words", ["train", "validate --folds=2"])
 def test_the_flag_bounds_every_pool_of_a_command(homes, command, monkeypatch, words):
     counts = []
-    for module in (threads, workers):
+    for module in (threads, processes):
         counter = module.thread_count
         monkeypatch.setattr(module, "thread_count", lambda count=counter: counts.append(count()) or count())
     command(*words.split(), homes, "--preset=plain", "--set=stopping.max_epochs=2", "--jobs=1")

@@ -24,7 +24,7 @@ VALUES = {"rate": 0.0123, "momentum": 0.321, "verify_rate": 3}
 def paused(begin, run, plants, tmp_path, monkeypatch):
     """A training that got a control in a stage, was paused there, and has been read from its checkpoint."""
     monkeypatch.setattr(stage, "MIN_ROUND_SECONDS", 2e-4)
-    monkeypatch.setattr(pruning, "HOPELESS", np.inf)
+    monkeypatch.setattr(pruning, "MAX_ERROR_RATIO", np.inf)
 
     def cancel(share):
         if share > 0.5:

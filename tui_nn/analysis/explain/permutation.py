@@ -26,7 +26,8 @@ class Swapper(Protocol):
 
 def swappers(stack: Stack, own: np.ndarray, donated: np.ndarray) -> list[Swapper]:
     """Swappers for a stack's members, in order. The rows `own` and their donors are [rows, features]."""
-    if isinstance(stack, MlpEnsemble):
+    # A difference of two features changes with either of them, so it has no fixed term to replace.
+    if isinstance(stack, MlpEnsemble) and not stack.architecture.has_pairs:
         return [MlpSwapper(stack, own, donated)]
     if isinstance(stack, SfamEnsemble):
         coded = complement_code(own), complement_code(donated)
@@ -51,6 +52,7 @@ class MlpSwapper:
 
     def __init__(self, stack: MlpEnsemble, own: np.ndarray, donated: np.ndarray) -> None:
         self.architecture = stack.architecture
+        own, donated = self.architecture.own_features(own), self.architecture.own_features(donated)
         self.propagation = Propagation(stack.architecture, stack.weights, len(own))
         own_inputs = self.propagation.embed(with_bias_input(own))
         self.own_sums = self.propagation.first_weights @ own_inputs

@@ -13,6 +13,8 @@ def train(
     targets: options.Targets = None,
     model: options.ModelName = None,
     preset: options.Preset = None,
+    effort: options.Effort = None,
+    trees: options.Trees = False,
     assignments: options.Assignments = None,
     seed: options.Seed = None,
     folder: options.Folder = None,
@@ -41,7 +43,16 @@ def train(
         raise InputError(
             "--resume goes with --run N. To train a finished run further, use --from-run N alone."
         )
-    flags = options.chosen_by(assignments, targets, model=model, preset=preset, seed=seed, cluster=cluster)
+    flags = options.chosen_by(
+        assignments,
+        targets,
+        effort,
+        trees=trees or None,
+        model=model,
+        preset=preset,
+        seed=seed,
+        cluster=cluster,
+    )
     trainer = Trainer(options.open_project(source, folder, flags), jobs, flags.get("cluster"), final)
     run = trainer.resume(flags, number) if resume else trainer.start(flags, from_run)
     if detach:

@@ -1,22 +1,26 @@
 """A network's architecture, and where its weights lie in one flat vector."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from tui_nn.engine.data import Head
+from tui_nn.engine.data import EncodedData, Head
 from tui_nn.engine.mlp.activations import row_errors
+from tui_nn.engine.mlp.ranks import Ranks
 from tui_nn.records import stored
+
+# Training data is ranked in blocks, so that no further copy of a large table is made.
+RANKED_BLOCK_ROWS = 8192
 
 
 @stored("Shape")
 @dataclass(frozen=True)
 class Architecture:
-    """The layers of a network: an optional embedding, hidden layers, and a head for each target."""
+    """The layers of a network: optional ranks and embedding, hidden layers, and a head for each target."""
 
-    features: int
+    features: int  # that the embedding and the first layer read
     hidden: tuple[int, ...]
     activation: str
     heads: tuple[Head, ...]
@@ -24,6 +28,30 @@ class Architecture:
     embedding: str = "none"
     embedded: tuple[int, ...] = ()  # the features that are embedded
     width: int = 0  # how many features the embedding makes of each
+    ranks: Ranks | None = None  # if given, it makes those features of the encoded ones
+
+    @property
+    def has_pairs(self) -> bool:
+        """Whether some feature is made of two encoded ones."""
+        return bool(self.ranks and len(self.ranks.signs))
+
+    def own_features(self, x: np.ndarray) -> np.ndarray:
+        """The features that the layers read, from encoded rows [rows, features]."""
+        return self.ranks(x) if self.ranks else x
+
+    def own_data(self, rows: EncodedData) -> EncodedData:
+        """The training data, with the features that the layers read."""
+        if not self.ranks:
+            return rows
+
+        def ranked() -> EncodedData:
+            inputs = np.ones((len(rows.inputs), self.features + 1), np.float32)
+            for start in range(0, len(inputs), RANKED_BLOCK_ROWS):
+                block = slice(start, start + RANKED_BLOCK_ROWS)
+                inputs[block, :-1] = self.own_features(rows.inputs[block, :-1])
+            return replace(rows, inputs=inputs)
+
+        return rows.derived(self.ranks, ranked)
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:

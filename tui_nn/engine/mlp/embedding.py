@@ -10,23 +10,20 @@ import numpy as np
 
 from tui_nn.engine.mlp.architecture import Architecture
 
-# The standard deviation of the cosines' initial frequencies.
-FREQUENCY = 0.7
-
-Start = Callable[[np.ndarray, int, np.random.Generator], tuple[np.ndarray, np.ndarray]]
+Start = Callable[[np.ndarray, int, float, np.random.Generator], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Embedding:
     """A kind of embedding: how its scales and shifts start, and the function applied after them."""
 
-    start: Start  # (sample [rows, inputs], width, random) to scale and shift, [width, inputs]
+    start: Start  # (sample [rows, inputs], width, frequency, random) to scale and shift, [width, inputs]
     wave: Callable[[np.ndarray, np.ndarray], object]  # (z, out)
     derivative: Callable[[np.ndarray], np.ndarray] | None = None  # from z; None keeps scale and shift fixed
 
 
 def quantile_ramps(
-    sample: np.ndarray, width: int, random: np.random.Generator
+    sample: np.ndarray, width: int, frequency: float, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Ramps from −1 to 1 between neighbouring quantiles, which differ a little from member to member."""
     scale, shift = np.zeros((2, width, sample.shape[1]))
@@ -44,11 +41,11 @@ def quantile_ramps(
 
 
 def random_waves(
-    sample: np.ndarray, width: int, random: np.random.Generator
+    sample: np.ndarray, width: int, frequency: float, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Cosines of random frequency and phase."""
+    """Cosines of random phase. `frequency` is the standard deviation of their initial frequencies."""
     size = (width, sample.shape[1])
-    return random.normal(0, FREQUENCY, size), random.uniform(-np.pi, np.pi, size)
+    return random.normal(0, frequency, size), random.uniform(-np.pi, np.pi, size)
 
 
 EMBEDDINGS = {

@@ -1,7 +1,8 @@
 """Trained networks of one architecture, as a model holds them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import Self
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class MlpEnsemble(Stack):
         return len(self.weights)
 
     def outputs(self, x: np.ndarray) -> np.ndarray:
-        sizes = self.architecture.sizes
+        sizes, x = self.architecture.sizes, self.architecture.own_features(x)
         block_rows = max(MIN_BLOCK_ROWS, ACTIVATIONS_PER_BLOCK // (len(self) * sum(sizes)))
         # Blocks of equal length share their buffers.
         propagation_for = cache(partial(Propagation, self.architecture, self.weights))
@@ -42,12 +43,19 @@ class MlpEnsemble(Stack):
     def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
         return MlpEnsemble(self.architecture, self.weights[index : index + 1]).outputs(x)[0]
 
+    def joined(self, others: list[Self]) -> Self:
+        return replace(self, weights=np.concatenate([stack.weights for stack in [self, *others]]))
+
     @property
     def weight_count(self) -> int:
         return self.weights.size
 
     def is_consistent(self, features: int, outputs: int) -> bool:
         architecture = self.architecture
+        if ranks := architecture.ranks:
+            if not ranks.is_consistent(features):
+                return False
+            features = ranks.feature_count
         return (
             (architecture.features, architecture.sizes[-1]) == (features, outputs)
             and self.weights.shape[1:] == (architecture.weight_count,)

@@ -36,6 +36,7 @@ class MlpGroup(MlpState):
         cls, recipe: Recipe, members: list[int], seed: int, rules: Rules, rows: EncodedData
     ) -> "MlpGroup":
         """Untrained networks. A member's weights follow from the seed and its number alone."""
+        rows = recipe.architecture.own_data(rows)
         weights = np.stack([_initial_weights(recipe, member, seed, rows) for member in members])
         both_exact = rows.max_validation_rows and (recipe.batch is None or TRAINING in rules.watched)
         saved_names = ["last", "best", "S2", "S3"] if both_exact else ["last", "best"]
@@ -55,10 +56,11 @@ class MlpGroup(MlpState):
         )
 
     def learner(self, rows: EncodedData) -> Learner:
+        rows = self.recipe.architecture.own_data(rows)
         return MiniBatchLearner(self, rows) if self.recipe.batch else FullBatchLearner(self, rows)
 
     def pass_seconds(self, rows: EncodedData) -> float:
-        return self.steps_per_pass * group_step_seconds(self.recipe, len(self.members), rows)
+        return self.steps_per_pass * group_step_seconds(self.recipe, len(self.members), rows.max_train_rows)
 
 
 def _initial_weights(recipe: Recipe, member: int, seed: int, rows: EncodedData) -> np.ndarray:

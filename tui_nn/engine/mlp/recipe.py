@@ -31,6 +31,7 @@ class Recipe:
     final_rate: float = 0.0
     newton_steps: int = 3  # Muon's: fewer leave more of the gradient's own shape
     keep: str = "last"  # which weights go into the model, as in stopping.keep
+    frequency: float = 0.7  # the spread of a cosine embedding's initial frequencies
 
     def rates(self, epochs: np.ndarray) -> np.ndarray:
         """The learning rate at these fractional epochs."""
@@ -50,7 +51,9 @@ class Recipe:
             layer[:] = random.uniform(-bound, bound, layer.shape)
         if architecture.embedded:
             numbers = sample[:, architecture.embedded]
-            start = EMBEDDINGS[architecture.embedding].start(numbers, architecture.width, random)
+            start = EMBEDDINGS[architecture.embedding].start(
+                numbers, architecture.width, self.frequency, random
+            )
             for view, values in zip(architecture.scale_and_shift(weights), start, strict=True):
                 view[0, :, :, 0] = values
         return weights[0]

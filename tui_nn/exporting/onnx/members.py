@@ -7,6 +7,7 @@ import numpy as np
 from onnx import GraphProto, helper
 
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
+from tui_nn.engine.mlp.ranks import Ranks
 from tui_nn.engine.sfam.ensemble import SfamEnsemble
 from tui_nn.engine.sfam.overlap import grid
 from tui_nn.engine.stack import Stack
@@ -36,6 +37,8 @@ def outputs(graph: Graph, stack: Stack, x: Tensor) -> Tensor:
 
 def _networks(graph: Graph, stack: MlpEnsemble, x: Tensor) -> Tensor:
     op, architecture = graph.op, stack.architecture
+    if architecture.ranks:
+        x = _ranks(graph, architecture.ranks, x)
     # Each layer is [members, inputs + 1, units]. The first reads the embedding, the features and the bias.
     first, *others = (layer.mT for layer in architecture.layers(stack.weights))
     z = op("Add", op("MatMul", x, first[:, -architecture.features - 1 : -1]), first[:, -1:])
@@ -54,6 +57,25 @@ def _networks(graph: Graph, stack: MlpEnsemble, x: Tensor) -> Tensor:
         *(op(ACTIVATIONS[unit], op("Slice", z, [h.start], [h.stop], [2])) for h, unit in heads),
         axis=2,
     )
+
+
+def _ranks(graph: Graph, ranks: Ranks, x: Tensor) -> Tensor:
+    """A piecewise linear function is the sum of one ramp for each of its pieces."""
+    op = graph.op
+    made = op("Mul", op("Sub", x, ranks.center), ranks.scale)
+    if len(ranks.signs):
+        first, second = (op("Gather", x, positions, axis=1) for positions in ranks.pairs)
+        made = op("Concat", made, op("Sub", first, op("Mul", second, ranks.signs)), axis=1)
+    if not len(ranks.ranked):
+        return made
+    gaps = np.diff(ranks.knots)
+    beyond_knots = op("Sub", graph.column(op("Gather", made, ranks.ranked, axis=1)), ranks.knots[:, :-1])
+    ramps = op("Clip", op("Div", beyond_knots, np.where(gaps > 0, gaps, 1)), np.float32(0), np.float32(1))
+    scores = op("Add", graph.total(op("Mul", ramps, np.diff(ranks.scores)), 2), ranks.scores[:, 0])
+    # The indicators stay where they are, and each ranked feature gives way to its score.
+    sources = np.arange(ranks.feature_count)
+    sources[ranks.ranked] = ranks.feature_count + np.arange(len(ranks.ranked))
+    return op("Gather", op("Concat", made, scores, axis=1), sources, axis=1)
 
 
 def _voters(graph: Graph, ensemble: SfamEnsemble, x: Tensor) -> Tensor:

@@ -5,8 +5,9 @@ import numpy as np
 from tui_nn.model.baselines import Baselines
 from tui_nn.progress import OnProgress, counted
 from tui_nn.scores import Linear
-from tui_nn.table import NumberTarget
+from tui_nn.table import NumberTarget, Target
 from tui_nn.training.data import TrainingData
+from tui_nn.training.finalize import trees
 
 FOLDS = 5
 MAX_CELLS = 4_000_000  # This bounds the copy of the features that a baseline is fitted on.
@@ -22,7 +23,7 @@ def fit_baselines(data: TrainingData, among: np.ndarray) -> dict[str, Baselines]
     x = encoder.unsquashed(rows.x[some], values)
     baselines = {}
     for target, head in zip(encoder.targets, rows.heads, strict=True):
-        actual: np.ndarray = target.actual(table[[target.name]].take(data.positions[among]))
+        actual: np.ndarray = _actual(data, target)[among]
         weights, y = rows.weights[among].astype(float), rows.y[some, head.columns]
         constant = (
             np.bincount(actual, weights).argmax() if head.classes else np.average(actual, weights=weights)
@@ -34,22 +35,59 @@ def fit_baselines(data: TrainingData, among: np.ndarray) -> dict[str, Baselines]
     return baselines
 
 
-def linear_out_of_fold(
-    data: TrainingData, costs: dict[str, float], on_progress: OnProgress
-) -> dict[str, np.ndarray]:
-    """For every training row, what a linear model that did not learn from it predicts."""
-    dataset, encoder, train = (
-        data.dataset,
-        data.encoder,
-        data.dataset.samples["train"],
-    )
-    predicted = {
-        name: np.zeros(len(train), float if kind == "number" else int)
-        for name, kind in dataset.targets.items()
-    }
-    for held in counted(dataset.held_back(train, FOLDS, 1 / FOLDS, 0), on_progress):
-        baselines = fit_baselines(data, np.flatnonzero(~held))
-        x, values = data.rows.x[held], dataset.values.take(train[held])
-        for target in encoder.targets:
-            predicted[target.name][held] = baselines[target.name].predict(encoder, target, x, values, costs)
-    return predicted
+def constant_outputs(data: TrainingData, target: Target) -> np.ndarray:
+    """For every encoded row, the training rows' mean [rows, 1] or their class frequencies [rows, classes]."""
+    actual, weights = _actual(data, target)[: data.size], data.rows.weights[: data.size]
+    if isinstance(target, NumberTarget):
+        constant = np.average(actual, weights=weights)
+    else:
+        constant = np.bincount(actual, weights, target.width) / weights.sum()
+    return np.broadcast_to(constant, (data.rows.row_count, target.width))
+
+
+def linear_outputs(data: TrainingData, on_progress: OnProgress) -> dict[str, np.ndarray]:
+    """Each target's numbers [rows, 1] or probabilities, from linear models that did not learn the row."""
+
+    def fit_folds() -> dict[str, np.ndarray]:
+        encoder = data.encoder
+        outputs = {target.name: np.zeros((data.rows.row_count, target.width)) for target in encoder.targets}
+        for train, held in counted(_folds(data), on_progress):
+            baselines = fit_baselines(data, train)
+            x, values = data.rows.x[held], data.dataset.values.take(data.positions[held])
+            for target in encoder.targets:
+                baseline = baselines[target.name]
+                if isinstance(target, NumberTarget):
+                    outputs[target.name][held, 0] = baseline.predict(encoder, target, x, values, {})
+                else:
+                    outputs[target.name][held] = baseline.linear.outputs(encoder.unsquashed(x, values))
+        return outputs
+
+    return data.rows.derived("linear baseline", fit_folds)
+
+
+def trees_outputs(data: TrainingData, on_progress: OnProgress) -> np.ndarray:
+    """As `linear_outputs`, for the first target and from boosted trees."""
+    rows, target = data.rows, data.encoder.targets[0]
+    classes = 0 if isinstance(target, NumberTarget) else target.width
+    # Trees cannot follow a series' drift, so they too learn the change from each row's level.
+    values = data.dataset.values.take(data.positions)
+    relative = isinstance(target, NumberTarget) and target.level is not None
+    y = rows.y[:, 0] if relative else _actual(data, target)
+    outputs = np.zeros((rows.row_count, target.width))
+    for train, held in counted(_folds(data), on_progress):
+        outputs[held] = trees.tree_outputs(rows.x, y, rows.weights, classes, train, held)
+    if isinstance(target, NumberTarget) and relative:
+        outputs[:, 0] = target.decode(outputs[:, 0].astype(np.float32), values)
+    return outputs
+
+
+def _folds(data: TrainingData) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Encoded rows to fit on and to predict: the training and validation samples, or else folds."""
+    if data.size < data.rows.row_count:
+        return [(np.arange(data.size), np.arange(data.size, data.rows.row_count))]
+    folds = data.dataset.held_back(data.positions, FOLDS, 1 / FOLDS, 0)
+    return [(np.flatnonzero(~held), np.flatnonzero(held)) for held in folds]
+
+
+def _actual(data: TrainingData, target: Target) -> np.ndarray:
+    return target.actual(data.dataset.values[[target.name]].take(data.positions))

@@ -8,13 +8,15 @@ import numpy as np
 
 from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.model.model import Model
+from tui_nn.model.predictions import decide
 from tui_nn.model.predictor import Predictor
 from tui_nn.model.results import Results
 from tui_nn.model.scoring import Scores, scored_values, scores, target_reports
-from tui_nn.progress import OnProgress, counted, split_progress
-from tui_nn.table import Dataset
+from tui_nn.progress import OnProgress, counted, no_progress, split_progress
+from tui_nn.table import ClassTarget, Dataset
 from tui_nn.training.data import TrainingData
-from tui_nn.training.finalize.baselines import linear_out_of_fold
+from tui_nn.training.finalize.baselines import linear_outputs
+from tui_nn.training.finalize.leaderboard import Leaderboard
 from tui_nn.training.stages.stage import Stage
 from tui_nn.training.state import State
 
@@ -29,10 +31,14 @@ def make_report(
     data: TrainingData,
     state: State,
     refit: Model | None,
+    leaderboard: Leaderboard | None,
     on_progress: OnProgress,
 ) -> Report:
     """What was trained on, how the training went, and each target's scores on each sample."""
     dataset = data.dataset
+    trees = predictor.settings.trees
+    on_leaderboard, on_targets = split_progress(on_progress, 10 if trees else 1, 2)
+    board = leaderboard.summary(trees, on_leaderboard) if leaderboard else None
     warnings = list(dataset.warnings)
     if len(results.conflicts):
         warnings.append(f"{len(results.conflicts):,} training rows equal a row of another class.")
@@ -53,7 +59,8 @@ def make_report(
         "warnings": warnings,
         "notes": dataset.notes,
         "training": _training(predictor, stage, state) | {"conflicts": len(results.conflicts)},
-        "targets": _targets(predictor, results, stage, data, refit, on_progress),
+        "targets": _targets(predictor, results, stage, data, refit, on_targets),
+        "leaderboard": board,
     }
     if state.final_of:
         # A final model has no test rows, so the earlier model's scores stand for it, under another name.
@@ -92,11 +99,12 @@ def _targets(
     on_progress: OnProgress,
 ) -> dict[str, Report]:
     dataset = data.dataset
-    on_samples, on_folds, on_sets = split_progress(on_progress, 2, 2, 1)
+    on_sets, on_samples = split_progress(on_progress, 1, 2)
+    weight_sets = _weight_set_scores(predictor, stage, dataset, on_sets)
     targets = target_reports(predictor, results, dataset.values, on_samples, _subjects(dataset))
-    for name, found in _out_of_fold_scores(predictor, results, data, on_folds).items():
+    for name, found in _out_of_fold_scores(predictor, results, data).items():
         targets[name]["validation"] = found
-    for name, sets in _weight_set_scores(predictor, stage, dataset, on_sets).items():
+    for name, sets in weight_sets.items():
         targets[name]["weight_sets"] = sets
     for name, target in targets.items():
         target["removed_test_rows"] = dataset.removed_test_rows.get(name, 0)
@@ -112,20 +120,23 @@ def _subjects(dataset: Dataset, rows: np.ndarray | slice = slice(None)) -> np.nd
 
 
 def _out_of_fold_scores(
-    predictor: Predictor, results: Results, data: TrainingData, on_progress: OnProgress
+    predictor: Predictor, results: Results, data: TrainingData
 ) -> dict[str, Scores | None]:
     """With no validation sample, the rows that members held back give the validation scores."""
     if not results.out_of_fold:
         return {}
     rows, subjects = results.out_of_fold_rows, _subjects(data.dataset, results.out_of_fold_rows)
-    linear = linear_out_of_fold(data, predictor.combiner.costs, on_progress)
+    linear = linear_outputs(data, no_progress)  # The leaderboard has made them.
     covered = np.isin(results.samples["train"], rows)
     values, found = scored_values(predictor, data.dataset.values, rows), {}
     for target in predictor.encoder.targets:
         actual, predictions = results.actual[target.name][rows], results.out_of_fold[target.name]
-        found[target.name] = scores(
-            predictor, target, actual, predictions, linear[target.name][covered], subjects, values
-        )
+        outputs = linear[target.name][covered]
+        if isinstance(target, ClassTarget):
+            baseline = decide(outputs, target.classes, predictor.combiner.costs)
+        else:
+            baseline = outputs[:, 0]
+        found[target.name] = scores(predictor, target, actual, predictions, baseline, subjects, values)
     return found
 
 

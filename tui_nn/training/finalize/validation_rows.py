@@ -22,6 +22,7 @@ class ValidationRows:
     """The validation sample, or else the training rows that some member held back. There may be none."""
 
     data: TrainingData
+    rows: np.ndarray  # Among the encoded rows.
     positions: np.ndarray  # In the table.
     values: pd.DataFrame
     x: np.ndarray  # [rows, features]
@@ -41,6 +42,7 @@ class ValidationRows:
         values, y = data.dataset.values.take(positions), encoded.y[rows]
         return cls(
             data=data,
+            rows=rows,
             positions=positions,
             values=values,
             x=encoded.x[rows],

@@ -1,7 +1,6 @@
 """Rounds on the workers of a Dask cluster."""
 
 import asyncio
-import io
 import logging
 import pickle
 import sys
@@ -9,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from importlib import metadata, util
@@ -19,7 +18,7 @@ from uuid import uuid4
 from weakref import ref
 
 from tui_nn.blas import one_blas_thread
-from tui_nn.engine.rounds import Group
+from tui_nn.engine.worker import packed
 from tui_nn.settings import InputError
 from tui_nn.training.parallel.cluster_keys import NEEDS_EXTRA
 
@@ -97,7 +96,7 @@ class Cluster:
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Future[Any]:
         # As bytes, so that Dask neither walks the state nor runs a task twice on arrays changed in place.
-        return self._waiters.submit(self._result, _packed((function, arguments)))
+        return self._waiters.submit(self._result, packed((function, arguments)))
 
     def _result(self, task: bytes) -> Any:
         with _plain_errors(self._client):
@@ -205,22 +204,7 @@ def _work(task: bytes, build: dict[str, str]) -> bytes:
         worker.plugins[given.name].data if isinstance(given, Handle) else given for given in arguments
     ]
     with one_blas_thread():
-        return _packed(function(*arguments))
-
-
-class _LeanPickler(pickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        """A group leaves behind what it derives, such as its row orders: they grow with the table."""
-        return (
-            replace(value).__reduce_ex__(pickle.DEFAULT_PROTOCOL)
-            if isinstance(value, Group)
-            else NotImplemented
-        )
-
-
-def _packed(value: Any) -> bytes:
-    _LeanPickler(file := io.BytesIO()).dump(value)
-    return file.getvalue()
+        return packed(function(*arguments))
 
 
 def _require_same(who: str, theirs: dict[str, str], ours: dict[str, str]) -> None:

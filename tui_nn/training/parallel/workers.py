@@ -1,14 +1,15 @@
-"""Where rounds run: on this machine's threads, or on a cluster."""
+"""Where rounds run: on this machine's cores, or on a cluster."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any, Protocol
 
-from tui_nn.blas import limit_this_thread, one_blas_thread
-from tui_nn.threads import Pool, limit_threads, thread_count
+from tui_nn.blas import one_blas_thread
+from tui_nn.threads import limit_threads
+from tui_nn.training.parallel.processes import LocalWorkers
 
-__all__ = ["Threads", "Workers", "limit_jobs", "one_blas_thread", "open_workers"]
+__all__ = ["Workers", "limit_jobs", "one_blas_thread", "open_workers"]
 
 
 class Workers(Protocol):
@@ -21,22 +22,9 @@ class Workers(Protocol):
         """Start `function(*arguments)` on a worker."""
 
 
-class Threads(Pool):
-    """Workers that are threads of this process, so data needs no copying."""
-
-    def __init__(self) -> None:
-        super().__init__(thread_count(), limit_this_thread)
-
-    def share(self, data: Any) -> Any:
-        return data
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown(cancel_futures=True)  # so that cancelled work ends at once
-
-
 @contextmanager
 def open_workers(jobs: int | None = None, cluster: str = "") -> Iterator[Workers]:
-    """Threads, or the Dask cluster at an address. `jobs` also bounds what the caller does meanwhile."""
+    """This machine's cores, or a Dask cluster. `jobs` also bounds what the caller does meanwhile."""
     with limit_jobs(jobs):
         if cluster:
             from tui_nn.training.parallel.cluster import open_cluster
@@ -44,8 +32,8 @@ def open_workers(jobs: int | None = None, cluster: str = "") -> Iterator[Workers
             with open_cluster(cluster) as workers:
                 yield workers
         else:
-            with Threads() as threads:
-                yield threads
+            with LocalWorkers() as local:
+                yield local
 
 
 @contextmanager

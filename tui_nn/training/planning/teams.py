@@ -3,9 +3,12 @@
 The layout follows from the settings and the data, never from the cores, so neither does any result.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from tui_nn.engine.kinds import planner_for
+from tui_nn.engine.planner import Trial
 from tui_nn.engine.rounds import Group
 from tui_nn.engine.stack import Stack
 from tui_nn.engine.voting import MIN_MEMBERS
@@ -14,23 +17,31 @@ from tui_nn.table import check_memory, fold_count
 from tui_nn.training.data import TrainingData
 
 
+def schedule(settings: Settings, size: int) -> list[Trial]:
+    """The trials for `size` training rows. A given number of members must fill every recipe's folds."""
+    trials, members = planner_for(settings).schedule(size), settings.ensemble.members
+    return trials if members == "auto" else trials[: max(1, members // _min_per_recipe(settings))]
+
+
 def rosters(settings: Settings, size: int) -> list[range]:
-    """Each recipe's members, for `size` training rows. A recipe is used only if it can have every fold."""
-    planner = planner_for(settings)
-    min_per_recipe = max(MIN_MEMBERS, fold_count(settings.ensemble.holdback))
-    members = settings.ensemble.members
+    """Each trial's members."""
+    members, trials = settings.ensemble.members, len(schedule(settings, size))
     if members == "auto":
-        members = planner.auto_members(size, min_per_recipe)
-    recipes = max(1, min(planner.recipe_count(size), members // min_per_recipe))
-    each, extra = divmod(members, recipes)
-    starts = [recipe * each + min(recipe, extra) for recipe in range(recipes + 1)]
-    return [range(starts[recipe], starts[recipe + 1]) for recipe in range(recipes)]
+        members = planner_for(settings).auto_members(size, _min_per_recipe(settings))
+    each, extra = divmod(members, trials)
+    starts = [trial * each + min(trial, extra) for trial in range(trials + 1)]
+    return [range(start, stop) for start, stop in pairwise(starts)]
+
+
+def first_wave(settings: Settings, size: int) -> list[range]:
+    """The rosters of the recipes that train first. Their numbers count from 0."""
+    return rosters(settings, size)[: sum(trial.wave == 0 for trial in schedule(settings, size))]
 
 
 def check_ensemble_memory(settings: Settings, training_data: TrainingData) -> None:
     """Refuse members that are known not to fit in memory together."""
     size = training_data.size
-    if needed := planner_for(settings).memory_needed(rosters(settings, size), size, training_data.rows):
+    if needed := planner_for(settings).memory_needed(first_wave(settings, size), size, training_data.rows):
         check_memory(*needed)
 
 
@@ -49,3 +60,7 @@ def group(
 ) -> Group:
     """One group of untrained members. With `like`, they can inherit from those trained ones."""
     return planner_for(settings).start_group(recipe, members, training_data.size, training_data.rows, like)
+
+
+def _min_per_recipe(settings: Settings) -> int:
+    return max(MIN_MEMBERS, fold_count(settings.ensemble.holdback))

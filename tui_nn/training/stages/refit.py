@@ -29,8 +29,13 @@ def is_needed(dataset: Dataset, settings: Settings) -> bool:
 
 def is_complete(stage: Stage) -> bool:
     """A refit that was cut short would predict worse than the scores say, so it is not used."""
-    causes = {cause for group in stage.groups for cause in group.early_stopping.stopped_by}
-    return stage.max_epochs is None or causes.isdisjoint({"user", "max_minutes"})
+    # A search that was cut short after its first wave still has recipes that are fully trained.
+    return stage.max_epochs is None or any(
+        {"user", "max_minutes"}.isdisjoint(
+            cause for group in team for cause in group.early_stopping.stopped_by
+        )
+        for team in stage.teams
+    )
 
 
 def refit_data(dataset: Dataset, settings: Settings) -> Dataset:

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from math import ceil
+from typing import Any
 
 import numpy as np
 
 from tui_nn.engine.data import EncodedData
-from tui_nn.engine.rounds import Group, Measurement, advance, measure
+from tui_nn.engine.rounds import Group, Measurement, advance, check_together, measure, pooled
 from tui_nn.engine.stack import Stack
 from tui_nn.engine.stopping import VALIDATION
 from tui_nn.records import stored
@@ -33,6 +35,11 @@ class Stage:
     seconds: float = 0.0
     search_epochs: int = 0  # That a search's winner had trained for, if it trains on in this stage.
     search_kept_epoch: int = 0  # The epoch of the weights that it trains on from.
+    tried: int = 0  # How many trials of the schedule have started; 0 if no more are to follow.
+    tried_by_parent: int = 0  # Of those, the trials of the model whose search this stage goes on with.
+    wave_started: float = 0.0  # In the stage's seconds.
+    finished: int = 0  # How many of the teams are from earlier waves. They come first.
+    dropped: list[dict[str, Any]] = field(default_factory=list)  # Their entries on the leaderboard.
 
     def __post_init__(self) -> None:
         self.name = StageName(self.name)  # A checkpoint holds it as text.
@@ -43,14 +50,19 @@ class Stage:
         return [group for team in self.teams for group in team]
 
     @property
+    def wave(self) -> list[Group]:
+        """The groups that started last."""
+        return [group for team in self.teams[self.finished :] for group in team]
+
+    @property
     def running(self) -> list[Group]:
         """The groups that have an active member. They are all at the same step."""
         return [group for group in self.groups if group.early_stopping.running]
 
     @property
     def max_epochs(self) -> int | None:
-        """The longest limit on epochs, or None if a group has none."""
-        limits = [group.early_stopping.rules.limits.get("max_epochs") for group in self.groups]
+        """The wave's longest limit on epochs, or None if a group has none."""
+        limits = [group.early_stopping.rules.limits.get("max_epochs") for group in self.wave]
         return None if None in limits else int(max(filter(None, limits)))
 
     @property
@@ -77,26 +89,32 @@ class Stage:
         ]
 
     def run_round(self, workers: Workers, rows: EncodedData, shared: object) -> list[list[Measurement]]:
-        """Advance the running groups, and return the measurements of every group."""
+        """Advance the running groups, and return the measurements of every group of the wave."""
         started = time.perf_counter()
         # The costliest go first, so that the workers finish together.
         running = sorted(self.running, key=lambda group: -group.pass_seconds(rows))
         steps = self._steps(running[0].pass_seconds(rows))
+        teams = self.teams[self.finished :]
+        whole_teams = all(len(team) == 1 for team in teams)
         futures = {
-            id(group): workers.submit(advance, group, shared, steps, self.seconds) for group in running
+            id(group): workers.submit(advance, group, shared, steps, self.seconds, whole_teams)
+            for group in running
         }
-        measured: list[list[list[Measurement]]] = [[[] for _ in team] for team in self.teams]
-        for team, own in zip(self.teams, measured, strict=True):
+        measured: list[list[list[Measurement]]] = [[[] for _ in team] for team in teams]
+        for team, own in zip(teams, measured, strict=True):
             for index, group in enumerate(team):
                 if future := futures.get(id(group)):
                     team[index], own[index] = future.result()
         self.seconds += time.perf_counter() - started
-        for team, own in zip(self.teams, measured, strict=True):
-            if team[0].early_stopping.rules.together and all(own):
-                errors, settled = _pooled([last for *_, last in own]), all(g.converged.all() for g in team)
-                for group in team:
-                    group.check_stopping(errors, np.full(len(group.members), settled), self.seconds)
+        for team, own in zip(teams, measured, strict=True):
+            if team[0].early_stopping.rules.together and all(own) and not whole_teams:
+                check_together(team, [last for *_, last in own], self.seconds)
         return [measurements for own in measured for measurements in own]
+
+    def only(self, kept: np.ndarray) -> "Stage":
+        """A copy with the teams in this mask alone."""
+        recipes, teams = [*compress(self.recipes, kept)], [*compress(self.teams, kept)]
+        return replace(self, recipes=recipes, teams=teams, finished=0)
 
     def inherit(self, stacks: Sequence[Stack], rows: EncodedData) -> None:
         """Start the first groups from trained members. Their best weights can then be no worse than those."""
@@ -123,7 +141,7 @@ class Stage:
             running = [group for group in team if group.early_stopping.running]
             measured = [measure(group, group.learner(rows)) for group in running]
             for group, own in zip(running, measured, strict=True):
-                group.record(_pooled(measured) if group.early_stopping.rules.together else own.errors)
+                group.record(pooled(measured) if group.early_stopping.rules.together else own.errors)
 
     def _steps(self, cost: float) -> int:
         """The length of the next round: whole passes, or an equal part of one. `cost` is a pass's seconds."""
@@ -132,9 +150,3 @@ class Stage:
         if cost > length:
             return min(ceil(first.steps_per_pass / ceil(cost / length)), first.steps_per_pass - first.step)
         return first.steps_per_pass * int(length / cost) - first.step
-
-
-def _pooled(measurements: list[Measurement]) -> np.ndarray:
-    """The mean training and validation errors of all these members, [2, 1]."""
-    errors = np.concatenate([measurement.errors for measurement in measurements], axis=1)
-    return errors.mean(axis=1, keepdims=True)

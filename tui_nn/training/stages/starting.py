@@ -1,5 +1,7 @@
 """Start a stage: encode its rows, and lay out its members."""
 
+from dataclasses import replace
+
 from tui_nn.engine.rounds import Group
 from tui_nn.model.model import Model
 from tui_nn.settings import Settings, with_values
@@ -7,7 +9,7 @@ from tui_nn.table import Dataset
 from tui_nn.training.data import TrainingData
 from tui_nn.training.planning import teams
 from tui_nn.training.planning.targets import fit_encoder
-from tui_nn.training.stages import search
+from tui_nn.training.stages import search, waves
 from tui_nn.training.stages.names import StageName
 from tui_nn.training.stages.stage import Stage
 
@@ -21,6 +23,8 @@ def data_for(stage: StageName, dataset: Dataset, settings: Settings, parent: Mod
         data = TrainingData.of(dataset, encoder, 1, ensemble, seed)
         return data.for_search(len(search.candidates(settings)), search.most_rows(settings), seed)
     members = teams.rosters(settings, len(dataset.samples["train"]))[-1].stop
+    if parent and settings.effort != "off":  # The parent may have had more effort, and so more folds.
+        members = max(members, 1 + max(map(max, parent.lineage.members)))
     return TrainingData.of(dataset, encoder, members, ensemble, seed)
 
 
@@ -33,16 +37,22 @@ def search_stage(settings: Settings, data: TrainingData) -> Stage:
     return _stage(StageName.SEARCH, by_candidate, data)
 
 
-def fresh_stage(name: StageName, settings: Settings, data: TrainingData) -> Stage:
-    """Every recipe's members, untrained."""
+def fresh_stage(name: StageName, settings: Settings, data: TrainingData, final_of: Model | None) -> Stage:
+    """The first wave's members, untrained."""
     teams.check_ensemble_memory(settings, data)
-    rosters = enumerate(teams.rosters(settings, data.size))
-    by_recipe = {recipe: teams.team(settings, recipe, members, data) for recipe, members in rosters}
-    return _stage(name, by_recipe, data)
+    rosters = dict(enumerate(teams.first_wave(settings, data.size)))
+    tried = len(rosters)
+    searches = settings.effort != "off" and settings.ensemble.members == "auto"
+    if final_of and searches and not data.rows.max_validation_rows:
+        # No rows are left to choose recipes on, so the earlier model's choice stands.
+        recipes = dict.fromkeys(final_of.lineage.recipes)
+        rosters, tried = dict(zip(recipes, teams.rosters(settings, data.size), strict=False)), 0
+    by_recipe = {recipe: teams.team(settings, recipe, members, data) for recipe, members in rosters.items()}
+    return replace(_stage(name, by_recipe, data), tried=tried)
 
 
 def child_stage(name: StageName, settings: Settings, data: TrainingData, parent: Model) -> Stage:
-    """The parent's members, as they were trained."""
+    """The parent's members, as they were trained. With more effort they stay so, and the search goes on."""
     teams.check_ensemble_memory(settings, data)
     lineage = parent.lineage
     by_recipe: dict[int, list[Group]] = {}
@@ -52,6 +62,16 @@ def child_stage(name: StageName, settings: Settings, data: TrainingData, parent:
         by_recipe.setdefault(recipe, []).append(teams.group(settings, recipe, members, data, stack))
     stage = _stage(name, by_recipe, data)
     stage.inherit(parent.stacks, data.rows)
+    rosters = teams.rosters(settings, data.size)
+    last_member = max(map(max, lineage.members))
+    tried = max(
+        len(teams.schedule(parent.settings, data.size)), sum(own.start <= last_member for own in rosters)
+    )
+    if settings.effort_factor > parent.settings.effort_factor and tried < len(rosters):
+        stage.tried = stage.tried_by_parent = tried
+        for group in stage.groups:
+            group.early_stopping.stop(group.early_stopping.active, "max_epochs")
+        waves.start_next(stage, data, settings)
     return stage
 
 

@@ -13,14 +13,27 @@ from tui_nn.table import Dataset, fold_count
 # These fix the networks' shape or the rows' samples. With another split, test rows would have been learnt.
 FIXED = (
     *("model", "seed", "data.", "split.", "scaling.", "sfam.", "ensemble.members", "ensemble.holdback"),
-    *("mlp.hidden", "mlp.activation", "mlp.output", "mlp.embedding", "mlp.skip", "decision.limits"),
+    *(
+        "mlp.hidden",
+        "mlp.activation",
+        "mlp.output",
+        "mlp.ranks",
+        "mlp.embedding",
+        "mlp.skip",
+        "decision.limits",
+    ),
 )
-FREE = {"data.path", "data.label", "cluster"}
+FREE = {"data.path", "data.label", "cluster", "trees"}
 
 
 def check_child(parent: Model, dataset: Dataset, settings: Settings) -> None:
     """Refuse to train `parent` further on other rows, or with settings that its members do not fit."""
     _check_same(parent, dataset, settings, lambda key: key.startswith(FIXED), "trained further")
+    if (parent.settings.effort == "off") != (settings.effort == "off"):
+        raise InputError(
+            f"That model was trained with effort = {parent.settings.effort!r}, and its recipes "
+            f"are not those of effort = {settings.effort!r}. Train anew."
+        )
 
 
 def child_settings(parent: Model, settings: Settings) -> Chosen:

@@ -1,13 +1,14 @@
 """The planner of multilayer perceptrons."""
 
 from dataclasses import replace
+from math import ceil
 
 from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.engine.mlp.group import MlpGroup
-from tui_nn.engine.mlp.planning import sizing
-from tui_nn.engine.mlp.planning.recipes import configurations, recipe_and_rules
-from tui_nn.engine.planner import Planner
+from tui_nn.engine.mlp.planning import effort, sizing
+from tui_nn.engine.mlp.planning.recipes import configuration, configurations, recipe_and_rules
+from tui_nn.engine.planner import Planner, Trial
 from tui_nn.engine.stack import Stack
 from tui_nn.settings import Chosen
 
@@ -30,20 +31,39 @@ class MlpPlanner(Planner):
             network = replace(network, architecture=like.architecture)
         return MlpGroup.start(network, members, self.settings.seed, rules, rows)
 
-    def recipe_count(self, size: int) -> int:
-        return len(configurations(self.settings.mlp, size))
+    def schedule(self, size: int) -> list[Trial]:
+        portfolio, standard_count = configurations(self.settings, size)
+        return effort.schedule(portfolio, standard_count, self.settings.effort_factor)
+
+    def promoted(self, ranking: list[int], wave: int) -> list[int]:
+        return effort.promoted(ranking, level=wave - 1)
+
+    def describe(self, recipe: int, size: int) -> str:
+        return configuration(self.settings, recipe, size).name
+
+    def expected_seconds(self, recipe: int, members: int, size: int, rows: EncodedData) -> float | None:
+        member_rows = round(rows.max_train_rows * max(1, size / len(rows.trained)))
+        network, rules = recipe_and_rules(self.settings, recipe, size, rows, member_rows)
+        if "max_epochs" not in rules.limits:
+            return None
+        steps = rules.limits["max_epochs"] * ceil(member_rows / (network.batch or member_rows))
+        return steps * sizing.group_step_seconds(network, members, member_rows)
 
     def group_count(self, recipe: int, members: int, size: int, rows: EncodedData) -> int:
         network, _ = recipe_and_rules(self.settings, recipe, size, rows)
-        return sizing.group_count(network, members, rows)
+        return sizing.group_count(network, members, rows.max_train_rows)
 
     def memory_needed(self, rosters: list[range], size: int, rows: EncodedData) -> tuple[int, str]:
         members = weights = needed = 0
+        rankings = set()
         for recipe, roster in enumerate(rosters):
             network, _ = recipe_and_rules(self.settings, recipe, size, rows)
+            if ranks := network.architecture.ranks:
+                rankings.add(ranks)
             members += len(roster)
             weights += len(roster) * network.architecture.weight_count
             needed += len(roster) * sizing.network_bytes(network)
+        needed += 4 * rows.row_count * sum(ranks.feature_count for ranks in rankings)
         return needed, f"{members:,} networks (ensemble.members) with {weights:,} weights in all"
 
     def search_candidates(self) -> list[Chosen]:

@@ -9,14 +9,15 @@ from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.full_batch import LevenbergMarquardt
 from tui_nn.engine.mlp.optimizer_table import OPTIMIZERS, optimizer_for
-from tui_nn.engine.mlp.planning import portfolio
+from tui_nn.engine.mlp.planning import effort, portfolio
+from tui_nn.engine.mlp.ranks import Ranks
 from tui_nn.engine.mlp.recipe import Recipe
 from tui_nn.engine.planner import rules_for
 from tui_nn.engine.stopping import Rules
 from tui_nn.settings import InputError, Mlp, Settings
 
 # The settings whose "auto" is filled in from the portfolio.
-CONFIGURED = ("hidden", "activation", "embedding", "weight_decay", "dropout", "relevance")
+CONFIGURED = ("hidden", "activation", "ranks", "embedding", "weight_decay", "dropout", "relevance")
 # When mlp.verify_rate is "auto", the errors are checked about this many times in all.
 CHECKS = 20
 # A long training is checked more often than that, so that a divergence is caught early.
@@ -24,22 +25,39 @@ MAX_EPOCHS_BETWEEN_CHECKS = 8
 FULL_BATCH_EPOCHS = 300  # when stopping.max_epochs is "auto"
 
 
-def configurations(mlp: Mlp, size: int) -> list[portfolio.Configuration]:
-    """The portfolio for `size` training rows, with the user's values put in and duplicates dropped."""
-    given = {key: value for key in CONFIGURED if (value := getattr(mlp, key)) not in ("auto", "search")}
+def configurations(settings: Settings, size: int) -> tuple[list[portfolio.Configuration], int]:
+    """The portfolio for `size` training rows, and how many of its configurations `standard` trains.
+
+    The user's values are put in, and the duplicates that this makes are dropped.
+    """
+    standard, further = portfolio.configurations(size, searches=settings.effort != "off")
     distinct: dict[str, portfolio.Configuration] = {}
-    for chosen in (replace(chosen, **given) for chosen in portfolio.configurations(size)):
-        distinct.setdefault(repr([getattr(chosen, key) for key in CONFIGURED]), chosen)
-    return list(distinct.values())
+    counts = []
+    for part in (standard, further):
+        for chosen in (_with_given(settings.mlp, chosen) for chosen in part):
+            distinct.setdefault(repr([getattr(chosen, key) for key in CONFIGURED]), chosen)
+        counts.append(len(distinct))
+    return list(distinct.values()), counts[0]
 
 
-def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedData) -> tuple[Recipe, Rules]:
-    """The recipe at this index of the portfolio, for `size` training rows, and its stopping rules."""
-    mlp = settings.mlp
-    chosen = configurations(mlp, size)[index]
-    architecture, batch = _architecture(mlp, chosen, rows), _batch(settings, size, rows.max_train_rows)
+def configuration(settings: Settings, recipe: int, size: int) -> portfolio.Configuration:
+    """The configuration behind a recipe's number."""
+    return _with_given(settings.mlp, effort.configuration_of(recipe, configurations(settings, size)[0]))
+
+
+def recipe_and_rules(
+    settings: Settings, index: int, size: int, rows: EncodedData, member_rows: int | None = None
+) -> tuple[Recipe, Rules]:
+    """The recipe of this number, for `size` training rows, and its stopping rules.
+
+    If `rows` is only a sample, `member_rows` tells how many rows each member will train on.
+    """
+    mlp, member_rows = settings.mlp, member_rows or rows.max_train_rows
+    chosen = configuration(settings, index, size)
+    architecture, batch = _architecture(mlp, chosen, size, rows), _batch(settings, size, member_rows)
+    auto_epochs = portfolio.epochs(size, member_rows) if batch else FULL_BATCH_EPOCHS
     named = {
-        "auto": portfolio.epochs(size, rows.max_train_rows) if batch else FULL_BATCH_EPOCHS,
+        "auto": auto_epochs * chosen.length,
         "by_weights": max(2 * architecture.weight_count + 1, 100),
         "off": None,
     }
@@ -62,18 +80,24 @@ def recipe_and_rules(settings: Settings, index: int, size: int, rows: EncodedDat
         schedule_epochs=epochs if epochs and schedule == "decay" else mlp.falling_epochs,
         final_rate=mlp.final_rate,
         keep=settings.stopping.keep,
+        frequency=chosen.frequency,
     )
     every = mlp.verify_rate
     if every == "auto":  # patience counts epochs, so it needs to see each
         every = 1
         if settings.stopping.patience == "off":
-            every = min(ceil((epochs or 1) / CHECKS), MAX_EPOCHS_BETWEEN_CHECKS)
+            every = min(ceil((epochs or 1) / CHECKS), MAX_EPOCHS_BETWEEN_CHECKS * chosen.length)
     return recipe, rules_for(
         settings.stopping, epochs, every, bool(rows.max_validation_rows), full_batch=not batch
     )
 
 
-def _architecture(mlp: Mlp, chosen: portfolio.Configuration, rows: EncodedData) -> Architecture:
+def _with_given(mlp: Mlp, chosen: portfolio.Configuration) -> portfolio.Configuration:
+    given = {key: value for key in CONFIGURED if (value := getattr(mlp, key)) not in ("auto", "search")}
+    return replace(chosen, **given)
+
+
+def _architecture(mlp: Mlp, chosen: portfolio.Configuration, size: int, rows: EncodedData) -> Architecture:
     if mlp.output == "softmax" and not all(head.classes for head in rows.heads):
         raise InputError('mlp.output = "softmax" is for classes, and a target is a number. Use "auto".')
     natural = ("softmax" if head.classes else "identity" for head in rows.heads)
@@ -82,6 +106,13 @@ def _architecture(mlp: Mlp, chosen: portfolio.Configuration, rows: EncodedData) 
         len(rows.continuous), tuple(chosen.hidden), chosen.activation, rows.heads, units
     )
     numbers = tuple(np.flatnonzero(rows.continuous).tolist())
+    if chosen.ranks == "on":
+        # The training rows come first among the encoded rows.
+        ranks = rows.derived(
+            chosen.pairing, lambda: Ranks.fit(rows.x[:size], rows.continuous, chosen.pairing)
+        )
+        architecture = replace(architecture, features=ranks.feature_count, ranks=ranks)
+        numbers = tuple(ranks.ranked.tolist())
     if chosen.embedding != "none" and 0 < len(numbers) <= chosen.max_embedded // 2:
         width = min(chosen.width, chosen.max_embedded // len(numbers))
         architecture = replace(architecture, embedding=chosen.embedding, embedded=numbers, width=width)

@@ -1,34 +1,25 @@
 """Nominal costs of networks. They size groups and rounds in place of a clock, so sizes never vary."""
 
-from math import ceil
-
-from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.recipe import Recipe
 
 # Python's cost for one step of a group, whatever its size.
 STEP_OVERHEAD_SECONDS = 40e-6
-# Threads that make smaller steps than this mostly wait for Python's lock.
-MIN_STEP_SECONDS_TO_SPLIT = 1e-3
-# A group whose step costs more than this gains nothing by being larger.
-MAX_STEP_SECONDS = 6e-3
+# A recipe is split into groups whose steps take at least this long, so that the overhead stays small.
+MIN_STEP_SECONDS = 1e-3
 
 SECONDS_PER_WEIGHT_AND_ROW = 1e-10  # matrix products
 SECONDS_PER_UNIT_AND_ROW = 1.5e-9  # activations
 SECONDS_PER_WEIGHT = 4e-9  # the optimizer's update
 
 
-def group_count(recipe: Recipe, members: int, rows: EncodedData) -> int:
-    """Into how many groups to split a recipe's members: one if they are cheap, else an even number."""
-    seconds = members * _step_seconds(recipe, rows)
-    recipe_count = len(rows.train_mask) / members  # Other recipes give the threads work too.
-    if seconds < MIN_STEP_SECONDS_TO_SPLIT * recipe_count:
-        return 1
-    return min(members, 2 * ceil(seconds / MAX_STEP_SECONDS / 2))
+def group_count(recipe: Recipe, members: int, member_rows: int) -> int:
+    """Into how many groups to split a recipe's members, so that more cores can share them."""
+    return max(1, min(members, int(members * _step_seconds(recipe, member_rows) / MIN_STEP_SECONDS)))
 
 
-def group_step_seconds(recipe: Recipe, members: int, rows: EncodedData) -> float:
+def group_step_seconds(recipe: Recipe, members: int, member_rows: int) -> float:
     """The nominal time of one update of so many networks."""
-    return STEP_OVERHEAD_SECONDS + members * _step_seconds(recipe, rows)
+    return STEP_OVERHEAD_SECONDS + members * _step_seconds(recipe, member_rows)
 
 
 def network_bytes(recipe: Recipe) -> int:
@@ -38,9 +29,9 @@ def network_bytes(recipe: Recipe) -> int:
     return 4 * (weights + signals)
 
 
-def _step_seconds(recipe: Recipe, rows: EncodedData) -> float:
+def _step_seconds(recipe: Recipe, member_rows: int) -> float:
     weights, sizes = recipe.architecture.weight_count, recipe.architecture.sizes
     per_row = weights * SECONDS_PER_WEIGHT_AND_ROW + sum(sizes) * SECONDS_PER_UNIT_AND_ROW
     if recipe.optimizer == "lm":  # It forms a weights × weights matrix for each output.
         per_row *= weights * sizes[-1] / 4
-    return (recipe.batch or rows.max_train_rows) * per_row + weights * SECONDS_PER_WEIGHT
+    return (recipe.batch or member_rows) * per_row + weights * SECONDS_PER_WEIGHT

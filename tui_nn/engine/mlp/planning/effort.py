@@ -1,0 +1,76 @@
+"""The search that an effort pays for. It is a list of trials, and a lower effort's list is its beginning.
+
+Wave 0 is `standard`. Wave 1 tries the rest of the portfolio as briefly. Each later wave takes the few
+configurations that have earned the most weight so far, and trains them wider and longer.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from statistics import mean
+
+from tui_nn.engine.mlp.planning.portfolio import Configuration
+from tui_nn.engine.planner import Trial
+
+PROMOTED_PER_WAVE = 4
+# A recipe's number is its level times this, plus its configuration's index in the portfolio.
+LEVEL_STRIDE = 100
+# Of the levels from 0. Later ones are no wider, so that predictions stay quick.
+WIDTHS = (1.0, 1.5, 2.0)
+PROMOTED_RATE_FACTOR = 0.75
+# Noisy rows want a long training to be regularized, and clean ones do not, so every other level is.
+REGULARIZED_DECAY_FACTOR = 2.0
+REGULARIZED_DROPOUT = 0.1
+
+
+def schedule(portfolio: list[Configuration], standard_count: int, effort: float) -> list[Trial]:
+    """The trials that fit into `effort` times the work of the first `standard_count`; at least one."""
+    budget = effort * sum(configuration.work for configuration in portfolio[:standard_count])
+    trials: list[Trial] = []
+    for trial in _all_trials(portfolio, standard_count):
+        if trials and sum(each.work for each in [*trials, trial]) > budget:
+            break
+        trials.append(trial)
+    return trials
+
+
+def configuration_of(recipe: int, portfolio: list[Configuration]) -> Configuration:
+    """The configuration behind a recipe's number."""
+    level, index = divmod(recipe, LEVEL_STRIDE)
+    # Settings that change when a model is trained further can make two configurations one.
+    return at_level(portfolio[index % len(portfolio)], level)
+
+
+def promoted(ranking: list[int], level: int) -> list[int]:
+    """The recipes at `level` for the configurations in `ranking`, in order, but for those that it has."""
+    recipes = dict.fromkeys(level * LEVEL_STRIDE + recipe % LEVEL_STRIDE for recipe in ranking)
+    return [recipe for recipe in recipes if recipe not in ranking]
+
+
+def at_level(configuration: Configuration, level: int) -> Configuration:
+    """Level 1 trains three times as long as level 0, and each further level twice as long again."""
+    if not level:
+        return configuration
+    width = WIDTHS[min(level, len(WIDTHS) - 1)]
+    longer = replace(
+        configuration,
+        hidden=tuple(round(units * width) for units in configuration.hidden),
+        length=3 * 2 ** (level - 1),
+        learning_rate=configuration.learning_rate * PROMOTED_RATE_FACTOR,
+    )
+    if level % 2 == 0:
+        return longer
+    return replace(
+        longer,
+        weight_decay=longer.weight_decay * REGULARIZED_DECAY_FACTOR,
+        dropout=max(longer.dropout, REGULARIZED_DROPOUT),
+    )
+
+
+def _all_trials(portfolio: list[Configuration], standard_count: int) -> Iterator[Trial]:
+    for index, configuration in enumerate(portfolio):
+        yield Trial(wave=int(index >= standard_count), work=configuration.work, recipe=index)
+    for level in count(1):
+        # Which configurations will be promoted is not known beforehand.
+        work = mean(at_level(configuration, level).work for configuration in portfolio)
+        yield from [Trial(wave=level + 1, work=work)] * min(PROMOTED_PER_WAVE, len(portfolio))

@@ -1,0 +1,41 @@
+"""Gradient-boosted trees as a baseline, to answer "would trees be better?". They are never members."""
+
+from importlib.util import find_spec
+
+import numpy as np
+
+from tui_nn.settings import InputError
+from tui_nn.threads import thread_count
+
+MAX_TREES = 1000
+PATIENCE = 30
+PARAMETERS = {"learning_rate": 0.05, "verbose": -1, "deterministic": True, "force_col_wise": True}
+
+
+def check_installed() -> None:
+    """Refuse before the training, rather than at its end."""
+    if not find_spec("lightgbm"):
+        raise InputError("trees needs LightGBM. Install it with: pip install 'tui-nn[trees]'")
+
+
+def tree_outputs(
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray, classes: int, train: np.ndarray, held: np.ndarray
+) -> np.ndarray:
+    """LightGBM's numbers [held, 1] or probabilities [held, classes]. `y` is numbers or class codes.
+
+    Like the networks, it stops early by the rows that it is scored on.
+    """
+    import lightgbm
+
+    objective = {"objective": "multiclass", "num_class": classes} if classes else {"objective": "regression"}
+    training, validation = (
+        lightgbm.Dataset(x[rows], y[rows], weight=weights[rows]) for rows in (train, held)
+    )
+    booster = lightgbm.train(
+        PARAMETERS | objective | {"num_threads": thread_count()},
+        training,
+        MAX_TREES,
+        valid_sets=[validation],
+        callbacks=[lightgbm.early_stopping(PATIENCE, verbose=False)],
+    )
+    return np.reshape(booster.predict(x[held]), (len(held), -1))
