@@ -7,13 +7,14 @@ MIN_ROWS = 7_500
 RECIPE: Chosen = {
     "mlp.hidden": [64, 64, 64],
     "mlp.activation": "relu",
+    "mlp.ranks": "off",
     "mlp.embedding": "none",
     "mlp.weight_decay": 0.03,
     "mlp.dropout": 0.0,
     "mlp.relevance": 0.0,
-    "ensemble.members": 5,
 }
 """A remainder is mostly noise, and smooth in its inputs. The usual portfolio is no better, and far slower."""
+MUON_RATE = 0.07
 
 
 def series_recipe(dataset: Dataset, settings: Settings) -> Chosen:
@@ -21,4 +22,5 @@ def series_recipe(dataset: Dataset, settings: Settings) -> Chosen:
     if not isinstance(dataset.series, SeriesSet) or len(dataset.samples["train"]) < MIN_ROWS:
         return {}
     given = values_of(settings)
-    return {key: value for key, value in RECIPE.items() if given[key] == "auto"}
+    recipe = RECIPE | ({"mlp.learning_rate": MUON_RATE} if settings.mlp.optimizer == "muon" else {})
+    return {key: value for key, value in recipe.items() if given[key] == "auto"}

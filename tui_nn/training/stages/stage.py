@@ -21,6 +21,7 @@ from tui_nn.training.stages.names import StageName
 MIN_ROUND_SECONDS = 0.05
 MAX_ROUND_SECONDS = 0.5
 ROUNDS = 100  # Within those bounds, a training is cut into this many.
+MIN_ROUNDS = 10  # Even the shortest training can be watched and stopped.
 
 
 @stored("Stage")
@@ -149,4 +150,7 @@ class Stage:
         length = np.clip(cost * (self.max_epochs or 0) / ROUNDS, MIN_ROUND_SECONDS, MAX_ROUND_SECONDS)
         if cost > length:
             return min(ceil(first.steps_per_pass / ceil(cost / length)), first.steps_per_pass - first.step)
-        return first.steps_per_pass * int(length / cost) - first.step
+        passes = int(length / cost)
+        if self.max_epochs:
+            passes = min(passes, ceil(self.max_epochs / MIN_ROUNDS))
+        return first.steps_per_pass * passes - first.step
