@@ -60,6 +60,7 @@ SCENES = {
     "log": "4 i",
     "samples": "6 S",
     "report": "6 i",
+    "harder": "6 E",
     "export": "6 e",
     "predict": "6 f",
     "validate": "9 c",
@@ -69,7 +70,8 @@ SCENES = {
     "colours": "1 ctrl+t",
     "quit": "4 REPLAY q",
 }
-README = [("number", "configure"), ("number", "training"), ("number", "results"), ("classes", "results")]
+README = [("classes", "1 down"), ("number", "4 REPLAY"), ("number", "6"), ("classes", "6")]
+EFFORTS = {"number": 4}  # Enough for a leaderboard with many recipes.
 REPLAYED_FRACTION = 0.7
 SHEET_PICTURES = {"80x24": 6, "160x48": 2}
 
@@ -80,7 +82,8 @@ def trained(task):
     project = Project.open(folder if folder.exists() else copy_sample(TASKS[task]))
     if not project.runs():
         chosen = project.chosen
-        for settings in (chosen | {"preset": "plain"}, chosen):
+        effort = {"effort": EFFORTS[task]} if task in EFFORTS else {}
+        for settings in (chosen | {"preset": "plain"}, chosen | effort):
             project.start(settings).train(lambda event: None)
     return folder
 
@@ -167,8 +170,7 @@ def make_all(options):
 
 def make_readme(path):
     images = [
-        asyncio.run(photograph(trained(task), "80x24", "dark", {name: SCENES[name]}))[name]
-        for task, name in README
+        asyncio.run(photograph(trained(task), "80x24", "dark", {"": keys}))[""] for task, keys in README
     ]
     contact_sheet(images, 2).save(path, optimize=True)
 

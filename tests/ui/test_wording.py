@@ -29,7 +29,6 @@ def test_no_two_settings_share_a_name():
     assert len({label_of(key) for key in CATALOGUE}) == len(CATALOGUE)
 
 
-def test_the_help_on_choices_is_for_choices_that_exist():
+def test_the_help_on_choices_covers_each_of_them():
     for key, helps in CHOICE_HELP.items():
-        if key in CATALOGUE:
-            assert set(CATALOGUE[key].choices) <= set(helps)
+        assert set(CATALOGUE[key].choices) <= set(helps)

@@ -65,7 +65,12 @@ def validation_chart(title: str, points: Array, baselines: Mapping[str, float], 
     layers.append(Layer("", seconds[-1:], scaled(errors[-1:]), "bold magenta", "●", "marks"))
     y_text = (lambda power: f"{10**power:.3g}") if log else tick_text
     title += " (log)" if log else ""
-    return Chart(title, layers, along_x=True, x_text=lambda at: f"{tick_text(at)} s", y_text=y_text)
+    # With some room above and below, a level line does not look like the frame.
+    values = Span.around(*(layer.y for layer in layers))
+    limits = Viewport(Span.around(ends), Span(values.at(-0.08), values.at(1.08)))
+    return Chart(
+        title, layers, along_x=True, limits=limits, x_text=lambda at: f"{tick_text(at)} s", y_text=y_text
+    )
 
 
 def scatter(actual: Array, predicted: Array, rms: float | None) -> Chart:

@@ -79,7 +79,10 @@ def _axes(across: Ticks, up: Ticks, left: int, width: int, height: int) -> Array
 
 
 def _ticks(span: Span, max_count: float, text: Callable[[float], str]) -> Ticks:
-    return {tick: label for tick in span.ticks(max_count) if (label := text(tick))}
+    ticks = span.ticks(max_count)
+    if len(ticks) < 2:  # One tick gives no scale.
+        ticks = span.ticks(2 * max(max_count, 2))
+    return {tick: label for tick in ticks if (label := text(tick))}
 
 
 def _placed(ticks: Ticks, span: Span, count: int) -> Ticks:

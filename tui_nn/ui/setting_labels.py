@@ -2,6 +2,7 @@
 
 LABELS = {
     "effort": "Effort",
+    "trees": "Boosted trees baseline",
     "model": "Model",
     "preset": "Preset",
     "seed": "Random seed",

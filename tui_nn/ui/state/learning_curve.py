@@ -36,20 +36,15 @@ class LearningCurve:
             self.add(event)
 
     def add(self, event: TrainingEvent) -> None:
-        """Take in the next event. A new stage starts a new curve."""
+        """Take in the next event. A new stage or wave starts a new curve of the members' errors."""
         if event.stage == StageName.SCORING:
             self.scored = event.done
             return
         self.scored = None
-        if board := getattr(event, "leaderboard", None):
-            self.leaderboard = board
-            # After a resume from an earlier checkpoint, the later errors no longer hold.
-            while self._ensemble_errors and self._ensemble_errors[-1][0] >= event.seconds:
-                self._ensemble_errors.pop()
-            if board["ensemble"] is not None:
-                self._ensemble_errors.append((event.seconds, board["ensemble"]))
+        if event.leaderboard and event.stage != StageName.REFIT:  # A refit is validated on other rows.
+            self.add_leaderboard(event.seconds, event.leaderboard)
         new = np.array(event.points, float).reshape(-1, COLUMNS)
-        if self.last and self.last.stage != event.stage:
+        if self.last and (self.last.stage, self.last.wave) != (event.stage, event.wave):
             self._previous_stage = (self.last, self.points)
             self._parts = []
         elif self.last and event.epoch < self.last.epoch:
@@ -60,6 +55,15 @@ class LearningCurve:
         self._parts.append(new)
         self.log += event.log
         self.last = event
+
+    def add_leaderboard(self, seconds: float, board: Leaderboard) -> None:
+        """Take in the ranking that was made after so many seconds of training."""
+        self.leaderboard = board
+        # After a resume from an earlier checkpoint, the later errors no longer hold.
+        while self._ensemble_errors and self._ensemble_errors[-1][0] >= seconds:
+            self._ensemble_errors.pop()
+        if board["ensemble"] is not None:
+            self._ensemble_errors.append((seconds, board["ensemble"]))
 
     @property
     def ensemble_errors(self) -> Array:

@@ -9,7 +9,7 @@ from tui_nn.project import Project, Run
 from tui_nn.settings import Chosen, InputError, resolve
 from tui_nn.table import Table
 from tui_nn.table.expressions.derivation import with_derived
-from tui_nn.training.checks import check
+from tui_nn.training.checks import check, check_effort
 from tui_nn.ui.state.jobs import Job, Jobs
 from tui_nn.ui.state.messages import Notice, Post, ScreenRequested, StateChanged
 from tui_nn.ui.state.open_run import OpenRun
@@ -47,6 +47,7 @@ class Session:
             return self.preview.problem
         try:
             check(self.preview.dataset, self.settings)
+            check_effort(self.preview.dataset, self.settings)
         except InputError as error:
             return str(error)
         return ""
@@ -140,7 +141,7 @@ class Session:
 
         With a `parent`, its model is trained further or, if `final`, refitted on all labelled rows.
         """
-        chosen, settings = self.chosen, self.settings
+        chosen, settings = self.chosen, resolve(wanted)
         ready_preview = None if final else self.preview
         preview_job = None if final else self.jobs.running.get(PREVIEW_SLOT)
 

@@ -15,10 +15,12 @@ from tui_nn.charts.viewport import Array
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.theme import TERMINAL
 from tui_nn.ui.widgets.box import BoxSide
-from tui_nn.ui.widgets.lines import Line, Lines, length
+from tui_nn.ui.widgets.lines import Line, Lines, fit, length
 
 NO_LAYER = -1  # The layer index of the axes and the empty cells of a Picture.
 BOX_LAYER = -2
+MAX_LABEL = 24
+MIN_LABEL = 5
 TITLE_MARGIN = 4  # The cells that Textual keeps free around a border's title.
 SWATCHES = {"points": "⠢⠊", "line": "━", "dashed": "┄", "dotted": "⠂⠂", "density": "⠢⠊", "band": "░"}
 
@@ -142,14 +144,26 @@ class Plot(Lines, can_focus=True):
         return ink if band == NO_LAYER else f"{ink} tint-{self.chart.layers[band].colour.split()[-1]}"
 
     def _legend(self, width: int) -> Line:
-        """The named layers. A narrow plot leaves the rearmost ones out."""
-        legend: Line = []
-        for layer in reversed([layer for layer in self.chart.layers if layer.label]):
-            swatch = plain_mark(layer) if self.plain else SWATCHES.get(layer.form, layer.mark)
-            entry = [(swatch, layer.colour), (f" {layer.label}{'  ' if legend else ''}", "")]
-            if length(entry + legend) <= width - TITLE_MARGIN:
-                legend = entry + legend
-        return legend
+        """The named layers. A narrow plot shortens their names, and then leaves the rearmost ones out."""
+        named = [layer for layer in self.chart.layers if layer.label]
+        room = width - TITLE_MARGIN
+
+        def entries(max_label: int) -> list[Line]:
+            return [
+                [
+                    (plain_mark(layer) if self.plain else SWATCHES.get(layer.form, layer.mark), layer.colour),
+                    (f" {fit(layer.label, max_label).rstrip()}{'' if layer is named[-1] else '  '}", ""),
+                ]
+                for layer in named
+            ]
+
+        fitting = (
+            size for size in range(MAX_LABEL, MIN_LABEL, -1) if sum(map(length, entries(size))) <= room
+        )
+        shown = entries(next(fitting, MIN_LABEL))
+        while sum(map(length, shown)) > room and shown:
+            del shown[0]
+        return [piece for entry in shown for piece in entry]
 
     def _outlined(self, characters: Array, layer_indices: Array) -> tuple[Array, Array]:
         """Add the box's frame, which lies just outside the box, so that it hides none of its points."""

@@ -12,10 +12,13 @@ from textual.widget import Widget
 from tui_nn.charts import bar, heat, sparkline
 from tui_nn.settings import CATALOGUE
 from tui_nn.table import KINDS, Column, Dataset, Table, kind_settings
+from tui_nn.training import expected_seconds
+from tui_nn.ui.actions.effort import possible_efforts
 from tui_nn.ui.actions.expressions import derive_prompt, row_filter_prompt
-from tui_nn.ui.formatting import counted, rounded
+from tui_nn.ui.formatting import counted, rough_duration, rounded
 from tui_nn.ui.keys import TRAIN, Keys, key
 from tui_nn.ui.screens.base.page import GridPage
+from tui_nn.ui.screens.base.scored_page import next_after
 from tui_nn.ui.screens.base.settings_form import codes_text, editor
 from tui_nn.ui.screens.base.view_page import ViewPanel
 from tui_nn.ui.screens.configure.pictures import distribution, relation
@@ -45,6 +48,7 @@ class Configure(GridPage):
         key("enter", "roles", "Choose the column's role", "role"),
         key("p", "role('target')", "Predict this column", "target"),
         key("x", "ignore", "Ignore the column, or use it as an input", "ignore"),
+        key("e", "effort", "Choose the next effort: quick, standard or best", "effort"),
         key("v", "rows", "Look at the table's rows: sort, filter, count and plot", "rows"),
         key("d", "derive", "Derive a column, or change this derived one", "derive"),
         key("f", "filter", "Choose the rows to use"),
@@ -77,15 +81,15 @@ class Configure(GridPage):
         return ""
 
     def show(self) -> None:
-        preview, settings = self.session.preview, self.session.settings
+        preview = self.session.preview
         assert preview and preview.table
         cursor = self.column.name if self.columns else None
         self.columns = sorted(preview.columns, key=lambda column: column.role != "target")
         names = [column.name for column in self.columns]
         self.grid.row = names.index(cursor) if cursor in names else min(self._target_count, len(names) - 1)
         self.banner.show(self._findings(), is_error=bool(self.session.problem))
-        how = f"{counted(len(preview.table))} · {settings.model.upper()} · preset {settings.preset}"
-        self.summary.show([Fact(value=how, style="dim", pieces=_task(preview.dataset))])
+        self._summarize()
+        self._estimate_time()
         self.grid.set_titles("Columns", "signal: how well it predicts by itself")
         self.grid.show(_column_fields(self.columns, wide=self.is_wide), len(self.columns))
 
@@ -94,6 +98,57 @@ class Configure(GridPage):
         self.grid.styles.height = len(self.columns) + 3 if self.first_rows.display else "1fr"
         cells = [_cells(preview.table, column) for column in self.columns]
         self.first_rows.show(cells, len(preview.table), frozen=0)
+
+    def _summarize(self, seconds: float | None = None) -> None:
+        """Fill the heading: the task, and how it will be trained."""
+        preview, settings = self.session.preview, self.session.settings
+        if not (preview and preview.table):
+            return
+        parts = [counted(len(preview.table))]
+        if settings.model != "mlp" or settings.effort == "off":
+            parts += [settings.model.upper(), f"preset {settings.preset}"]
+        else:
+            parts.append(f"effort {settings.effort}")
+        if seconds:
+            parts.append(f"about {rough_duration(seconds)}")
+        self.summary.show([Fact(value=" · ".join(parts), style="dim", pieces=_task(preview.dataset))])
+
+    def _estimate_time(self) -> None:
+        preview, settings = self.session.preview, self.session.settings
+        if not (
+            preview
+            and (dataset := preview.dataset)
+            and self.session.can_train
+            and preview.is_valid_for(settings)
+        ):
+            return
+
+        def show(seconds: float | None) -> None:
+            if self.session.preview is preview and self.session.settings is settings:
+                self._summarize(seconds)
+
+        self.jobs.start(
+            "Timing the training",
+            lambda job: expected_seconds(dataset, settings),
+            show,
+            on_failure=lambda reason: None,  # Training will give the reason.
+            quiet=True,
+        )
+
+    @property
+    def _efforts(self) -> list[str]:
+        preview = self.session.preview
+        return (
+            list(possible_efforts(preview.dataset, self.session.settings))
+            if preview and preview.dataset
+            else []
+        )
+
+    def action_effort(self) -> None:
+        efforts, now = self._efforts, str(self.session.settings.effort)
+        self.session.choose(
+            self.session.chosen | {"effort": next_after(efforts, now) if now in efforts else efforts[0]}
+        )
 
     @property
     def _target_count(self) -> int:
@@ -150,6 +205,8 @@ class Configure(GridPage):
         return self.column.role == "target" and self._target_count == 1
 
     def offers(self, action: str) -> bool:
+        if action == "effort":
+            return bool(self._efforts)
         if action == "role":  # This is the key that makes a column the target.
             return not self._is_only_target and "target" in roles_for(self.column)
         return action != "ignore" or not self._is_only_target

@@ -11,6 +11,7 @@ from tui_nn.charts.figures import residuals, scatter
 from tui_nn.charts.viewport import Array
 from tui_nn.reporting.scores import TRY_COSTS, verdict
 from tui_nn.settings import CATALOGUE
+from tui_nn.ui.actions.effort import greater_efforts, try_harder
 from tui_nn.ui.actions.runs import RUN_ACTIONS, run_action_keys
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.importance_view import importance_view
@@ -40,6 +41,7 @@ class Results(ViewPage):
         key("C", "keep", "Keep the threshold, as a cost for the next run", "keep"),
         key("c", "classes", "Choose the class to set against the rest", "class"),
         key("dollar_sign", "costs", "Set what it costs to miss a class, for the next run", "costs"),
+        key("E", "try_harder", "Try harder: go on with this run's search, at a greater effort", "try harder"),
         key("W", "weak", "Find where the model is weakest", "weak"),
         *run_action_keys("efwdD", in_footer="e"),
     ]
@@ -121,6 +123,8 @@ class Results(ViewPage):
                 return self.chosen in (*CURVES, "threshold")
             case "weak":
                 return not self.open_run.file
+            case "try_harder":
+                return bool(greater_efforts(self.session, self.open_run))
             case "costs":
                 return not self.sample.is_number
         return super().offers(action)
@@ -130,6 +134,9 @@ class Results(ViewPage):
 
     def action_weak(self) -> None:
         self.post(ScreenRequested("explain", view="segments"))
+
+    def action_try_harder(self) -> None:
+        try_harder(self.session, self.open_run)
 
     async def action_costs(self) -> None:
         await self.ask(editor(self.session, CATALOGUE["decision.costs"]))

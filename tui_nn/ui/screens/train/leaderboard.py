@@ -48,7 +48,7 @@ def leaderboard_view(board: Leaderboard, *, wide: bool) -> View:
     errors, marks, names, shares = zip(*entries, strict=True)
     fields = [
         field("", marks, right=True, gap=""),
-        field("recipe", names, max_width=34 if wide else 16, gap=""),
+        field("recipe", names, max_width=34 if wide else 19, gap=""),
         field("error", [(figure(error), "bold") for error in errors], right=True, gap=""),
         field("weight", shares, right=not wide, gap=""),
     ]

@@ -56,4 +56,6 @@ def progress_line(curve: LearningCurve, pass_name: str) -> str:
         return ""
     of_epochs = f" of {last.epochs:,}" if last.epochs else ""
     parts = [f"{pass_name} {last.epoch:,.0f}{of_epochs}", f"{last.active} of {last.members} members active"]
+    if last.waves > 1:
+        parts.insert(0, f"wave {last.wave} of {last.waves}")
     return " · ".join([*parts, duration(last.seconds)])

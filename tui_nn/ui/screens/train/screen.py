@@ -121,6 +121,10 @@ class Train(Page):
     def show(self) -> None:
         curve, run = self.trainer.learning_curve, self.trainer.run
         assert run
+        open_run = self.session.open_run
+        is_finished = open_run and open_run.run is run and not self.trainer.live
+        if open_run and is_finished and curve.last and (final := open_run.results.report.get("leaderboard")):
+            curve.add_leaderboard(curve.last.seconds, final)
         board, pass_name = curve.leaderboard, run.settings.member_kind.pass_name
         charts = [self._members_chart(pass_name)]
         if run.settings.model == "sfam":
