@@ -136,10 +136,9 @@ def memory(rows: int = 100_000, words: int = 50) -> None:
     frame = pd.DataFrame({"text": [" ".join(lexicon[row]) for row in drawn], "y": scores > np.median(scores)})
     del drawn
     start = time.process_time()
-    model = tui_nn.train(frame, "y", jobs=1)
+    tui_nn.train(frame, "y", jobs=1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     print(f"{time.process_time() - start:.0f} s of CPU, {peak:.2f} GB at the peak")
-    print(model.report["targets"]["y"]["verdict"])
 
 
 def main() -> None:

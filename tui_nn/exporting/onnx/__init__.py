@@ -22,7 +22,7 @@ def to_onnx(model: Model, on_progress: OnProgress) -> ModelProto:
     for predictor in predictors:
         _refuse_what_it_cannot_carry(predictor)
     encoder = predictors[-1].encoder  # It has every input.
-    graph = Graph([part.name for part in encoder.inputs])
+    graph = Graph(encoder.derivation.file_columns(part.name for part in encoder.inputs))
     columns = Columns(graph, encoder)
     found = [_predictions(columns, each, step) for each, step in in_turn(predictors, on_progress)]
     predictions = _by_subject(columns, model, *found) if len(found) > 1 else found[0]
@@ -60,10 +60,6 @@ def _refuse_what_it_cannot_carry(model: Model) -> None:
     if model.encoder.series:
         raise InputError(
             f"ONNX cannot carry lags, which come from other rows. Set data.lags to 0, {INSTEAD}."
-        )
-    if derived := list(model.encoder.derivation.expressions):
-        raise InputError(
-            f"ONNX cannot work out the derived column {derived[0]!r}. Add it to the table, {INSTEAD}."
         )
     if model.combiner.memory and model.combiner.memory.k:
         raise InputError(

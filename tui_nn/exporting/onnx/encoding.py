@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tui_nn.exporting.onnx.graph import DOUBLE, FLOAT, STRING, Graph, Tensor
-from tui_nn.exporting.onnx.times import read_date, read_duration, read_time_of_day
+from tui_nn.exporting.onnx.graph import FLOAT, Graph, Tensor
+from tui_nn.exporting.onnx.sources import Sources
 from tui_nn.progress import OnProgress, counted
 from tui_nn.settings import InputError
 from tui_nn.table import BLANKS, CategoryInput, DateInput, Encoder, NumberInput, Reading
@@ -18,8 +18,6 @@ from tui_nn.table.kinds.tags import JOINER, TagsInput, bare_tag
 from tui_nn.table.kinds.time_of_day import PERIODS, TimeInput
 
 MAX_CODES = 10_000
-STRING_READERS = {"date": read_date, "duration": read_duration, "time": read_time_of_day}
-"""The kinds that come into the graph as strings and go on as numbers."""
 
 
 class Columns:
@@ -27,7 +25,7 @@ class Columns:
 
     def __init__(self, graph: Graph, encoder: Encoder) -> None:
         self.graph = graph
-        self._parts = {part.name: part for part in encoder.inputs}
+        self._sources = Sources(graph, encoder)
         self._readings = {reading.name: reading for reading in encoder.readings}
         self._numbers: dict[str, tuple[Tensor, Tensor]] = {}
 
@@ -47,7 +45,7 @@ class Columns:
         levels = part.codes(pd.DataFrame({part.name: reading.parse(pa.chunked_array([spellings])).values}))
         return self.graph.op(
             "LabelEncoder",
-            self.graph.input(part.name, STRING),
+            self._sources.strings(reading),
             domain="ai.onnx.ml",
             keys_strings=spellings,
             values_int64s=levels.tolist(),
@@ -63,7 +61,7 @@ class Columns:
             for text in sorted({*_with_spaces(_in_each_case(positions)), *reading.levels})
             if bare_tag(text) in positions
         ]
-        pieces = graph.split(graph.split(graph.input(part.name, STRING), reading.separator or JOINER), JOINER)
+        pieces = graph.split(graph.split(self._sources.strings(reading), reading.separator or JOINER), JOINER)
         found = graph.op(
             "LabelEncoder",
             graph.op("Flatten", pieces),
@@ -80,15 +78,8 @@ class Columns:
     def _number(self, name: str) -> tuple[Tensor, Tensor]:
         """The column as doubles, and which of them are blank."""
         if name not in self._numbers:
-            op, part, reading = self.graph.op, self._parts[name], self._readings[name]
-            if part.kind in STRING_READERS:
-                value, blank = STRING_READERS[part.kind](self.graph, reading)
-            else:
-                value, blank = _read_number(self.graph, part.number)
-            for low, high in reading.spans if part.target_kind == "number" else ():
-                is_code = op("And", op("GreaterOrEqual", value, low), op("LessOrEqual", value, high))
-                blank = op("Or", blank, is_code)
-            self._numbers[name] = value, blank
+            values = self._sources.numbers(self._readings[name])
+            self._numbers[name] = values, self.graph.op("IsNaN", values)
         return self._numbers[name]
 
 
@@ -103,19 +94,6 @@ def encode(columns: Columns, encoder: Encoder, on_progress: OnProgress) -> Tenso
             )
         features += EXPORTERS[part.kind](columns, part)
     return columns.graph.op("Concat", *features, axis=1)
-
-
-def _read_number(graph: Graph, part: NumberInput) -> tuple[Tensor, Tensor]:
-    """The column as doubles, and which of them are blank."""
-    op = graph.op
-    # Float32 serves unless the values differ only in digits that it lacks, as timestamps may.
-    known = np.array([part.low, part.fill, part.high])
-    blur = np.abs(known).max() * 2.0**-24
-    if blur < 1e-5 * part.scale.spread or all(float(f"{value:.6g}") == value for value in known):
-        value = _as_typed(graph, graph.input(part.name, FLOAT))
-    else:
-        value = graph.input(part.name, DOUBLE)
-    return value, op("Or", op("IsNaN", value), op("IsInf", value))
 
 
 def _waves(columns: Columns, name: str, periods: Sequence[float]) -> Tensor:
@@ -153,21 +131,6 @@ def _number(columns: Columns, part: NumberInput) -> list[Tensor]:
         z = op("Div", z, op("Sqrt", op("Add", op("Pow", op("Div", z, 3.0), 2.0), 1.0)))
     features = [z, columns.blank(part.name)] if part.flag else [z]
     return [graph.column(graph.cast(feature, FLOAT)) for feature in features]
-
-
-def _as_typed(graph: Graph, single: Tensor) -> Tensor:
-    """The double of the 7-digit decimal that a float32 stands for, such as 39.1 for 39.099998.
-
-    So the graph sees the very number that `predict` reads, and SFAM's ties and missing codes fall alike.
-    """
-    op = graph.op
-    exponent = graph.cast(
-        op("Floor", op("Div", op("Log", op("Abs", single)), np.log(np.float32(10)))), DOUBLE
-    )
-    plain = graph.cast(single, DOUBLE)
-    shift = op("Pow", 10.0, graph.clip(op("Sub", 6.0, exponent), 0.0, 22.0))
-    decimal = op("Div", op("Round", op("Mul", plain, shift)), shift)
-    return op("Where", op("Equal", graph.cast(decimal, FLOAT), single), decimal, plain)
 
 
 def _category(columns: Columns, part: CategoryInput) -> list[Tensor]:

@@ -58,6 +58,14 @@ class Graph:
         """The tensor with a last axis of length 1."""
         return self.op("Unsqueeze", tensor, [-1])
 
+    def string(self, text: str) -> Tensor:
+        """A constant. To `op`, a bare string would name a tensor."""
+        return self._constant(np.array([text], object))
+
+    def matches(self, text: Tensor, pattern: str) -> Tensor:
+        """Which strings match an RE2 pattern in full."""
+        return self.op("RegexFullMatch", text, pattern=pattern)
+
     def split(self, text: Tensor, delimiter: str, **attributes: Any) -> Tensor:
         """Strings cut at the delimiter, along a new last axis that is padded with ""."""
         parts, counts = self.name(), self.name()

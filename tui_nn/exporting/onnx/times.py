@@ -5,9 +5,7 @@ The graph reads only their numeric forms. Any other text stops the run, so that 
 
 import re
 
-import numpy as np
-
-from tui_nn.exporting.onnx.graph import DOUBLE, STRING, Graph, Tensor
+from tui_nn.exporting.onnx.graph import DOUBLE, Graph, Tensor
 from tui_nn.settings import InputError
 from tui_nn.table import Reading
 from tui_nn.table.columns.clock import DAY, HOUR, MINUTE, MINUTES_FIRST
@@ -17,15 +15,19 @@ from tui_nn.table.columns.numbers import NO_VALUE
 _AFTER_HOURS = r":[0-5]\d(:[0-5]\d(\.\d+)?)?"
 _TIME = rf"([01]?\d|2[0-4]){_AFTER_HOURS}"
 DAYS_BEFORE_1970 = 719_468  # Since 1 March of the year 0.
+DAYS_IN_4_YEARS = 1461
+DAYS_IN_400_YEARS = 146_097
 
 
-def read_date(graph: Graph, reading: Reading) -> tuple[Tensor, Tensor]:
+def read_date(graph: Graph, cells: Tensor, reading: Reading) -> tuple[Tensor, Tensor]:
     """Days since 1970, and which cells are blank."""
     op = graph.op
     forms = [r"\d{4}[-/.]\d\d?([-/.]\d\d?)?", r"[12]\d{7}"]
     if reading.date_order != "auto":
         forms.append(r"\d\d?[-/.]\d\d?[-/.]\d{4}")
-    text, blank = _checked(graph, reading, f"({'|'.join(forms)})([T ]{_TIME}({_zones(reading)})?)?", "1970-1")
+    text, blank = _checked(
+        graph, cells, reading, f"({'|'.join(forms)})([T ]{_TIME}({_zones(reading)})?)?", "1970-1"
+    )
     date, time = _cut(graph, text, "T ", "0:00")
     first, rest = _cut(graph, date, "-/.", "1")
     first, second, third = (graph.cast(part, DOUBLE) for part in (first, *_cut(graph, rest, "-/.", "1")))
@@ -43,27 +45,27 @@ def read_date(graph: Graph, reading: Reading) -> tuple[Tensor, Tensor]:
     return op("Add", days, op("Div", seconds, float(DAY))), blank
 
 
-def read_time_of_day(graph: Graph, reading: Reading) -> tuple[Tensor, Tensor]:
+def read_time_of_day(graph: Graph, cells: Tensor, reading: Reading) -> tuple[Tensor, Tensor]:
     """Seconds since midnight, and which cells are blank."""
     if reading.unit:
         raise InputError(
             f"ONNX cannot read the numbers of {reading.name!r} as times of day. "
             "Write them as hh:mm and train again, or export a .tuinn file."
         )
-    text, blank = _checked(graph, reading, _TIME, "0:00")
+    text, blank = _checked(graph, cells, reading, _TIME, "0:00")
     return _seconds(graph, text), blank
 
 
-def read_duration(graph: Graph, reading: Reading) -> tuple[Tensor, Tensor]:
+def read_duration(graph: Graph, cells: Tensor, reading: Reading) -> tuple[Tensor, Tensor]:
     """Seconds, and which cells are blank."""
     op = graph.op
-    text, blank = _checked(graph, reading, rf"-?\d+({_AFTER_HOURS})?(\.\d+)?", "0")
+    text, blank = _checked(graph, cells, reading, rf"-?\d+({_AFTER_HOURS})?(\.\d+)?", "0")
     seconds = _seconds(graph, text)
     if reading.unit == MINUTES_FIRST:
-        seconds = op("Where", _matches(graph, text, "[^:]*:[^:]*"), op("Div", seconds, 60.0), seconds)
-    seconds = op("Where", _matches(graph, text, "-.*"), op("Neg", seconds), seconds)
+        seconds = op("Where", graph.matches(text, "[^:]*:[^:]*"), op("Div", seconds, 60.0), seconds)
+    seconds = op("Where", graph.matches(text, "-.*"), op("Neg", seconds), seconds)
     return op(
-        "Where", _matches(graph, text, ".*:.*"), seconds, graph.cast(_cut(graph, text, ":", "")[0], DOUBLE)
+        "Where", graph.matches(text, ".*:.*"), seconds, graph.cast(_cut(graph, text, ":", "")[0], DOUBLE)
     ), blank
 
 
@@ -77,23 +79,22 @@ def _zones(reading: Reading) -> str:
     )
 
 
-def _checked(graph: Graph, reading: Reading, form: str, filler: str) -> tuple[Tensor, Tensor]:
+def _checked(graph: Graph, cells: Tensor, reading: Reading, form: str, filler: str) -> tuple[Tensor, Tensor]:
     """The column, with `filler` for a blank and a word for any cell not of this form; and its blanks."""
-    text = graph.input(reading.name, STRING)
-    words = "|".join(
-        re.escape(word).replace("\\ ", " ") for word in sorted({*NO_VALUE, *reading.missing_codes})
-    )
-    blank = _matches(graph, text, rf"(?i)\s*({words})\s*")
-    text = graph.op("Where", _matches(graph, text, form), text, _string("unreadable"))
-    return graph.op("Where", blank, _string(filler), text), blank
+    words = "|".join(re.escape(word) for word in sorted({*NO_VALUE, *reading.missing_codes}))
+    blank = graph.matches(cells, rf"(?i)\s*({words})\s*")
+    text = graph.op("Where", graph.matches(cells, form), cells, graph.string("unreadable"))
+    return graph.op("Where", blank, graph.string(filler), text), blank
 
 
 def _cut(graph: Graph, text: Tensor, separators: str, absent: str) -> tuple[Tensor, Tensor]:
     """What comes before and after the first separator. A text with none gives itself and `absent`."""
-    before, after = text, graph.op("Identity", _string(absent))
+    before, after = text, graph.string(absent)
     for separator in separators:
-        has = _matches(graph, text, f".*[{separator}].*")
-        halves = graph.split(graph.op("Where", has, text, _string(f"0{separator}0")), separator, maxsplit=1)
+        has = graph.matches(text, f".*[{separator}].*")
+        halves = graph.split(
+            graph.op("Where", has, text, graph.string(f"0{separator}0")), separator, maxsplit=1
+        )
         before = graph.op("Where", has, graph.op("Gather", halves, 0, axis=1), before)
         after = graph.op("Where", has, graph.op("Gather", halves, 1, axis=1), after)
     return before, after
@@ -126,10 +127,26 @@ def _quotient(graph: Graph, tensor: Tensor, divisor: float) -> Tensor:
     return graph.op("Floor", graph.op("Div", tensor, float(divisor)))
 
 
-def _matches(graph: Graph, text: Tensor, pattern: str) -> Tensor:
-    return graph.op("RegexFullMatch", text, pattern=pattern)
+def date_part(graph: Graph, days: Tensor, part: str) -> Tensor:
+    """The "year", "month", "day", "weekday" (0 for Monday) or "hour" of days since 1970."""
+    op = graph.op
 
+    def scaled(tensor: Tensor, factor: float, offset: float, divisor: float) -> Tensor:
+        return _quotient(graph, op("Add", op("Mul", tensor, float(factor)), float(offset)), divisor)
 
-def _string(text: str) -> np.ndarray:
-    """A constant, since a bare string would name a tensor."""
-    return np.array([text], object)
+    whole = op("Floor", days)
+    count = op("Add", whole, float(DAYS_BEFORE_1970))
+    if part == "hour":
+        return scaled(op("Round", op("Mul", op("Sub", days, whole), float(DAY))), 1, 0, HOUR)
+    if part == "weekday":  # The count starts on a Wednesday.
+        return op("Mod", op("Add", count, 2.0), 7.0, fmod=1)
+    centuries = scaled(count, 4, 3, DAYS_IN_400_YEARS)
+    in_century = op("Sub", count, scaled(centuries, DAYS_IN_400_YEARS, 0, 4))
+    years = scaled(in_century, 4, 3, DAYS_IN_4_YEARS)
+    in_year = op("Sub", in_century, scaled(years, DAYS_IN_4_YEARS, 0, 4))
+    months = scaled(in_year, 5, 2, 153)
+    if part == "day":
+        return op("Sub", op("Add", in_year, 1.0), scaled(months, 153, 2, 5))
+    if part == "month":
+        return op("Add", op("Mod", op("Add", months, 2.0), 12.0, fmod=1), 1.0)
+    return op("Sum", op("Mul", centuries, 100.0), years, _quotient(graph, months, 10))
