@@ -1,4 +1,10 @@
-"""The default model on tables whose truth is known, judged on rows that it never met."""
+"""The default model on tables whose truth is known, judged on rows that it never met.
+
+The effort `best` takes many minutes, so it is tried only with EFFORTS=best in the environment.
+"""
+
+import os
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -7,6 +13,11 @@ import pytest
 import tui_nn
 
 NEW_ROWS = 1000
+
+
+@pytest.fixture(autouse=True, params=os.environ.get("EFFORTS", "quick standard").split())
+def _at_each_effort(request, monkeypatch):
+    monkeypatch.setattr(tui_nn, "train", partial(tui_nn.train, effort=request.param))
 
 
 def rms(errors):

@@ -58,6 +58,7 @@ class Observer:
         self.points: list[Point] = []
         self.log_sent = len(training.state.log)
         self.leaderboard_at = time.perf_counter() + LEADERBOARD_SECONDS
+        self.has_shown_leaderboard = False
 
     def add(self, measurements: list[list[Measurement]]) -> None:
         """One round's measurements for each group. A group that has stopped holds its last errors."""
@@ -145,12 +146,16 @@ class Observer:
         return stage.seconds * (1 - done) / done if done else None
 
     def _leaderboard(self) -> dict[str, Any] | None:
-        """A new one now and then."""
+        """A new one now and then, and at the end of each wave."""
         started = time.perf_counter()
-        if started < self.leaderboard_at or self.training.state.ended:
+        is_due = started >= self.leaderboard_at or (
+            self.has_shown_leaderboard and not self.training.stage.running
+        )
+        if not is_due or self.training.state.ended:
             return None
         leaderboard, now = self.training.leaderboard(), time.perf_counter()
         self.leaderboard_at = now + max(LEADERBOARD_SECONDS, (now - started) / MAX_LEADERBOARD_FRACTION)
+        self.has_shown_leaderboard = True
         return leaderboard
 
     def _nearness(self) -> dict[str, float]:
