@@ -55,7 +55,8 @@ def series_scores(
         "baseline": baseline,
         "baseline_mase": float(losses[baseline].mean()),
         "baseline_rms": _rms(simple[baseline] - actual),
-        **compare("baseline", model, losses[baseline], units),
+        # One stretch gives no test, but the verdict can still say which forecast is ahead.
+        **{key: bool(found) for key, found in compare("baseline", model, losses[baseline], units).items()},
         "uncertainty": {"mase": of_mean(model, units)},
     }
     return scores | (compare("linear", model, losses["linear"], units) if "linear" in losses else {})
