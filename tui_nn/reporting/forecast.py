@@ -18,12 +18,13 @@ def unknown_inputs_text(names: list[str]) -> str:
 def backtest_text(scores: dict[str, Any] | None, steps: int) -> str:
     """One target's backtest beside a forecast of so many steps. `scores` is None if there is none."""
     if not scores:
-        return "There is no backtest beside this forecast, so its accuracy is unmeasured."
+        return "There is no backtest beside this forecast. Run one before you trust it (validate --steps)."
     reached = scores["steps"]
+    span = "1 step" if reached == 1 else f"{reached} steps"
     short = ", as far as the test rows reach" if reached < steps else ""
     naive = figure(scores["baseline_mase" if "mase" in scores else "baseline_rms"])
     return (
-        f"Backtest over {reached} steps{short}: {headline(scores)}; {scores['baseline']} has {naive}. "
+        f"Backtest over {span}{short}: {headline(scores)}; {scores['baseline']} has {naive}. "
         f"{verdict(scores)} The intervals held {percent(scores['coverage'])}."
     )
 

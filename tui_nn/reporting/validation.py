@@ -39,7 +39,10 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
         {key: end(fold[key] for fold in target["folds"] if fold[key] is not None) for key in mean}
         for end in (min, max)
     ]
-    lines = zip(*(score_lines(column | {"uncertainty": {}}, full=True) for column in columns), strict=True)
+    common = {"uncertainty": {}} | {
+        key: name for key, name in target["folds"][0].items() if key == "baseline"
+    }
+    lines = zip(*(score_lines(column | common, full=True) for column in columns), strict=True)
     grid = [
         ["", "mean", "std. dev.", "least", "greatest"],
         *([line[0][0], *(text for _, text in line)] for line in lines),
@@ -47,7 +50,7 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
     key, folds = judged_by(mean), target["folds"]
     _, constant, linear = JUDGED[key]
     if "baseline" in target["folds"][0]:
-        constant = "the better naive forecast"
+        constant = "the naive forecasts"
 
     def wins(baseline: str) -> int:
         return sum(fold[key] < fold[f"{baseline}_{key}"] for fold in folds)

@@ -92,6 +92,23 @@ def test_eight_periods_are_forecast_with_intervals():
     assert (ahead.y_low < ahead.y_predicted - 0.5).all() and (ahead.y_high > ahead.y_predicted + 0.5).all()
 
 
+def test_many_short_series_have_intervals_of_their_noise_and_a_lone_value_has_one_too():
+    rows = pd.MultiIndex.from_product(
+        [[f"s{each}" for each in range(60)], pd.date_range("2020", periods=8, freq="QS")]
+    )
+    frame = rows.to_frame(index=False, name=["id", "t"]).assign(y=1000 + noise(480))
+    ahead = tui_nn.forecast(tui_nn.train(frame[7:], "y", QUICK), 1)
+    lone, *widths = ahead.y_high - ahead.y_low
+    assert lone > 100 and 3.3 < np.median(widths) < 8
+    assert ahead.y_predicted.to_numpy() == pytest.approx(1000, abs=3.5)
+
+
+def test_sales_of_one_at_a_time_and_a_flat_start_are_forecast():
+    days = pd.date_range("2024-01-01", periods=100)
+    assert forecast(days, np.arange(100) % 5 // 4, 7).y_predicted.mean() == pytest.approx(0.2, abs=0.1)
+    assert forecast(days[:10], [3] * 8 + [4, 4], 1).y_predicted[0] == pytest.approx(4, abs=0.5)
+
+
 def test_closed_days_are_skipped():
     days = pd.date_range("2024-01-01", "2024-03-29")
     days = days[days.day_of_week != 6].delete(30)

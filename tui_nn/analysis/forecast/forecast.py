@@ -34,7 +34,7 @@ class Forecast:
     def frame(self, encoder: Encoder) -> pd.DataFrame:
         """The forecast as it is written. Its `attrs` hold "backtest" and "unknown_inputs"."""
         *keys, time = self.rows
-        named = {name: self.rows[name].astype("str") for name in keys}
+        named = {name: self.rows[name].astype("str").fillna("") for name in keys}
         times = written_times(encoder, self.rows[time].to_numpy())
         frame = pd.DataFrame(named | {time: times} | prediction_columns(self.targets))
         frame.attrs = {"backtest": self.backtest, "unknown_inputs": self.unknown}

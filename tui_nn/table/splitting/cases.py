@@ -98,7 +98,8 @@ def check_enough(dataset: Dataset, settings: Settings) -> None:
         raise InputError(
             "The training rows are all of one group or one time. The split needs at least three."
         )
-    for name in dataset.targets:
+    # A series that has been constant is forecast to stay so.
+    for name in () if isinstance(dataset.series, SeriesSet) else dataset.targets:
         values = dataset.values[name].values[train]
         if (values == values[0]).all():
             raise InputError(

@@ -17,11 +17,13 @@ def fit_autoregression(windows: Floats, following: Floats, order: int) -> list[f
     """
     mean, spread = np.nanmean(windows, axis=0), np.nanstd(windows, axis=0)
     usable = (spread > 0) & ~np.isnan(windows[-order:]).any(axis=0) & ~np.isnan(following)
+    # In a window no longer than the lags, they sum to 0 about its mean, and their slopes are undefined.
+    usable &= np.count_nonzero(~np.isnan(windows), axis=0) >= 2 * order
     if usable.sum() < MIN_ROWS_PER_LAG * order:
         return []
     rows = (np.vstack([following, windows[::-1][:order]]) - mean)[:, usable] / spread[usable]
     rows /= np.maximum(np.abs(rows[0]) / 3, 1)  # A leap from a calm stretch must not decide the slopes.
-    return [float(slope) for slope in np.linalg.lstsq(rows[1:].T, rows[0])[0]]
+    return [float(slope) for slope in np.linalg.lstsq(rows[1:].T, rows[0], rcond=1e-4)[0]]
 
 
 def autoregress(slopes: list[float], windows: Floats, which: Rows, steps: Rows) -> Floats:

@@ -14,6 +14,10 @@ from tui_nn.table.time.smoothing import Smoothing
 
 SIMPLE_FORECASTS = ("naive", "seasonal naive", "theta", "damped trend")
 SEASONS_BACK = 3
+LONE_VALUE_SPREAD = 0.25
+"""One value shows no noise, so its spread is taken to be this fraction of it."""
+QUANTILE_SPAN = 24
+QUANTILES = {"recent low": 0.1, "recent median": 0.5, "recent high": 0.9}
 MEAN_SPANS = (12, 24, 48, 96)
 
 
@@ -38,6 +42,7 @@ def describe(
     counts = np.count_nonzero(~np.isnan(windows), axis=0)[which]
     # Even a constant window may be followed by a change.
     spread = np.sqrt(smoothing.expected_error(which, steps) ** 2 + remainder.resolution**2 / counts)
+    spread += LONE_VALUE_SPREAD * np.abs(blend) * (counts == 1)
     factor, difference = smoothing.seasonality.ahead(which, steps)
     floor = np.where(np.nanmin(windows, axis=0) >= 0, 0, -np.inf)[which]
 
@@ -69,6 +74,8 @@ def describe(
         "persistence": smoothing.alpha[which],
         "level to noise": np.arcsinh(blend / spread),
     }
+    inputs |= {name: relative(each[which]) for name, each in _quantiles(adjusted[-QUANTILE_SPAN:]).items()}
+    inputs |= {name: each[which] for name, each in _character(adjusted, season).items()}
     if slopes:
         inputs["cycle"] = (forecasts["autoregression"] - forecasts["smoothing"]) / forecasts["spread"]
     if season > 1:
@@ -86,6 +93,27 @@ def naive_forecasts(windows: Floats, which: Rows, steps: Rows, season: int) -> d
     for rows in reversed(_same_season(steps, season)):
         seasonal = np.where(np.isnan(windows[rows, which]), seasonal, windows[rows, which])
     return {"naive": windows[-1, which], "seasonal naive": seasonal}
+
+
+def _quantiles(windows: Floats) -> dict[str, Floats]:
+    """Quantiles of each window's known values. `np.nanquantile` would loop over the windows."""
+    ordered, last = np.sort(windows, axis=0), np.count_nonzero(~np.isnan(windows), axis=0) - 1
+    columns = np.arange(windows.shape[1])
+    return {name: ordered[np.round(level * last).astype(int), columns] for name, level in QUANTILES.items()}
+
+
+def _character(windows: Floats, season: int) -> dict[str, Floats]:
+    """What kind of series each window is, by its changes from one period to the next."""
+    changes = np.diff(windows, axis=0)
+    count = np.maximum(np.count_nonzero(~np.isnan(changes), axis=0), 1)
+    changes = np.nan_to_num(changes)
+    squares = np.square(changes).sum(axis=0) + 1e-200
+    return {
+        "smoothness": np.arcsinh(np.nanstd(windows, axis=0) / np.sqrt(squares / count)),
+        "evenness": np.abs(changes).sum(axis=0) / np.sqrt(squares * count),
+        "momentum": (changes[1:] * changes[:-1]).sum(axis=0) / squares,
+        "seasonal momentum": (changes[season:] * changes[:-season]).sum(axis=0) / squares,
+    }
 
 
 def _same_season(steps: Rows, season: int) -> list[Rows]:

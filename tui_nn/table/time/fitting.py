@@ -15,8 +15,9 @@ from tui_nn.table.time.calendar import Calendar
 from tui_nn.table.time.effects import YEAR_DAYS, Effect, fit_effects
 from tui_nn.table.time.history import History
 from tui_nn.table.time.layout import Layout
+from tui_nn.table.time.opening import HOUR
 from tui_nn.table.time.remainder import Remainder
-from tui_nn.table.time.seasons import choose_season, find_season
+from tui_nn.table.time.seasons import MAX_CALENDAR_SEASON, choose_season, find_season
 from tui_nn.table.time.series_set import SeriesSet
 from tui_nn.table.time.weighting import significant_weight
 
@@ -84,6 +85,9 @@ def _season(history: History, calendar: Calendar, target: str, train: Mask) -> i
     # Missing periods are filled in, so that each value keeps its place in the season.
     lines = [np.interp(np.arange(own.index[0], own.index[-1] + 1), own.index, own) for own in each_series]
     if seasons := calendar.seasons:
+        by_minutes = calendar.unit == "microseconds" and calendar.step <= HOUR / 2
+        if by_minutes and seasons[1] <= min(MAX_CALENDAR_SEASON, max(map(len, lines)) / 2):
+            seasons = seasons[1:]  # A day's pattern includes any pattern within the hour.
         return choose_season(lines, seasons)
     votes = Counter(season for season in map(find_season, lines) if season > 1)
     return next(

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from tui_nn.settings import InputError, Settings
 from tui_nn.table.cells import Mask, Rows, Table, is_text
 from tui_nn.table.columns.kinds import infer_column, told_kind
+from tui_nn.table.columns.names import is_class_name
 from tui_nn.table.preparing.proposal import propose_target
 from tui_nn.table.preparing.roles import reserved
 from tui_nn.table.splitting.repeats import joined
@@ -148,13 +149,15 @@ def _other_columns(table: Table, settings: Settings) -> list[str]:
 
 
 def _is_count(table: Table, name: str, settings: Settings, kept: Mask, alone: bool) -> bool:
-    """Whether a target of a few whole numbers is an amount. 0 and 1 alone are still two classes."""
+    """Whether a target of a few whole numbers is an amount. With other inputs, 0 and 1 are classes."""
     if told_kind(table, name, settings.data):
         return False
     column = infer_column(table, name, settings.data, np.flatnonzero(kept))
     if column.reading.kind != "number":
         return False
     values = column.parsed.values[kept & ~np.isnan(column.parsed.values)]
-    if (values % 1).any() or np.isin(values, (0, 1)).all():
+    if (values % 1).any():
         return False
+    if np.isin(values, (0, 1)).all():
+        return alone and not is_class_name(name)
     return bool(alone or np.mean(values == 0) >= 0.5)

@@ -21,6 +21,7 @@ BETAS = (0.02, 0.25)
 DAMPINGS = np.array([0.88, 0.999])
 FIRST_VALUES = 4
 """The initial level comes from this many values."""
+FEW_VALUES = 3
 ERROR_DECAY = 0.95
 """In the size of the errors, each period counts this much of the one after it."""
 
@@ -73,7 +74,7 @@ class Smoothing:
             trends=size * trends,
             theta_weight=theta_weight,
             alpha=alpha,
-            error=size * np.sqrt(squares / np.maximum(counts - 2, 1) * _recent_volatility(scaled)),
+            error=size * _one_step_error(scaled, squares, counts),
         )
 
     def theta(self, windows: Rows, steps: Rows) -> Floats:
@@ -125,14 +126,16 @@ def _filter(
     return levels, trends, sums
 
 
-def _recent_volatility(windows: Floats) -> Floats:
-    """The mean square of the latest changes, as a multiple of that of the whole window's."""
-    squares = np.square(np.diff(windows, axis=0))
-    known, squares = ~np.isnan(squares), np.nan_to_num(squares)
-    weights = ERROR_DECAY ** np.arange(len(squares))[::-1]
-    recent = weights @ squares / (weights @ known + 1e-12)
-    overall = squares.sum(axis=0) / (known.sum(axis=0) + 1e-12)
-    return np.asarray((recent + 1e-12) / (overall + 1e-12))
+def _one_step_error(windows: Floats, squares: Floats, counts: Rows) -> Floats:
+    """The standard error one step ahead, from the sums of squared errors, at the latest volatility."""
+    changes = np.square(np.diff(windows, axis=0))
+    known, changes = ~np.isnan(changes), np.nan_to_num(changes)
+    weights = ERROR_DECAY ** np.arange(len(changes))[::-1]
+    recent = weights @ changes / (weights @ known + 1e-12) + 1e-12
+    overall = changes.sum(axis=0) / (known.sum(axis=0) + 1e-12) + 1e-12
+    # A line fits a few values too well. Their variance, which is 1, stands in until there are more.
+    variance = squares / np.maximum(counts - 2, 1) * recent / overall + (FEW_VALUES / counts) ** 4
+    return np.asarray(np.sqrt(variance))
 
 
 def _likelihoods(squares: Floats, counts: Rows) -> Floats:
