@@ -183,7 +183,7 @@ class Comparison:
             shown = percent if key == "error" else figure
             line = [LABELS[key], *(shown(run["scores"].get(key)) for run in runs)]
             grid.append(line + [_difference_text(run["differences"].get(key), key) for run in others])
-        remark = f"They disagree on {len(self.disagreements):,} rows. ± is a 95% interval."
+        remark = f"They disagree on {len(self.disagreements):,} of the rows. ± is a 95% interval."
         return Section(self.verdict(), grid, [remark, *self.warnings])
 
     def disagreements_section(self) -> Section:

@@ -34,7 +34,7 @@ def enumerated(model, row, column):
 
 
 @pytest.mark.parametrize("kind", ["mlp", "sfam"])
-def test_contributions_add_up_and_are_near_exact_enumeration(kind):
+def test_contributions_add_up_and_are_those_of_enumeration_or_near_them_if_sampled(kind, monkeypatch):
     frame, column = eight_inputs(), "y_predicted"
     if kind == "sfam":
         frame["y"], column = np.where(frame.y > 1, "high", "low"), "y_p_high"
@@ -43,7 +43,12 @@ def test_contributions_add_up_and_are_near_exact_enumeration(kind):
     found = tui_nn.explain(model, frame).contributions(rows)
     assert found.sum(axis=1).to_numpy() == pytest.approx(model.predict(frame)[column][rows], abs=1e-4)
     exact = np.array([enumerated(model, frame.iloc[row], column) for row in rows])
-    assert np.linalg.norm(found.drop(columns="base") - exact) < 0.05 * np.linalg.norm(exact)
+    assert found.drop(columns="base").to_numpy() == pytest.approx(exact, abs=1e-3)
+
+    monkeypatch.setattr("tui_nn.analysis.explain.coalitions.MAX_EXACT_INPUTS", 0)
+    sampled = tui_nn.explain(model, frame).contributions(rows)
+    assert sampled.sum(axis=1).to_numpy() == pytest.approx(found.sum(axis=1), abs=1e-4)
+    assert 0 < np.linalg.norm(sampled - found) < 0.05 * np.linalg.norm(exact)
 
 
 def test_a_linear_truth_is_recovered_and_a_row_does_not_depend_on_its_company():

@@ -19,12 +19,11 @@ class Reasons:
     cells: dict[str, str]
 
     @classmethod
-    def of(cls, explainer: Explainer, row: int, target: str | None = None) -> Self:
-        """For classes, the reasons for the row's predicted class."""
+    def of(cls, explainer: Explainer, row: int, target: str | None = None, label: str | None = None) -> Self:
+        """For classes, the reasons for the class `label`, by default the row's predicted one."""
         name = explainer.model.target(target).name
         predictions = explainer.what_if(row, {})[name]
-        label = None
-        if isinstance(predictions, ClassPredictions):
+        if label is None and isinstance(predictions, ClassPredictions):
             label = predictions.classes[predictions.predicted[0]]
         *figures, base = explainer.contributions(row, name, label).iloc[0].tolist()
         inputs = [part.name for part in explainer.model.encoder.inputs]

@@ -1,5 +1,7 @@
 """Segments as frames of `where`, `rows`, `error`, `bias` and `margin`, and as text."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -35,7 +37,7 @@ def errors_by(held_out: HeldOut, column: str) -> pd.DataFrame:
 def segments_section(title: str, segments: pd.DataFrame, held_out: HeldOut) -> Section:
     """Either frame as text, above a line for all the rows."""
     shown = figure if held_out.is_number else percent
-    overall = {"where": "all rows", **held_out.figures(np.ones(len(held_out.rows), bool))}
+    overall: dict[Any, Any] = {"where": "all rows", **held_out.figures(np.ones(len(held_out.rows), bool))}
     grid = [["where", "rows", "error", "±", "bias"]]
     for line in [*segments.to_dict("records"), overall]:
         bias = ("+" if line["bias"] > 0 else "") + shown(line["bias"])

@@ -127,6 +127,8 @@ def condition_prompt(
 def example_facts(expression: str, scope: Scope, rows: np.ndarray, result_name: str = "") -> list[Fact]:
     """A small table of these rows: the columns that the expression uses, and its result if that is named."""
     used = {node.name: node.quoted for node in walk(parse(expression)) if isinstance(node, ColumnName)}
+    if not result_name:  # Other columns tell which rows a condition keeps.
+        used |= {name: True for name in scope.table.names[:MAX_EXAMPLE_COLUMNS] if name not in used}
     values = {name: scope.value(name, quoted) for name, quoted in list(used.items())[:MAX_EXAMPLE_COLUMNS]}
     columns = [[name, *value.texts(rows)] for name, value in values.items()]
     if result_name:

@@ -58,7 +58,7 @@ class RowDetail(Reader):
 
     def show_reasons(self, reasons: Reasons, out_of_fold: bool) -> None:
         """Draw the contributions. Those of a row that is listed `out_of_fold` are of another prediction."""
-        remark = "Above, all the members. Below, only those that did not learn this row."
+        remark = "Above: the whole model. Below: its members that did not learn this row."
         last: Line = [(remark if out_of_fold else "", "dim")]
         self.why.show(lambda width, height: [*why_lines(reasons, width, height - 1), last])
 

@@ -75,7 +75,7 @@ class Browse(ScoredPage, GridPage):
     def arrive(self, request: ScreenRequested | None) -> None:
         if request:
             self._selection = request.selection
-            self._arrived_at = self.session.open_run and self.open_run.sample
+            self._arrived_at = self.open_run.sample if self.session.open_run else None
 
     @property
     def sample(self) -> Sample:
@@ -288,13 +288,18 @@ class Browse(ScoredPage, GridPage):
         what_if = self.action_what_if if self.offers("what_if") else None
         position = self.positions[self.grid.row]
         open_run, target, row = self.open_run, self.sample.target, int(self.sample.rows[position])
+        label = (
+            None
+            if self.sample.is_number
+            else self.sample.class_name(self.sample.estimate.predicted[position])
+        )
         inputs = len(open_run.results.report["inputs"]) if open_run.table else 0
         detail = RowDetail(self.listing, position, open_run.table_problem, what_if, inputs)
         await self.ask(detail)
         if inputs:
             self.jobs.start(
                 "Explaining the row",
-                lambda job: Reasons.of(open_run.explainer, row, target),
+                lambda job: Reasons.of(open_run.explainer, row, target, label),
                 partial(detail.show_reasons, out_of_fold=self._is_out_of_fold(row)),
                 on_failure=detail.show_remark,
             )

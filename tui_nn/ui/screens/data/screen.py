@@ -66,6 +66,7 @@ class Data(GridPage):
         key("F", "use_filter", "Train on the filtered rows alone"),
     ]
 
+    row_set: RowSet
     _given: RowSet | None = None
     _source: object = None
     _wanted_column = ""

@@ -12,6 +12,7 @@ from tui_nn.ui.widgets.grid import Cell, Field, field
 TITLES = {
     "rms": "RMS",
     "r2": "R²",
+    "cost": "cost",
     "error": "error",
     "auc": "AUC",
     "mae": "MAE",

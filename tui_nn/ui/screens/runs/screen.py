@@ -262,7 +262,15 @@ class Runs(GridPage):
 
 
 def _error_chart(curves: dict[int, LearningCurve]) -> Chart:
-    """The validation error of each run by its number, or the training error of a run that has no other."""
+    """The validation error of each run by its number, or the training error of a run that has no other.
+
+    It is the ensemble's own if every run recorded that, and else the members' mean.
+    """
+    ensembles = {f"run {number}": curve.ensemble_errors for number, curve in curves.items()}
+    metrics = {curve.leaderboard["metric"] for curve in curves.values() if curve.leaderboard}
+    if len(metrics) == 1 and all(len(errors) > 1 for errors in ensembles.values()):
+        by_run = {name: (errors[:, 0], errors[:, 1]) for name, errors in ensembles.items()}
+        return line_chart(f"Validation {metrics.pop()} by second", by_run)
     lines = {}
     for number, curve in curves.items():
         _, points = curve.shown
