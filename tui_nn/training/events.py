@@ -11,7 +11,7 @@ from tui_nn.engine.planner import Trial
 from tui_nn.engine.rounds import Group, Measurement
 from tui_nn.table import NumberTarget
 from tui_nn.training.planning import duration, teams
-from tui_nn.training.stages import budget
+from tui_nn.training.stages import budget, refit
 from tui_nn.training.stages.names import StageName
 from tui_nn.training.training import Training
 
@@ -59,6 +59,7 @@ class Observer:
         self.log_sent = len(training.state.log)
         self.leaderboard_at = time.perf_counter() + LEADERBOARD_SECONDS
         self.has_shown_leaderboard = False
+        self.has_refit = refit.is_needed(training.dataset, training.settings)
 
     def add(self, measurements: list[list[Measurement]]) -> None:
         """One round's measurements for each group. A group that has stopped holds its last errors."""
@@ -136,14 +137,19 @@ class Observer:
         return min(max(fractions), 1.0) if fractions else None
 
     def _seconds_left(self, done: float | None) -> float | None:
+        """Of this stage and of a refit that is to follow, which takes about as long."""
         training, stage, data = self.training, self.training.stage, self.training.training_data
         if done is None:
             return None
+        settings, whole = training.settings, stage.seconds / done if done else None
         if done < MIN_TIMED_FRACTION and stage.name is not StageName.SEARCH:
-            nominal = duration.stage_seconds(training.settings, data.size, data.rows)
-            if nominal is not None:
-                return min(nominal, 60 * budget.minutes_left(training.settings, 0))
-        return stage.seconds * (1 - done) / done if done else None
+            whole = duration.stage_seconds(settings, data.size, data.rows) or whole
+        if whole is None:
+            return None
+        stages = 2 if stage.name is StageName.TRAIN and self.has_refit else 1
+        return min(
+            whole * (stages - done), max(0, 60 * budget.minutes_left(settings, training.state.seconds))
+        )
 
     def _leaderboard(self) -> dict[str, Any] | None:
         """A new one now and then, and at the end of each wave."""

@@ -87,7 +87,15 @@ def assert_as_local(model, homes, chosen):
     assert_frame_equal(model.predict(homes), expected, check_exact=True)
 
 
-@pytest.mark.parametrize("choices", [{}, {"model": "sfam", "data.targets": ["sold"]}, {"preset": "spss"}])
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {},
+        {"model": "sfam", "data.targets": ["sold"]},
+        {"preset": "spss"},
+        {"effort": 4, "ensemble.members": "auto"},
+    ],
+)
 def test_the_same_bits_as_a_local_run(dask, homes, quick, choices):
     model = tui_nn.train(homes, settings=quick | choices | {"cluster": dask.address})
     assert_as_local(model, homes, quick | choices)

@@ -6,6 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import tui_nn
+from tui_nn.analysis.explain.permutation import MlpSwapper, PlainSwapper
 from tui_nn.engine.kinds import planner_for
 from tui_nn.engine.mlp.planning import portfolio
 from tui_nn.settings import InputError, resolve
@@ -110,7 +111,7 @@ def test_a_model_of_the_fixed_recipes_cannot_go_on_searching(begin, learn):
 def test_onnx_predicts_alike_at_every_effort(learn, plants, tmp_path, effort, target):
     frame = plants.assign(shade=-plants.light + 0.1 * plants.noise)
     model = learn(target, {"effort": effort}, frame)
-    assert any(stack.architecture.has_pairs for stack in model.stacks)
+    assert any(stack.architecture.ranks and stack.architecture.ranks.pairs.size for stack in model.stacks)
     tui_nn.export(model, tmp_path / "model.onnx")
     session, new = onnxruntime.InferenceSession(tmp_path / "model.onnx"), frame.assign(water=frame.water * 2)
     feed = {
@@ -136,3 +137,12 @@ def test_the_command_takes_a_named_or_a_numbered_effort(homes, command):
         report = json.loads(command("train", homes, "--target=price", f"--effort={effort}", "--json").out)
         assert len(report["leaderboard"]["recipes"]) == recipes
     assert "effort" in command("train", homes, "--effort=hard", status=2).err
+
+
+def test_swapping_an_input_also_changes_the_differences_that_it_is_in(learn, plants):
+    frame = plants.assign(shade=-plants.light + 0.1 * plants.noise)
+    model = learn("height", {"effort": "quick"}, frame)
+    stack, x = model.stacks[0], model.encoder.encode(model.read(frame))
+    for feature in np.arange(x.shape[1])[:, None]:
+        expected = PlainSwapper(stack, x, x[::-1]).outputs(feature)
+        assert MlpSwapper(stack, x, x[::-1]).outputs(feature) == pytest.approx(expected, abs=1e-4)

@@ -26,8 +26,7 @@ class Swapper(Protocol):
 
 def swappers(stack: Stack, own: np.ndarray, donated: np.ndarray) -> list[Swapper]:
     """Swappers for a stack's members, in order. The rows `own` and their donors are [rows, features]."""
-    # A difference of two features changes with either of them, so it has no fixed term to replace.
-    if isinstance(stack, MlpEnsemble) and not stack.architecture.has_pairs:
+    if isinstance(stack, MlpEnsemble):
         return [MlpSwapper(stack, own, donated)]
     if isinstance(stack, SfamEnsemble):
         coded = complement_code(own), complement_code(donated)
@@ -52,6 +51,7 @@ class MlpSwapper:
 
     def __init__(self, stack: MlpEnsemble, own: np.ndarray, donated: np.ndarray) -> None:
         self.architecture = stack.architecture
+        self.plain = PlainSwapper(stack, own, donated)
         own, donated = self.architecture.own_features(own), self.architecture.own_features(donated)
         self.propagation = Propagation(stack.architecture, stack.weights, len(own))
         own_inputs = self.propagation.embed(with_bias_input(own))
@@ -60,6 +60,10 @@ class MlpSwapper:
         self.changes += self.propagation.embed(with_bias_input(donated))
 
     def outputs(self, swapped: np.ndarray) -> np.ndarray:
+        ranks = self.architecture.ranks
+        if ranks and np.isin(ranks.pairs, swapped).any():
+            # A pair's difference then mixes the row with its donor, so it is neither one's term.
+            return self.plain.outputs(swapped)
         members, _, rows = self.own_sums.shape
         changed = np.flatnonzero(np.isin(self.architecture.source_features, swapped))
         # With one changed input, a broadcast product is quicker than matmul.

@@ -30,11 +30,6 @@ class Architecture:
     width: int = 0  # how many features the embedding makes of each
     ranks: Ranks | None = None  # if given, it makes those features of the encoded ones
 
-    @property
-    def has_pairs(self) -> bool:
-        """Whether some feature is made of two encoded ones."""
-        return bool(self.ranks and len(self.ranks.signs))
-
     def own_features(self, x: np.ndarray) -> np.ndarray:
         """The features that the layers read, from encoded rows [rows, features]."""
         return self.ranks(x) if self.ranks else x

@@ -46,6 +46,7 @@ def make_report(
     report = {
         "model": predictor.settings.model,
         "preset": predictor.settings.preset,
+        "effort": predictor.settings.effort,
         "rows": counts | {"excluded": sum(dataset.excluded.values())},
         "excluded": dataset.excluded,
         "split": {

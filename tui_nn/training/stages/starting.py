@@ -1,6 +1,7 @@
 """Start a stage: encode its rows, and lay out its members."""
 
 from dataclasses import replace
+from itertools import chain
 
 from tui_nn.engine.rounds import Group
 from tui_nn.model.model import Model
@@ -69,9 +70,9 @@ def child_stage(name: StageName, settings: Settings, data: TrainingData, parent:
     )
     if settings.effort_factor > parent.settings.effort_factor and tried < len(rosters):
         stage.tried = stage.tried_by_parent = tried
-        for group in stage.groups:
-            group.early_stopping.stop(group.early_stopping.active, "max_epochs")
         waves.start_next(stage, data, settings)
+        for group in chain.from_iterable(stage.teams[: stage.finished]):
+            group.early_stopping.stop(group.early_stopping.active, "max_epochs")
     return stage
 
 

@@ -13,7 +13,7 @@ from tui_nn.training.stages.stage import Stage
 
 
 def start_next(stage: Stage, data: TrainingData, settings: Settings) -> bool:
-    """Add the next wave to a stage whose members have all stopped. False if the search is over."""
+    """Add the next wave to a stage whose members need no more training. False if the search is over."""
     trials = teams.schedule(settings, data.size)
     max_minutes = stage.groups[0].early_stopping.rules.limits.get("max_minutes")
     if not stage.tried or stage.tried >= len(trials) or stage.seconds / 60 >= (max_minutes or np.inf):
@@ -39,6 +39,6 @@ def _drop_weak(stage: Stage, data: TrainingData, settings: Settings) -> list[int
     """Remove the recipes that earn no weight, and return the others by falling weight."""
     board = Leaderboard.of(stage, data, settings)
     kept, weights = board.blend.kept, board.blend.weights
-    stage.dropped += compress(board.recipes(), ~kept)
+    stage.dropped += [entry | {"status": "dropped"} for entry in compress(board.recipes(), ~kept)]
     stage.recipes, stage.teams = [*compress(stage.recipes, kept)], [*compress(stage.teams, kept)]
     return [stage.recipes[index] for index in np.argsort(-weights[kept], kind="stable")]
