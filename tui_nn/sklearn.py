@@ -46,9 +46,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         frame = self._frame(X, reset=True)
         check_consistent_length(frame, y)
         *_, target, weight = distinct_names([*frame.columns, "y", "sample_weight"])
-        defaults: Chosen = {"split.test": 0, "seed": self._seed()}
-        if self.effort != "standard":
-            defaults["effort"] = self.effort
+        defaults: Chosen = {"split.test": 0, "seed": self._seed(), "effort": self.effort}
         if not isinstance(X, pd.DataFrame):
             # An array holds features that were chosen already, so no guard may set one aside.
             defaults["data.keep"] = list(frame.columns)

@@ -14,6 +14,7 @@ from tui_nn.reporting.bars import Bars
 from tui_nn.reporting.diagram import Diagram, network_diagrams
 from tui_nn.reporting.first_page import Findings, first_page
 from tui_nn.reporting.formatting import Section
+from tui_nn.reporting.leaderboard import leaderboard_sections
 from tui_nn.reporting.plots import MAX_PLOTS, target_plots
 from tui_nn.reporting.svg import Plot
 from tui_nn.reporting.text import data_section, target_sections, training_section
@@ -81,6 +82,7 @@ def _parts(model: Model, results: Results, findings: Findings, on_progress: OnPr
     yield data_section(report)
     yield _inputs(model.predictors[-1].encoder.inputs if model.subject else model.encoder.inputs)
     yield Section("Training", remarks=[*training_section(report).remarks, *shape(model)])
+    yield from leaderboard_sections(report)
     yield from network_diagrams(model)
     yield _settings(model.settings)
 

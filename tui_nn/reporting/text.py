@@ -8,6 +8,7 @@ from tui_nn.engine.voting import MIN_MEMBERS
 from tui_nn.model.quoting import EARLIER, quoted_sample, sample_scores
 from tui_nn.reporting.forecast import worst_series_text
 from tui_nn.reporting.formatting import NOTHING, Section, section_text
+from tui_nn.reporting.leaderboard import leaderboard_sections
 from tui_nn.reporting.scores import (
     MV95_NOTE,
     MV95_TOO_FEW,
@@ -28,7 +29,7 @@ MAX_NAMES = 12
 
 def report_text(report: dict[str, Any]) -> str:
     """The whole report as plain text."""
-    sections = [data_section(report), training_section(report)]
+    sections = [data_section(report), training_section(report), *leaderboard_sections(report)]
     sections += [section for name in report["targets"] for section in target_sections(report, name)]
     return "\n\n".join(map(section_text, sections))
 
