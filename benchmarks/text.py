@@ -15,6 +15,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import tui_nn
@@ -84,12 +90,6 @@ def ours(task: Task, train: pd.DataFrame, test: pd.DataFrame) -> np.ndarray:
 
 def tfidf(task: Task, train: pd.DataFrame, test: pd.DataFrame) -> np.ndarray:
     """Words and pairs of words, with the penalty chosen by cross-validation."""
-    from sklearn.compose import make_column_transformer
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import LogisticRegression, Ridge
-    from sklearn.model_selection import GridSearchCV
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
 
     vectorizers = [(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), name) for name in task.texts]
     features = make_column_transformer(*vectorizers, (StandardScaler(), task.others))

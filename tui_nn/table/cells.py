@@ -34,6 +34,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     lines: Rows | None = None  # Each row's line in its file.
     decimal: str = "."  # Empty when the file gives no sign of its decimal mark.
+    source_decimal: str = ""  # "," if the file's decimal commas have been rewritten as points.
     date_order: str = "auto"
     kinds: dict[str, Kind] = field(default_factory=dict)
     missing_codes: dict[str, list[str]] = field(default_factory=dict)

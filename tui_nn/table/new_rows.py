@@ -1,6 +1,7 @@
 """Read rows for a trained model, from a file that may be saved in another form than its training table."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from tui_nn.settings import Chosen, Data, resolve
 from tui_nn.table.cells import Mask, Table
 from tui_nn.table.columns.levels import level_key
 from tui_nn.table.encoding.encoder import Encoder
+from tui_nn.table.formats.suffixes import WORKBOOKS
 from tui_nn.table.read import Source, read_chunks, read_table
 from tui_nn.table.splitting.cases import totals_rows
 
@@ -21,7 +23,7 @@ def read_new(
     on_progress: OnProgress = no_progress,
 ) -> Table:
     """A table of new rows. `trained` are the model's settings, and `chosen` the user's for this file."""
-    return read_table(source, *_settings_and_names(encoder, trained, chosen), on_progress)
+    return read_table(source, *_settings_and_names(source, encoder, trained, chosen), on_progress)
 
 
 def read_new_chunks(
@@ -34,7 +36,7 @@ def read_new_chunks(
     """As `read_new`, in parts. A series comes whole, because its rows are one another's lags."""
     if encoder.series:
         return iter([read_new(source, encoder, trained, chosen, on_progress)])
-    return read_chunks(source, *_settings_and_names(encoder, trained, chosen), on_progress)
+    return read_chunks(source, *_settings_and_names(source, encoder, trained, chosen), on_progress)
 
 
 def new_totals(table: Table, encoder: Encoder) -> Mask:
@@ -51,8 +53,13 @@ def new_totals(table: Table, encoder: Encoder) -> Mask:
     return totals & (not is_level and not is_remark)
 
 
-def _settings_and_names(encoder: Encoder, trained: Data, chosen: Chosen | None) -> tuple[Data, list[str]]:
+def _settings_and_names(
+    source: Source, encoder: Encoder, trained: Data, chosen: Chosen | None
+) -> tuple[Data, list[str]]:
     # A new file does not show its encoding, or the rules that the model was trained under.
-    kept = {"data.encoding": trained.encoding, "data.reading_version": trained.reading_version}
+    kept: Chosen = {"data.encoding": trained.encoding, "data.reading_version": trained.reading_version}
+    has_commas = any("," in (reading.decimal, reading.source_decimal) for reading in encoder.readings)
+    if has_commas and isinstance(source, str | Path) and Path(source).suffix.lower() in WORKBOOKS:
+        kept["data.decimal"] = ","  # A workbook's text cells are rewritten before the model sees them.
     data = resolve(kept | (chosen or {})).data
     return data, encoder.derivation.file_columns(reading.name for reading in encoder.readings)

@@ -87,9 +87,14 @@ def test_merged_cells_are_filled_and_merged_headers_keep_their_names(read, tmp_p
 
 
 @pytest.mark.parametrize(("cells", "decimal"), [(["7,707", 1.234], ","), (["7,707", 1.234, "0,5"], "auto")])
-def test_text_cells_follow_the_decimal_mark_and_stored_numbers_do_not(prepared, tmp_path, cells, decimal):
+def test_text_cells_follow_the_decimal_mark_and_stored_numbers_do_not(
+    prepared, trained, saved, tmp_path, cells, decimal
+):
     with Workbook(tmp_path / "book.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_column(0, 0, ["x", *cells * 6])
         sheet.write_column(0, 1, ["y", *(row**0.5 for row in range(6 * len(cells)))])
     assert prepared(tmp_path / "book.xlsx", decimal=decimal).values.x[:2].tolist() == [7.707, 1.234]
+    model = trained(tmp_path / "book.xlsx", {"data.decimal": decimal})
+    assert model.read(tmp_path / "book.xlsx").x[:2].tolist() == [7.707, 1.234]
+    assert model.read(saved("x;note\n7,707;a\n")).x[0] == 7.707

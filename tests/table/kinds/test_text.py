@@ -115,3 +115,9 @@ def test_conjugate_gradients_reach_the_ridge_solution(random):
     centred = x - x.mean(axis=0)
     expected = np.linalg.solve(centred.T @ centred + np.eye(100), centred.T @ y)
     np.testing.assert_allclose(fit_ridge(design, y, 1.0, MAX_STEPS).weights, expected, atol=1e-3)
+
+
+def test_sentences_are_text_even_where_the_source_declares_a_category(prepared, random):
+    rows = comments(random, ["great"], ["awful"], invented(random, 200)).astype({"comment": "category"})
+    assert prepared(rows).inputs["comment"] == "text"
+    assert prepared(rows, categories="comment", keep="comment").inputs["comment"] == "category"

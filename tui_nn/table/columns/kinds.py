@@ -73,6 +73,11 @@ def _infer(
     cells, told = table.columns[name], told_kind(table, name, data)
     evidence = _evidence(table, name, sample, data, rows, is_target=classes is not None)
     kind, reason = told or _recognise(evidence)
+    if kind == "category" and told and not listed_kind(name, data):
+        # A file may declare a category for any text, as SPSS does, even for sentences or times.
+        guessed, why = _recognise(evidence)
+        if KINDS[guessed].min_version > 1 and not evidence.is_target:
+            kind, reason = guessed, why
     notation, remark = KINDS[kind].settle(evidence)
     reading = Reading(**vars(replace(notation, kind=kind)))
     parsed = reading.parse(cells)
@@ -109,6 +114,7 @@ def _evidence(table: Table, name: str, sample: Cells, data: Data, rows: Rows, is
         codes_are_levels=data.user_missing == "include",
         value_labels=table.value_labels.get(name, {}),
         version=data.reading_version,
+        source_decimal=table.source_decimal,
     )
     if codes:
         sample = sample.filter(~reading.coded(sample))

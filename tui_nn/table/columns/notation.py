@@ -20,6 +20,7 @@ class Notation:
     value_labels: dict[str, str] = field(default_factory=dict)
     levels: list[str] = field(default_factory=list)
     version: int = 1  # Of the rules, as in data.reading_version.
+    source_decimal: str = ""  # The training file's mark, if its cells were rewritten with points.
     separator: str = ""  # Between tags.
     offsets: list[int] = field(
         default_factory=list

@@ -51,7 +51,8 @@ class Reading(Notation):
         labels = table.value_labels.get(column, {})
         if set(labels.values()).isdisjoint(self.levels):
             labels = self.value_labels
-        notation = replace(self, decimal=table.decimal or self.decimal, value_labels=labels)
+        decimal = table.decimal or self.source_decimal or self.decimal
+        notation = replace(self, decimal=decimal, value_labels=labels)
         parsed = Reading(**vars(KINDS[self.kind].adapt(notation, cells, table.date_order))).parse(cells)
         if self.time_column and (clock := table.match(self.time_column)):
             seconds, unread = read_times_of_day(table.columns[clock])

@@ -21,7 +21,8 @@ def read_json(text: TextIO, by_lines: bool, on_progress: OnProgress) -> Table:
     content = text.read()
     check_memory(BYTES_PER_CHARACTER * len(content), "The JSON")
     try:
-        rows = _lines(content, on_progress) if by_lines else _document(content, on_progress)
+        is_lines = by_lines and not content[:100].lstrip().startswith("[")
+        rows = _lines(content, on_progress) if is_lines else _document(content, on_progress)
         if not all(isinstance(row, dict) for row in rows):
             raise InputError(NOT_A_TABLE)
         rows = [dict(_flattened(row, "")) for row in rows]
@@ -49,11 +50,14 @@ def _lines(content: str, on_progress: OnProgress) -> list[Any]:
 
 def _document(content: str, on_progress: OnProgress) -> list[Any]:
     try:
-        return _rows(json.loads(content))
+        document = json.loads(content)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":  # JSON Lines are often saved as .json.
             return _lines(content, on_progress)
         raise InputError(f"Line {error.lineno} is not valid JSON ({error.msg}).") from None
+    except ValueError as error:  # Such as a number with thousands of digits.
+        raise InputError(f"The JSON cannot be read ({error}).") from None
+    return _rows(document)
 
 
 def _rows(document: Any) -> list[Any]:

@@ -53,9 +53,9 @@ def read_workbook(
         raise InputError(
             f"{path.name} is not a readable workbook ({error}). Save it again, or as CSV."
         ) from None
-    write = _text
-    if data.reading_version > 1 and _has_decimal_commas(sheet, data):
-        write = _text_with_point
+    has_commas = data.reading_version > 1 and _has_decimal_commas(sheet, data)
+    write = _text_with_point if has_commas else _text
+    if has_commas:
         notes.append("Numbers that are stored as text have a decimal comma (data.decimal).")
     layout = find_layout(
         list(islice(_records(sheet, write), HEAD)), data.header, expected, data.reading_version
@@ -67,7 +67,7 @@ def read_workbook(
     for part in in_parts(rows, layout.names):
         assert part.lines is not None
         reading(part.lines[-1] / (sheet.total_height + 1))
-        yield replace(part, notes=notes + layout.notes)
+        yield replace(part, notes=notes + layout.notes, source_decimal="," if has_commas else "")
 
 
 def _check_size(path: Path) -> None:

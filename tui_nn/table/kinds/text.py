@@ -13,13 +13,15 @@ from tui_nn.table.columns.evidence import Evidence
 from tui_nn.table.columns.levels import read_levels
 from tui_nn.table.columns.notation import Notation
 from tui_nn.table.kinds.base import Features, Folds, Input, Supervision
+from tui_nn.table.limits import check_memory
 from tui_nn.table.text.outcomes import Outcomes
 from tui_nn.table.text.recognition import MAX_NAME_WORDS, mean_words, why_text
 from tui_nn.table.text.scorer import VIEWS, Scorer
-from tui_nn.table.text.terms import Tokens
+from tui_nn.table.text.terms import MAX_CHARACTERS, Tokens
 from tui_nn.table.text.tfidf import Weights, word_presence
 
 FOLDS = 5
+BYTES_PER_CHARACTER = 15
 MAX_KEYWORDS = 16
 MIN_KEYWORD_ROWS = 10
 MIN_KEYWORD_Z = 5
@@ -146,7 +148,10 @@ class TextInput(Input):
 
 
 def _tokens(values: Any) -> Tokens:
-    return Tokens.of(pd.Series(values).astype(object).fillna("").tolist())
+    texts = pd.Series(values).astype(object).fillna("").tolist()
+    characters = sum(min(len(text), MAX_CHARACTERS) for text in texts)
+    check_memory(BYTES_PER_CHARACTER * characters, f"The words of {len(texts):,} texts")
+    return Tokens.of(texts)
 
 
 def _lengths(tokens: Tokens) -> np.ndarray:

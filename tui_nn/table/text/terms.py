@@ -23,6 +23,7 @@ BLOCK_TEXTS = 5000
 # A sign or an emoji is a word of its own. So is each character of a script that has no spaces between words.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _ALONE = rf"([{_UNSPACED}]|[^\pL\pN\pM\s])"
+_PLAIN_SIGNS = str.maketrans("‘’“”–—", "''\"\"--")
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Odd, with its bits well mixed: 2^64 over the golden ratio.
 
 
@@ -79,7 +80,10 @@ class Tokens:
 
 
 def _split(texts: Sequence[str]) -> pa.Array:
-    folded = [unicodedata.normalize("NFKC", text[:MAX_CHARACTERS]).casefold() for text in texts]
+    folded = [
+        unicodedata.normalize("NFKC", text[:MAX_CHARACTERS]).casefold().translate(_PLAIN_SIGNS)
+        for text in texts
+    ]
     spaced = pc.replace_substring_regex(pa.array(folded, pa.string()), _ALONE, r" \1 ")
     return pc.utf8_split_whitespace(spaced)
 
