@@ -96,7 +96,7 @@ def shap(rows=1000, shap_rows=20):
         ("tui-nn", our_seconds, ours),
         ("shap", their_seconds * rows / shap_rows, found),
     ]:
-        print(f"{name}: {rows} rows in {seconds:.1f} s, error {relative_error(values[:3], truth):.1%}")
+        print(f"{name}: {rows} rows in {seconds:.1f} s, error {relative_error(values[:3], truth):.2%}")
 
 
 def segments():

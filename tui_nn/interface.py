@@ -127,11 +127,11 @@ def report(
 def explain(
     model: Model, data: Data, settings: Choices = None, *, on_progress: OnProgress = no_progress
 ) -> "Explainer":
-    """Importance, contributions, weak segments, response curves, what-if and more, on a labelled table."""
+    """Importance, contributions, weak segments, response curves, what-if and more, on a table's rows."""
     from tui_nn.analysis.explain.explainer import Explainer
 
-    table, results = _scored(model, data, settings, on_progress)
-    return Explainer(model, results, table)
+    on_reading, on_scoring = split_progress(on_progress, 3, 7)
+    return Explainer.of_table(model, _new_rows(_model(model), data, settings, on_reading), on_scoring)
 
 
 def compare(

@@ -11,7 +11,7 @@ from tui_nn.model import Model, Results, score_file
 from tui_nn.project import Project, Run, check_output
 from tui_nn.project.files import PROJECT_FILE, TablePath
 from tui_nn.settings import InputError
-from tui_nn.table import Table
+from tui_nn.table import Table, read_new
 
 if TYPE_CHECKING:
     from tui_nn.analysis.explain.explainer import Explainer
@@ -67,7 +67,9 @@ class ModelSource:
         from tui_nn.analysis.explain.explainer import Explainer
 
         if data:
-            return Explainer(self.model, *self.score(data, assignments, status))
+            model, on_reading = self.model, status.step("Reading the table")
+            table = read_new(data, model.encoder, model.settings.data, reading_by(assignments), on_reading)
+            return Explainer.of_table(model, table, status.step("Predicting"))
         run = self.run_for("Without --data, explain")
         return Explainer(self.model, run.results(), run.table(status.step("Reading the table")))
 

@@ -84,7 +84,7 @@ def reading_by(assignments: list[str] | None) -> "Chosen":
     from tui_nn.settings import InputError
 
     chosen = chosen_by(assignments)
-    allowed = ["data.sheet", "data.separator", "data.decimal", "data.header", "data.encoding"]
+    allowed = ["data.sheet", "data.table", "data.separator", "data.decimal", "data.header", "data.encoding"]
     if refused := chosen.keys() - allowed:
         raise InputError(f"{min(refused)} is fixed by training. Here --set takes {', '.join(allowed)}.")
     return chosen

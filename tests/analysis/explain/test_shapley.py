@@ -117,3 +117,13 @@ def test_what_if_works_a_derived_column_out_again(plants):
     model = tui_nn.train(frame, "height", QUICK | chosen)
     changed = tui_nn.explain(model, frame).what_if(0, {"water": 0.9, "light": -0.5})["height"].predicted
     assert changed == pytest.approx(model.predict({"water": 0.9, "light": -0.5}).height_predicted, abs=1e-4)
+
+
+def test_new_rows_need_no_labels_for_their_contributions(plants):
+    model, new = tui_nn.train(plants, "kind", {"model": "sfam"}), plants.drop(columns="kind")[:3]
+    explainer = tui_nn.explain(model, new)
+    found = explainer.contributions([0, 2], label="moss").sum(axis=1)
+    assert found.tolist() == pytest.approx(model.predict(new).kind_p_moss[[0, 2]].tolist(), abs=1e-4)
+    for needs_labels in (explainer.importance, explainer.segments):
+        with pytest.raises(tui_nn.InputError, match="labelled"):
+            needs_labels()

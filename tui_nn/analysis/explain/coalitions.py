@@ -11,7 +11,7 @@ from typing import Protocol, Self
 import numpy as np
 
 MAX_EXACT_INPUTS = 8
-SAMPLED_MIXTURES = 4096  # For a row. A model of over 64 inputs takes more: two paths a background row.
+SAMPLED_MIXTURES = 6144  # For a row. A model of over 96 inputs takes more: two paths a background row.
 
 
 class Design(Protocol):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from tui_nn.analysis.explain.response import Response, response
 from tui_nn.analysis.explain.rules import Rule, rules
 from tui_nn.analysis.explain.shapley import shapley_values
 from tui_nn.analysis.segments import HeldOut, errors_by, weak_segments
-from tui_nn.model import Model, Predictions, Results, quoted_sample
+from tui_nn.model import Model, Predictions, Results, quoted_sample, score_table
 from tui_nn.model.predictions import class_code
 from tui_nn.model.summary import TrainingSummary
 from tui_nn.progress import OnProgress, no_progress
@@ -26,7 +27,7 @@ Changes = Mapping[str, object]
 
 
 class Explainer:
-    """Explains a model on a labelled table. Rows are given by their position, from 0.
+    """Explains a model on the rows of a table. Rows are given by their position, from 0.
 
     Where a method takes a `target`, the default is the model's first.
     """
@@ -42,6 +43,19 @@ class Explainer:
                 "train": np.setdiff1d(samples["test"], samples["unseen"]),
                 "test": samples["unseen"],
             }
+
+    @classmethod
+    def of_table(cls, model: Model, table: Table, on_progress: OnProgress = no_progress) -> Self:
+        """For any table. Without labels it has contributions, responses and what-if, but no errors."""
+        values, targets = model.read(table), model.encoder.targets
+        if all(target.name in values and values[target.name].notna().any() for target in targets):
+            return cls(model, score_table(model, table, on_progress), table)
+        rows = np.arange(len(values))
+        samples = dict.fromkeys(("train", "validation", "test"), rows[:0]) | {"unlabelled": rows}
+        blanks = {each.name: np.full(len(rows), np.nan if each.kind == "number" else -1) for each in targets}
+        return cls(
+            model, Results(samples, blanks, model.estimate(values, on_progress=on_progress), rows), table
+        )
 
     def importance(self, on_progress: OnProgress = no_progress) -> Importance:
         """Each input's permutation importance, on rows that the model did not learn if there are any."""
@@ -143,11 +157,10 @@ class Explainer:
 
     @cached_property
     def _background(self) -> pd.DataFrame:
-        """A model from before format 3 has no summary of its training rows, so this table gives one."""
-        summary = self.model.summary or TrainingSummary.fit(
-            self.model.encoder, self.values, self.results, False
-        )
-        return summary.background()
+        """A model from before format 3 has no summary of its training rows, so labelled rows give one."""
+        if self.model.summary or len(self.samples["unlabelled"]) == len(self.values):
+            return self.model.training_summary().background()
+        return TrainingSummary.fit(self.model.encoder, self.values, self.results, in_time=False).background()
 
     def _explained_outputs(self, target: Target, values: pd.DataFrame, label: object) -> np.ndarray:
         if not isinstance(target, ClassTarget):

@@ -40,7 +40,9 @@ class HeldOut:
             rows = np.concatenate([rows, results.out_of_fold_rows])
             predictions = joined([predictions, results.out_of_fold[target]])
         if not len(rows):
-            raise InputError("The model has learnt every labelled row here. Give it another labelled file.")
+            raise InputError(
+                "Errors need labelled rows that the model did not learn. Give it a file of some."
+            )
         order = np.argsort(rows)
         rows, predictions = rows[order], taken(predictions, order)
         scope = Scope(table.take(rows), model.settings.data)

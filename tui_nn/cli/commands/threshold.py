@@ -50,7 +50,10 @@ def threshold(
     if apply:
         with Status("Scoring") as status:
             changes = {"decision.costs": run.settings.decision.costs | found["costs"]}
-            found["run"] = Project.open(folder).decide(run, changes, status.advance).number
+            project = Project.open(folder)
+            found["run"] = project.decide(run, changes, status.advance).number
+            if project.chosen.get("data.targets") == run.chosen.get("data.targets"):
+                project.save(project.chosen | changes)  # Like a flag of `train`, it holds for later runs.
     if as_json:
         show_json(found)
     else:
