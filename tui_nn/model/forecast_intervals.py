@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_nn.records import stored
 from tui_nn.table import Remainder, Values
-from tui_nn.table.time.series_set import STEPS, STRETCH
+from tui_nn.table.time.series_set import PERIODS_KNOWN, STEPS, STRETCH
 
 PRIOR_STRETCHES = 8
 """The prior counts as much as the errors of this many stretches of one horizon."""
@@ -16,6 +16,8 @@ PRIOR_FREEDOM = 3
 PRIOR_GROWTH = 0.1
 MAX_GROWTH = 0.5
 MIN_SCORES = 10
+LONE_VALUE_REACH = 0.5
+"""One value shows no noise, so the interval after it reaches this fraction of the value."""
 
 
 @stored("ForecastIntervals")
@@ -38,7 +40,11 @@ class ForecastIntervals:
         actual, steps = np.asarray(values[remainder.target]), np.asarray(values[STEPS])
         misses = np.log(actual / np.maximum(predicted, 1e-300)) if remainder.logged else actual - predicted
         scores = np.abs(misses) / remainder.spread(values) + 1e-9
-        stretches = len(np.unique(values[STRETCH]))
+        # A forecast has all of a series' past, so the origins that had the most of it are the fairest guide.
+        known = np.asarray(values[PERIODS_KNOWN])
+        fair = known >= np.median(known)
+        scores, steps = scores[fair], steps[fair]
+        stretches = len(np.unique(np.asarray(values[STRETCH])[fair]))
         trust = stretches / (stretches + PRIOR_STRETCHES)
 
         growth = PRIOR_GROWTH
@@ -54,6 +60,8 @@ class ForecastIntervals:
     def around(self, x: np.ndarray, predicted: np.ndarray, values: Values) -> tuple[np.ndarray, np.ndarray]:
         """The low and the high end for each row."""
         reach = self.quantile * np.asarray(values[STEPS]) ** self.growth * self.remainder.spread(values)
+        lone = LONE_VALUE_REACH * (np.asarray(values[PERIODS_KNOWN]) == 1)
+        reach += lone if self.remainder.logged else lone * np.abs(predicted)
         if self.remainder.logged:
             factor = np.exp(np.minimum(reach, 50))
             return predicted / factor, predicted * factor

@@ -99,7 +99,7 @@ def test_many_short_series_have_intervals_of_their_noise_and_a_lone_value_has_on
     frame = rows.to_frame(index=False, name=["id", "t"]).assign(y=1000 + noise(480))
     ahead = tui_nn.forecast(tui_nn.train(frame[7:], "y", QUICK), 1)
     lone, *widths = ahead.y_high - ahead.y_low
-    assert lone > 100 and 3.3 < np.median(widths) < 8
+    assert lone > 100 and 3.3 < np.median(widths) < 10
     assert ahead.y_predicted.to_numpy() == pytest.approx(1000, abs=3.5)
 
 

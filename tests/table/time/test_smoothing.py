@@ -8,12 +8,12 @@ from tui_nn.table.time.smoothing import _filter
 
 
 def holt(values, level, trend, alpha, beta, damping):
-    squares = 0
+    losses = 0
     for value in values[np.argmax(~np.isnan(values)) :]:
         error = 0 if np.isnan(value) else value - level - damping * trend
         level, trend = level + damping * trend + alpha * error, damping * trend + beta * error
-        squares += error**2
-    return level, trend, squares
+        losses += abs(error)
+    return level, trend, losses
 
 
 def forecasts(values, steps, season):

@@ -14,8 +14,6 @@ from tui_nn.table.time.smoothing import Smoothing
 
 SIMPLE_FORECASTS = ("naive", "seasonal naive", "theta", "damped trend")
 SEASONS_BACK = 3
-LONE_VALUE_SPREAD = 0.25
-"""One value shows no noise, so its spread is taken to be this fraction of it."""
 QUANTILE_SPAN = 24
 QUANTILES = {"recent low": 0.1, "recent median": 0.5, "recent high": 0.9}
 MEAN_SPANS = (12, 24, 48, 96)
@@ -42,7 +40,6 @@ def describe(
     counts = np.count_nonzero(~np.isnan(windows), axis=0)[which]
     # Even a constant window may be followed by a change.
     spread = np.sqrt(smoothing.expected_error(which, steps) ** 2 + remainder.resolution**2 / counts)
-    spread += LONE_VALUE_SPREAD * np.abs(blend) * (counts == 1)
     factor, difference = smoothing.seasonality.ahead(which, steps)
     floor = np.where(np.nanmin(windows, axis=0) >= 0, 0, -np.inf)[which]
 

@@ -23,7 +23,7 @@ from tui_nn.table.time.weighting import significant_weight
 
 USUAL_LAGS = 12
 MIN_HORIZON = 6
-USUAL_HORIZON = 18
+USUAL_HORIZON = 24
 MAX_ZEROS = 0.1
 """With more zeros, the mean lies far from the median, and a robust loss would miss it."""
 MAX_VOTERS = 200
@@ -33,6 +33,8 @@ MAX_EFFECT_ROWS = 100_000
 MIN_YEARS = 1.5
 """With less, a yearly pattern cannot be told from a trend that bends."""
 MAX_ORDER = 30
+MIN_AUTOREGRESSION_GAIN = 0.05
+"""It is judged on the rows that it was fitted on, so a smaller cut in the squared error does not last."""
 MAX_AUTOREGRESSION_CELLS = 2_000_000
 
 
@@ -70,9 +72,9 @@ def with_blend(series: SeriesSet, values: pd.DataFrame, stretches: Rows) -> Seri
         actual = values[remainder.target].to_numpy()
         errors = remainder.removed(np.log(actual) if remainder.logged else actual, values)
         cycles = remainder.removed(replace(remainder, autoregression_weight=1.0).of(values), values)
-        remainders.append(
-            replace(remainder, autoregression_weight=significant_weight(cycles, errors, stretches))
-        )
+        weight = significant_weight(cycles, errors, stretches)
+        helps = np.square(errors - weight * cycles).sum() < (1 - MIN_AUTOREGRESSION_GAIN) * errors @ errors
+        remainders.append(replace(remainder, autoregression_weight=weight if helps else 0.0))
     return replace(series, remainders=remainders)
 
 

@@ -92,6 +92,29 @@ def with_forecast_inputs(
     )
 
 
+def without_backtest(dataset: Dataset, seed: int) -> Dataset:
+    """The dataset with random origins for its test rows too, so that they can be trained on.
+
+    As a backtest, the latest rows of a series have one origin between them, and would teach little.
+    """
+    series = dataset.series
+    if not isinstance(series, SeriesSet) or not len(dataset.samples["test"]):
+        return dataset
+    rows = np.sort(dataset.timeline)
+    read = [*series.keys, series.name, *series.targets, *series.others]
+    history = series.history(dataset.values[read].take(rows))
+    table_rows = rows[history.order]
+    train = np.isin(table_rows, dataset.samples["train"])
+    origins, _ = _origins(series, history, train, np.zeros_like(train), seed)
+    tested = np.flatnonzero(np.isin(table_rows, dataset.samples["test"]))
+    derived = {}
+    for name, column in series.columns(history, tested, origins[tested]).items():
+        if name not in read:
+            derived[name] = dataset.values[name].to_numpy(copy=True)
+            derived[name][table_rows[tested]] = column
+    return replace(dataset, values=dataset.values.assign(**derived))
+
+
 def _obstacle(dataset: Dataset, history: History, train: Mask, test: Mask) -> str:
     """Why the series cannot be forecast, or "" if they can."""
     if "category" in dataset.targets.values():

@@ -19,7 +19,7 @@ MIN_SEASON_GAIN = 0.95
 """A longer season is chosen if repeating it leaves less than this fraction of the shorter one's error."""
 SEASON_DECAY = 0.8
 """Each season counts this much of the one after it, because seasonal patterns change."""
-ADDITIVE_MARGIN = 0.8
+ADDITIVE_MARGIN = 0.95
 """Differences replace factors if they leave less than this fraction of the factors' squared error."""
 
 

@@ -16,7 +16,7 @@ from tui_nn.table.time.seasons import Seasonality
 
 THETA_ALPHAS = np.array([0.02, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85, 1.0])
 ALPHAS = (0.05, 0.2, 0.45, 0.7, 1.0)
-BETAS = (0.02, 0.25)
+BETAS = (0.005, 0.2)
 """The trend's smoothing, as a fraction of the level's."""
 DAMPINGS = np.array([0.88, 0.999])
 FIRST_VALUES = 4
@@ -52,19 +52,19 @@ class Smoothing:
         start, slope = _initial_state(scaled)
 
         # With a trend that is neither updated nor damped, Holt's recursion is the theta method.
-        levels, _, squares = _filter(scaled, start, slope / 2, THETA_ALPHAS, np.zeros(1), np.ones(1))
-        weights = _likelihoods(squares, counts)
-        theta_level, theta_squares = (weights * levels).sum(axis=0), (weights * squares).sum(axis=0)
+        levels, _, losses = _filter(scaled, start, slope / 2, THETA_ALPHAS, np.zeros(1), np.ones(1))
+        weights = _likelihoods(losses, counts)
+        theta_level, theta_losses = (weights * levels).sum(axis=0), (weights * losses).sum(axis=0)
         alpha = THETA_ALPHAS @ weights
 
         dampings, alphas, betas = np.array([*product(DAMPINGS, ALPHAS, BETAS)]).T
-        levels, trends, squares = _filter(scaled, start, slope, alphas, alphas * betas, dampings)
-        weights = _likelihoods(squares, counts)
-        damped_level, damped_squares = (weights * levels).sum(axis=0), (weights * squares).sum(axis=0)
+        levels, trends, losses = _filter(scaled, start, slope, alphas, alphas * betas, dampings)
+        weights = _likelihoods(losses, counts)
+        damped_level, damped_losses = (weights * levels).sum(axis=0), (weights * losses).sum(axis=0)
         trends = (weights * trends).reshape(len(DAMPINGS), -1, len(last)).sum(axis=1)
 
-        theta_weight = (damped_squares + 1e-12) / (theta_squares + damped_squares + 2e-12)
-        squares = theta_weight * theta_squares + (1 - theta_weight) * damped_squares
+        theta_weight = (damped_losses + 1e-12) / (theta_losses + damped_losses + 2e-12)
+        losses = theta_weight * theta_losses + (1 - theta_weight) * damped_losses
         return cls(
             seasonality,
             adjusted,
@@ -74,7 +74,7 @@ class Smoothing:
             trends=size * trends,
             theta_weight=theta_weight,
             alpha=alpha,
-            error=size * _one_step_error(scaled, squares, counts),
+            error=size * _one_step_error(scaled, losses, counts),
         )
 
     def theta(self, windows: Rows, steps: Rows) -> Floats:
@@ -105,7 +105,7 @@ def _initial_state(windows: Floats) -> tuple[Floats, Floats]:
 def _filter(
     windows: Floats, start: Floats, slope: Floats, alphas: Floats, betas: Floats, dampings: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """Holt's damped recursion. The final levels, trends and sums of squared errors: [parameters, windows]."""
+    """Holt's damped recursion. Final levels, trends and sums of absolute errors: [parameters, windows]."""
     known = ~np.isnan(windows)
     # With the longest windows first, those that have begun at any period are a slice.
     order = np.argsort(known.argmax(axis=0), kind="stable")
@@ -115,30 +115,32 @@ def _filter(
     state = np.zeros((3, len(alphas), len(order)), np.float32)
     state[0], state[1] = start[order], slope[order]
     for period in np.flatnonzero(begun):
-        level, trend, squares = state[:, :, : begun[period]]
+        level, trend, losses = state[:, :, : begun[period]]
         trend *= damping
         level += trend
         error = (values[period, : begun[period]] - level) * known[period, : begun[period]]
         level += alpha * error
         trend += beta * error
-        squares += error * error
+        losses += np.abs(error)
     levels, trends, sums = state[:, :, np.argsort(order)].astype(np.float64)
     return levels, trends, sums
 
 
-def _one_step_error(windows: Floats, squares: Floats, counts: Rows) -> Floats:
-    """The standard error one step ahead, from the sums of squared errors, at the latest volatility."""
+def _one_step_error(windows: Floats, losses: Floats, counts: Rows) -> Floats:
+    """The standard error one step ahead, from the sums of absolute errors, at the latest volatility."""
     changes = np.square(np.diff(windows, axis=0))
     known, changes = ~np.isnan(changes), np.nan_to_num(changes)
     weights = ERROR_DECAY ** np.arange(len(changes))[::-1]
     recent = weights @ changes / (weights @ known + 1e-12) + 1e-12
     overall = changes.sum(axis=0) / (known.sum(axis=0) + 1e-12) + 1e-12
+    # For normal errors, the variance is π/2 times the square of the mean absolute error.
+    fitted = np.pi / 2 * losses**2 / (counts * np.maximum(counts - 2, 1))
     # A line fits a few values too well. Their variance, which is 1, stands in until there are more.
-    variance = squares / np.maximum(counts - 2, 1) * recent / overall + (FEW_VALUES / counts) ** 4
+    variance = fitted * recent / overall + (FEW_VALUES / counts) ** 4
     return np.asarray(np.sqrt(variance))
 
 
-def _likelihoods(squares: Floats, counts: Rows) -> Floats:
-    """Each set of parameters' weight: its normal likelihood, as a fraction of all sets'."""
-    weights = ((squares.min(axis=0) + 1e-12) / (squares + 1e-12)) ** (counts / 2)
+def _likelihoods(losses: Floats, counts: Rows) -> Floats:
+    """Each set of parameters' weight: its Laplace likelihood, which one outlier cannot decide."""
+    weights = ((losses.min(axis=0) + 1e-12) / (losses + 1e-12)) ** counts
     return np.asarray(weights / weights.sum(axis=0))

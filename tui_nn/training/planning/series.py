@@ -10,7 +10,7 @@ RECIPE: Chosen = {
     "mlp.ranks": "off",
     "mlp.embedding": "none",
     "mlp.weight_decay": 0.03,
-    "mlp.dropout": 0.0,
+    "mlp.dropout": 0.05,
     "mlp.relevance": 0.0,
 }
 """A remainder is mostly noise, and smooth in its inputs. The usual portfolio is no better, and far slower."""
@@ -20,6 +20,8 @@ MUON_RATE = 0.07
 def series_recipe(dataset: Dataset, settings: Settings) -> Chosen:
     """Values for the settings that are left at "auto". Empty for a small table, or one of no series."""
     if not isinstance(dataset.series, SeriesSet) or len(dataset.samples["train"]) < MIN_ROWS:
+        return {}
+    if settings.effort_factor > 1:  # More effort searches for recipes, as on any table.
         return {}
     given = values_of(settings)
     recipe = RECIPE | ({"mlp.learning_rate": MUON_RATE} if settings.mlp.optimizer == "muon" else {})

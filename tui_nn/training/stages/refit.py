@@ -10,6 +10,7 @@ import numpy as np
 
 from tui_nn.settings import Settings, with_values
 from tui_nn.table import Dataset, fold_count
+from tui_nn.table.time.forecasting import without_backtest
 from tui_nn.training.stages.stage import Stage
 
 
@@ -44,6 +45,7 @@ def refit_data(dataset: Dataset, settings: Settings) -> Dataset:
     few_members = members != "auto" and members < fold_count(settings.ensemble.holdback)
     if splitter.by == "subject" or few_members:
         splitter = replace(splitter, units=np.arange(len(splitter.units)), in_order=False, by="row")
+    dataset = without_backtest(dataset, settings.seed)
     return replace(dataset.with_samples(rows, rows[:0], rows[:0]), splitter=splitter)
 
 

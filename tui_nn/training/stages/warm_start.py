@@ -9,6 +9,7 @@ from tui_nn.model.correction import remembered_rows
 from tui_nn.model.model import Model
 from tui_nn.settings import Chosen, InputError, Settings, values_of, with_values
 from tui_nn.table import Dataset, fold_count
+from tui_nn.table.time.forecasting import without_backtest
 
 # These fix the networks' shape or the rows' samples. With another split, test rows would have been learnt.
 FIXED = (
@@ -74,7 +75,7 @@ def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dat
         found |= {f"stopping.{rule}": "off" for rule in RULES}
         found |= {"ensemble.holdback": 0, "stopping.watch": "auto", "stopping.keep": "last"}
         found |= {"stopping.max_epochs": max(1, model.lineage.epochs)}
-    return dataset.with_samples(labelled, labelled[:0], labelled[:0]), found
+    return without_backtest(dataset, settings.seed).with_samples(labelled, labelled[:0], labelled[:0]), found
 
 
 def _check_same(
