@@ -73,9 +73,14 @@ async def test_the_app_the_command_and_python_give_the_same_model(app, kind, hom
 async def test_every_key_of_every_screen_can_be_pressed(app, sold):
     async with app(sold) as user:
         await user.train()
+        tried = set()  # A grid's or a plot's own keys are the same on every screen.
         for number in SIGNS:
             await user.press(number)
-            keys = [active.binding.key for _, active in actions(user.shell) if active.node is not user.shell]
+            own = [active for _, active in actions(user.shell) if active.node is not user.shell]
+            keys = [
+                active.binding.key for active in own if (type(active.node), active.binding.key) not in tried
+            ]
+            tried |= {(type(active.node), active.binding.key) for active in own}
             assert keys
             for key in keys:
                 await user.press(key)

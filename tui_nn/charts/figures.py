@@ -58,7 +58,7 @@ def validation_chart(title: str, points: Array, baselines: Mapping[str, float], 
     ceiling = max(errors.max(initial=0) * MAX_BASELINE_RATIO, min(baselines.values(), default=0))
     near = sorted((error, name) for name, error in baselines.items() if error <= ceiling)
     layers = [
-        Layer(name, ends, scaled(np.full(2, error)), colour, mark, "dashed")
+        Layer(f"{name} {error:.4g}", ends, scaled(np.full(2, error)), colour, mark, "dashed")
         for (error, name), (colour, mark) in list(zip(near, BASELINE_STYLES, strict=False))[::-1]
     ]
     layers.append(Layer("model", seconds, scaled(errors), "magenta", "*"))

@@ -207,7 +207,7 @@ class Shell(Screen[None], inherit_bindings=False):
         if not run:
             return name
         title = f"{name} · run {run.number} · {run.settings.model.upper()}"
-        if open_run and open_run.run is run:
+        if open_run and open_run.run is run and self.current != "train":
             title += f" ×{open_run.results.report['training']['members']}"
         return title
 

@@ -183,9 +183,8 @@ class RunAction(NamedTuple):
 
 def _suits_onnx(run: Run) -> bool:
     """Whether ONNX is worth suggesting. The export itself has the last word, and gives its reasons."""
-    has_plain_inputs = set(run.report["inputs"].values()) <= {"number", "category"}
-    needs_other_rows = _is_forecaster(run) or _has_memory(run)
-    return bool(find_spec("onnx")) and has_plain_inputs and not (needs_other_rows or run.settings.data.derive)
+    has_text = "text" in run.report["inputs"].values()
+    return bool(find_spec("onnx")) and not (has_text or _is_forecaster(run) or _has_memory(run))
 
 
 def _has_memory(run: Run) -> bool:
