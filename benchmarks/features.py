@@ -20,8 +20,10 @@ import numpy as np
 import pandas as pd
 
 import tui_nn
-from tui_nn.project import predict_file
+from tui_nn.project import Project, predict_file
+from tui_nn.project.lines import answer
 from tui_nn.settings import resolve
+from tui_nn.sklearn import Regressor
 from tui_nn.table import prepare, profile, read_table
 from tui_nn.training import Training, coordinate, coordinator, open_workers
 
@@ -36,6 +38,8 @@ TRAININGS = {preset: {"preset": preset} for preset in ("auto", "plain", "neunet"
 }
 SERIES = {"data.order": "period", "data.lags": 3}
 STEPS = 12
+RESULTS = "RMS; lower is better"  # Text that only the Results screen shows.
+DERIVED = {"data.derive.product": "x1 * x2", "data.filter": "x0 > -2"}
 
 
 def generate(rows, columns):
@@ -108,9 +112,10 @@ def tasks(path):
     yield "split", partial(prepare, cells, settings), None, in_app(path, *resplit)
     for label, chosen in TRAININGS.items():
         train = command("train", path, "--project", project := f"{name}/{label}", *flags(BRIEF | chosen))
-        keys = in_app(project, ("t", "[6Results]"))
+        keys = in_app(project, ("t", RESULTS))
         yield f"train {label}", partial(tui_nn.train, path, None, BRIEF | chosen), train, keys
     yield from uses(path, f"{name}/auto")
+    yield from workbench(path, f"{name}/auto")
     asnn = f"{name}/asnn"
     remember = partial(tui_nn.remember, tui_nn.load(asnn), path)
     yield "remember", remember, command("remember", asnn, path), run_action(asnn, "m", path, "in its memory")
@@ -129,7 +134,7 @@ def uses(path, auto):
         "report on a file",
         partial(tui_nn.report, model, path),
         command("report", auto, "--data", path),
-        run_action(auto, "s", path, "[6Results]"),
+        run_action(auto, "s", path, RESULTS),
     )
     yield (
         "report as HTML",
@@ -163,6 +168,48 @@ def uses(path, auto):
             command("export", auto, "-o", f"a{suffix}"),
             run_action(auto, "e", written + suffix),
         )
+
+
+def workbench(path, auto):
+    """What follows a first model. Each is timed from Python and as a command."""
+    model, voters, frame = tui_nn.load(auto), f"{path.stem}/sfam", pd.read_csv(path)
+    frame.head(20).to_csv(few := Path("few.csv"), index=False)
+    frame.assign(
+        note=frame.region + " of " + frame.index.astype(str) + " by the " + frame.grade + " road"
+    ).to_json(texts := Path(f"{path.stem}-texts.jsonl"), orient="records", lines=True)
+    explainer = partial(tui_nn.explain, model, path)
+    derived = ["--project", auto, *flags(DERIVED)]
+    timed = {
+        "contributions, one row": (lambda: explainer().contributions([0]), ["explain", auto, "--row", 1]),
+        "reasons for 20 rows": (
+            partial(predict_file, model, few, Path("out.csv"), reasons=3),
+            ["predict", auto, few, "--reasons", 3],
+        ),
+        "segments": (lambda: explainer().segments(), ["explain", auto, "--segments"]),
+        "drift": (partial(tui_nn.drift, model, path), ["drift", auto, path]),
+        "threshold": (partial(tui_nn.threshold, voters, recall=0.9), ["threshold", voters, "--recall", 0.9]),
+        "predict to .xlsx": (
+            partial(predict_file, model, path, Path("out.xlsx")),
+            ["predict", auto, path, "-o", "out.xlsx"],
+        ),
+        "table with samples, .sav": (None, ["export", auto, "--table", "-o", "out.sav"]),
+        "train on JSON with text": (
+            partial(tui_nn.train, texts, "y", BRIEF),
+            ["train", texts, "--target", "y", *flags(BRIEF)],
+        ),
+        "scikit-learn's fit": (
+            partial(Regressor(settings=BRIEF).fit, frame.drop(columns="y"), frame.y),
+            None,
+        ),
+        "derive, filter and train": (
+            partial(tui_nn.train, path, "y", BRIEF | DERIVED),
+            ["train", path, *derived],
+        ),
+    }
+    for label, (call, arguments) in timed.items():
+        yield label, call, arguments and command(*arguments), None
+    runs = [1, Project.open(Path(auto)).run().number]
+    yield "compare", partial(tui_nn.compare, auto, *runs), command("compare", auto, *runs), None
 
 
 def forecasts(path, project):
@@ -218,6 +265,12 @@ def start():
     ]:
         ours, theirs = seconds(task, 7), seconds(partial(python, "-c", f"import {module}"), 7)
         line(name, f"{ours:.2f}", f"import {module}", f"{theirs:.2f}", f"{ours / theirs:.2f}")
+    model, row = tui_nn.load("start"), pd.read_csv("one.csv").iloc[0].to_json().encode()
+    line("predict --lines, a row", f"{seconds(partial(answer, model, row), 50):.4f}", "", "", "")
+    frame = pd.read_csv(path)
+    fit = partial(Regressor().fit, frame.drop(columns="y"), frame.y)
+    ours, theirs = seconds(fit, 3), seconds(partial(tui_nn.train, frame, "y", {"split.test": 0}), 3)
+    line("scikit-learn's fit", f"{ours:.2f}", "tui_nn.train", f"{theirs:.2f}", f"{ours / theirs:.2f}")
 
 
 def checkpoints():
