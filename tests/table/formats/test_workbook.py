@@ -57,18 +57,21 @@ def test_xls(read, tmp_path):
     assert table.place(0) == "line 4"
 
 
-def test_ods(read, tmp_path):
+def test_ods_with_a_merged_cell(read, tmp_path):
     def row(*cells):
         return f"<table:table-row>{''.join(cells)}</table:table-row>"
 
     name = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
     number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
-    rows = row(name("a"), name("y")) + row(number(1.5), number(2))
+    merged = number(1.5).replace("/>", ' table:number-rows-spanned="2"/>')
+    rows = row(name("a"), name("y")) + row(merged, number(2)) + row("<table:covered-table-cell/>", number(3))
+    prefixes = ("table", "office", "text")
+    spaces = " ".join(f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"' for each in prefixes)
     with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f'<table:table table:name="One">{rows}</table:table>')
-    assert read(tmp_path / "book.ods").frame().to_dict("list") == {"a": ["1.5"], "y": ["2"]}
+        book.writestr("content.xml", f'<table:table {spaces} table:name="One">{rows}</table:table>')
+    assert read(tmp_path / "book.ods").frame().to_dict("list") == {"a": ["1.5", "1.5"], "y": ["2", "3"]}
 
 
 @pytest.mark.parametrize(("top", "left"), [(0, 0), (2, 1)])

@@ -44,7 +44,8 @@ _HINT = re.compile(r"\d[:.]\d\d|\d\s?[dhmsap]", re.IGNORECASE)
 
 def may_hold_times(texts: list[str]) -> bool:
     """A quick look that spares most columns a reading as times or as durations."""
-    return sum(bool(_HINT.search(text[:40])) for text in texts) > len(texts) / 2
+    first = texts[:20]
+    return sum(bool(_HINT.search(text[:40])) for text in first) > len(first) / 2
 
 
 def read_durations(cells: Cells, unit: str = "", decimal: str = ".") -> tuple[Floats, Mask]:

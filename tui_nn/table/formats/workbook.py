@@ -8,6 +8,7 @@ from datetime import datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,7 @@ from tui_nn.table.columns.clock import write_durations
 from tui_nn.table.columns.numbers import decimal_mark
 from tui_nn.table.formats.decimal import with_point
 from tui_nn.table.formats.layout import HEAD, count_named, find_layout
+from tui_nn.table.formats.ods import Area, ods_merges
 from tui_nn.table.formats.records import Record, filled_width, in_parts
 from tui_nn.table.limits import check_memory
 from tui_nn.threads import cancellable
@@ -31,15 +33,14 @@ MAX_SHARED_TEXT = 200_000_000
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*(\d{1,10})""")
 LOADING = 0.3
 """About this fraction of the time goes to loading the sheets, each in one call of the library."""
-Area = tuple[tuple[int, int], tuple[int, int]]
-"""The row and column of a top left cell and of a bottom right cell, from 0."""
 
 
 def read_workbook(
     path: Path, data: Data, expected: Collection[str], on_progress: OnProgress
 ) -> Iterator[Table]:
     """One sheet's table, in parts."""
-    with_merges = data.reading_version > 1 and path.suffix.lower() != ".ods"  # The library has none for ODS.
+    is_ods = path.suffix.lower() == ".ods"
+    with_merges = data.reading_version > 1 and not is_ods
 
     def load(on_loading: OnProgress) -> tuple[CalamineSheet, list[str]]:
         with CalamineWorkbook.from_path(path) as book:
@@ -49,7 +50,10 @@ def read_workbook(
     try:
         _check_size(path)
         sheet, notes = cancellable(load, loading)
-    except (CalamineError, zipfile.BadZipFile) as error:
+        areas = sheet.merged_cell_ranges if with_merges else None
+        if is_ods and data.reading_version > 1:
+            areas = ods_merges(path, sheet.name)
+    except (CalamineError, zipfile.BadZipFile, ParseError) as error:
         raise InputError(
             f"{path.name} is not a readable workbook ({error}). Save it again, or as CSV."
         ) from None
@@ -61,7 +65,6 @@ def read_workbook(
         list(islice(_records(sheet, write), HEAD)), data.header, expected, data.reading_version
     )
     # Merged cells are filled only under the header, or a merged title would look like a row of names.
-    areas = sheet.merged_cell_ranges if with_merges else None
     merges = [area for area in areas or () if area[0][0] + 1 >= layout.first_line]
     rows = (record for record in _records(sheet, write, merges) if record[0] >= layout.first_line)
     for part in in_parts(rows, layout.names):

@@ -122,7 +122,8 @@ class TagsInput(Input):
 
 def _separator(texts: list[str]) -> str:
     """The separator that most of these cells hold, or "" if too few hold any."""
-    counts = {mark: sum(mark in text for text in texts) for mark in SEPARATORS}
+    joined = "".join(texts)
+    counts = {mark: sum(mark in text for text in texts) if mark in joined else 0 for mark in SEPARATORS}
     commonest = max(counts, key=counts.__getitem__)
     return commonest if counts[commonest] >= max(1, MIN_LISTS * len(texts)) else ""
 
