@@ -14,4 +14,5 @@ def waves(positions: Floats, periods: Sequence[float]) -> Floats:
 
 
 def wave_names(name: str, periods: Sequence[float], unit: str) -> list[str]:
+    """A name for each feature that `waves` gives."""
     return [f"{name} ({wave} of {period:g} {unit})" for wave in ("sine", "cosine") for period in periods]

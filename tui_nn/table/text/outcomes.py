@@ -63,5 +63,5 @@ def _residuals(target: Floats, numbers: Values) -> Floats:
     return _standardized(target - design @ np.linalg.lstsq(design, target)[0])
 
 
-def _standardized(values: Floats) -> Floats:
+def _standardized(values: np.ndarray) -> Floats:
     return (values - values.mean()) / (values.std() or 1)
