@@ -19,7 +19,7 @@ Point = list[float | None]
 """Epoch; mean training error; mean validation error; least and greatest watched error; mean nodes."""
 MAX_POINTS = 40  # of one round
 LEADERBOARD_SECONDS = 0.5
-MAX_LEADERBOARD_FRACTION = 0.02  # Of the time. No core trains while the leaderboard is worked out.
+MAX_LEADERBOARD_FRACTION = 0.01  # Of the time. No core trains while the leaderboard is worked out.
 MIN_TIMED_FRACTION = 0.02  # Until this much is done, the time left is the nominal one.
 
 
