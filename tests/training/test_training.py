@@ -172,3 +172,11 @@ def test_scoring_tells_its_progress_and_can_be_cancelled_and_repeated(begin, run
     assert shares == sorted(shares)
     assert shares[0] == 0
     assert 0.9 < shares[-1] <= 1
+
+
+def test_rare_levels_among_many_have_their_mean_target_and_no_flag(begin, plants):
+    codes = np.where(np.arange(300) < 100, np.arange(300) % 2, 2 + np.arange(300) // 2)
+    chosen = {"data.categories": ["plot"], "data.keep": ["plot"], "split.detect": False}
+    encoder = begin("height", chosen, plants.assign(plot=codes)).training_data.encoder
+    plot = next(part for part in encoder.inputs if part.name == "plot")
+    assert sorted(plot.feature_names) == ["plot (level mean 1)", "plot = 0", "plot = 1"]

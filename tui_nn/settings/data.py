@@ -136,3 +136,8 @@ class Scaling(Section):
     )
     ranges: Ranges = setting({}, "Scaling ranges that replace the training rows' least and greatest values.")
     clip: Switch = setting(False, "Clip inputs to their scaling range.", only="mlp")
+    min_level_share: Share = setting(
+        0.0,
+        "Among more than 64 levels, one with a smaller share of the rows has only its mean target.",
+        only="mlp",
+    )

@@ -160,7 +160,9 @@ class Observer:
         if not is_due or self.training.state.ended:
             return None
         leaderboard, now = self.training.leaderboard(), time.perf_counter()
-        self.leaderboard_at = now + max(LEADERBOARD_SECONDS, (now - started) / MAX_LEADERBOARD_FRACTION)
+        # The first also fits the baselines, which the report would otherwise have to.
+        cost = now - started if self.has_shown_leaderboard else 0
+        self.leaderboard_at = now + max(LEADERBOARD_SECONDS, cost / MAX_LEADERBOARD_FRACTION)
         self.has_shown_leaderboard = True
         return leaderboard
 

@@ -43,6 +43,7 @@ class CategoryInput(Input):
 
     levels: list[str]  # Commonest first. A blank is the level "".
     means: Features  # [levels + 1, k]. The last row is for a level that training never saw.
+    max_one_hot: int = MAX_ONE_HOT_LEVELS
 
     @classmethod
     def recognise(cls, column: Evidence) -> str:
@@ -69,19 +70,21 @@ class CategoryInput(Input):
         levels = sorted(filter(counts.__getitem__, counts), key=lambda level: (-counts[level], level))
         if len(levels) <= MAX_ONE_HOT_LEVELS:
             return cls(name, levels, np.empty((len(levels) + 1, 0), np.float32))
-        return cls(name, levels, _level_means(_codes(values, levels), supervision.summary(), len(levels) + 1))
+        means = _level_means(_codes(values, levels), supervision.summary(), len(levels) + 1)
+        common = sum(counts[level] >= scaling.min_level_share * len(values) for level in levels)
+        return cls(name, levels, means, max(1, min(common, MAX_ONE_HOT_LEVELS)))
 
     @property
     def indicators(self) -> Features:
         """[one-hot levels + 1, features]. The last row serves all other levels."""
         if len(self.levels) == 2:
             return np.array([[0], [1], [0.5]], np.float32)
-        shown = min(len(self.levels), MAX_ONE_HOT_LEVELS)
+        shown = min(len(self.levels), self.max_one_hot)
         return np.eye(shown + 1, shown, dtype=np.float32)
 
     @property
     def feature_names(self) -> list[str]:
-        flagged = self.levels[1:] if len(self.levels) == 2 else self.levels[:MAX_ONE_HOT_LEVELS]
+        flagged = self.levels[1:] if len(self.levels) == 2 else self.levels[: self.max_one_hot]
         means = [f"{self.name} (level mean {index + 1})" for index in range(self.means.shape[1])]
         return [*(f"{self.name} = {level or '(blank)'}" for level in flagged), *means]
 
@@ -129,7 +132,7 @@ class CategoryInput(Input):
         width = indicators.shape[1]
         inside = ((np.rint(low[:width]) <= indicators) & (indicators <= np.rint(high[:width]))).all(axis=1)
         names = [level or "blank" for level in self.levels[: len(indicators)]]
-        if len(self.levels) > MAX_ONE_HOT_LEVELS:
+        if len(self.levels) > self.max_one_hot:
             names[-1] = "a rare level"
         if inside.all():
             return ""

@@ -13,7 +13,7 @@ from tui_nn.training.stages import budget, refit
 
 MAX_SAMPLE_ROWS = 4000  # Enough to tell how many features the table makes.
 # Measured seconds for each nominal one, on one core of an ordinary server.
-SECONDS_PER_NOMINAL = 2.0
+SECONDS_PER_NOMINAL = 1.5
 # Each further core adds this much of the first one's speed, while it has a recipe to train.
 CORE_EFFICIENCY = 0.8
 

@@ -105,19 +105,19 @@ LARGE_TABLE = (WIDE_THRESHOLDS, WIDE_WAVES)
 
 # For each size of table, what `standard` trains and what more effort adds. `quick` trains the first alone.
 SMALL_SEARCH = (
-    (THRESHOLDS, replace(WAVES, pairing=MANY_PAIRS), ADDITIVE, NEARLY_LINEAR, FEW_THRESHOLDS, SMOOTH),
-    (FINE_WAVES, DEEP, GENTLE_WAVES, PLAIN_DETAIL, PLAIN_THRESHOLDS, SPARSE),
+    (THRESHOLDS, replace(WAVES, pairing=MANY_PAIRS), ADDITIVE, NEARLY_LINEAR, SMOOTH),
+    (FEW_THRESHOLDS, FINE_WAVES, DEEP, GENTLE_WAVES, PLAIN_DETAIL, PLAIN_THRESHOLDS, SPARSE),
 )
 LARGE_SEARCH = (
     (
         replace(FINE_WAVES, hidden=(48, 48), weight_decay=0.15, relevance=3.0, fading=0.3),
         replace(THRESHOLDS, weight_decay=0.1, learning_rate=0.05),
-        FEW_THRESHOLDS,
         WIDE_WAVES,
     ),
     (
         replace(WAVES, weight_decay=0.15, relevance=2.0, fading=0.2, learning_rate=0.06),
         replace(WIDE_THRESHOLDS, ranks="on"),
+        FEW_THRESHOLDS,
         DEEP,
         ADDITIVE,
     ),
