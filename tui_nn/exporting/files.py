@@ -44,6 +44,8 @@ def privacy_notes(model: Model, path: Path) -> list[str]:
         held.append("the errors of the training rows and any remembered rows, in its associative memory")
     if whole_model and model.encoder.series:
         held.append("the last rows of the series")
+    if whole_model and (texts := [repr(part.name) for part in model.encoder.inputs if part.kind == "text"]):
+        held.append(f"the words that weigh most in {', '.join(texts)}, and hashes of the others")
     if model.subject:
         held.append(f"the names in {model.subject!r}, and so who was trained on")
     return [f"The file holds {what}. Share it as you would the table." for what in held]
