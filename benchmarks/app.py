@@ -177,7 +177,9 @@ def training(options):
     say("training with Train open", f"{median(watched):.1f} s against {median(alone):.1f} s: {cost:+.0%}")
     say("sent by the Train screen", f"{median(rates) / 1000:.1f} kB a second")
 
-    Project.open(path).save({"data.outputs": 1, "stopping.max_epochs": 100_000, "mlp.verify_rate": 1})
+    # If the benchmark is killed, the app detaches this training, so it must end by itself.
+    long_run = {"stopping.max_epochs": 100_000, "stopping.max_minutes": 2, "mlp.verify_rate": 1}
+    Project.open(path).save({"data.outputs": 1} | long_run)
     with app(options.size, path) as terminal:
         terminal.answer("", " inputs")
         terminal.answer("t", "members active")

@@ -4,6 +4,7 @@
     python benchmarks/pictures.py FOLDER --task classes --size 80x24 --look dark --scene results browse
     python benchmarks/pictures.py FOLDER --task number --keys "6 right plus" "5 enter"
     python benchmarks/pictures.py FOLDER --readme docs/app.png
+    python benchmarks/pictures.py FOLDER --tutorial docs
 
 The samples are trained once, and kept in FOLDER/projects for the next call.
 """
@@ -24,6 +25,7 @@ from tui_nn.ui.state.learning_curve import LearningCurve
 from tui_nn.ui.state.messages import StateChanged
 
 TASKS = {"number": "abalone", "classes": "penguins", "sfam": "circle_in_square", "series": "sunspots"}
+SAMPLES = TASKS | {"tutorial": "breast_cancer"}
 SIZES = ["80x24", "160x48"]
 # Each look's theme and colour system. "ascii" is also without colour.
 LOOKS = {
@@ -71,19 +73,21 @@ SCENES = {
     "quit": "4 REPLAY q",
 }
 README = [("classes", "1 down"), ("number", "4 REPLAY"), ("number", "6"), ("classes", "6")]
+TUTORIAL = {"tutorial-1.png": ["1", "4"], "tutorial-2.png": ["6", "5 f enter"]}
 EFFORTS = {"number": 4}  # Enough for a leaderboard with many recipes.
 REPLAYED_FRACTION = 0.7
 SHEET_PICTURES = {"80x24": 6, "160x48": 2}
 
 
 def trained(task):
-    """The folder of a sample's project, with a finished run and a second one to compare it with."""
-    folder = Path("projects", TASKS[task])
-    project = Project.open(folder if folder.exists() else copy_sample(TASKS[task]))
+    """The folder of a sample's project, with a finished run and, but for the tutorial, one to compare."""
+    folder = Path("projects", SAMPLES[task])
+    project = Project.open(folder if folder.exists() else copy_sample(SAMPLES[task]))
     if not project.runs():
         chosen = project.chosen
         effort = {"effort": EFFORTS[task]} if task in EFFORTS else {}
-        for settings in (chosen | {"preset": "plain"}, chosen | effort):
+        rivals = [chosen | {"preset": "plain"}] if task in TASKS else []
+        for settings in [*rivals, chosen | effort]:
             project.start(settings).train(lambda event: None)
     return folder
 
@@ -175,6 +179,12 @@ def make_readme(path):
     contact_sheet(images, 2).save(path, optimize=True)
 
 
+def make_tutorial(folder):
+    for name, scenes in TUTORIAL.items():
+        images = asyncio.run(photograph(trained("tutorial"), "80x24", "dark", dict(enumerate(scenes))))
+        contact_sheet(list(images.values()), 2).save(folder / name, optimize=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -184,12 +194,15 @@ def main():
     parser.add_argument("--scene", nargs="+", choices=SCENES, default=list(SCENES), metavar="SCENE")
     parser.add_argument("--keys", nargs="+", help="scenes of your own, each as the names of its keys")
     parser.add_argument("--readme", type=lambda name: Path(name).resolve(), help="make only this strip")
+    parser.add_argument("--tutorial", type=lambda name: Path(name).resolve(), help="make only its pictures")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     with chdir(options.folder):
         os.environ["XDG_STATE_HOME"] = str(Path("state").resolve())
         if options.readme:
             make_readme(options.readme)
+        elif options.tutorial:
+            make_tutorial(options.tutorial)
         else:
             make_all(options)
 

@@ -108,7 +108,7 @@ def relation(dataset: Dataset | None, column: Column) -> View | None:
         return View(title=title, fields=fields, rows=len(means))
     if not pd.api.types.is_numeric_dtype(values) and column.kind != "date":
         return None
-    x = values.dt.year + values.dt.dayofyear / 366 if column.kind == "date" else values
+    x = values.dt.year + values.dt.day_of_year / 366 if column.kind == "date" else values
     count = min(max(len(x) // MIN_BIN_ROWS, 3), MAX_BINS)
     bins = x if x.nunique() <= count else np.ceil(x.rank(pct=True) * count)
     centres, means = (
