@@ -35,7 +35,7 @@ LABELS = {
     "theta_mase": "Theta, MASE",
     "damped_trend_mase": "Damped, MASE",
     "linear_mase": "Linear, MASE",
-    "baseline_rms": "Mean alone, RMS",
+    "baseline_rms": "The mean, RMS",
     "linear_rms": "Linear, RMS",
     "cost": "Cost per row",
     "error": "Error",
