@@ -73,10 +73,10 @@ def contributions():
             print(f"{kind}, {method}: {overall:.1%} from exact; the worst row {worst:.1%}")
 
 
-def shap(rows=1000, shap_rows=20):
+def shap(rows=100, shap_rows=20, truth_rows=8):
     """Against shap's permutation explainer, on one default model of 30 inputs and one background.
 
-    shap's time is that of `shap_rows`, scaled up. The truth is the mean of 40 times its default work.
+    The times are scaled up to 1,000 rows. The truth is shap's own result with 16 times its default work.
     """
     import shap
 
@@ -87,16 +87,17 @@ def shap(rows=1000, shap_rows=20):
     x = frame[names].to_numpy()
     theirs = shap.PermutationExplainer(predictor(model, names), background.to_numpy(), seed=0)
     theirs(x[:1], silent=True)  # It compiles on first use.
-    truth = theirs(x[:3], max_evals=20_000, silent=True).values
+    truth = theirs(x[:truth_rows], max_evals=8000, silent=True).values
     _, one_row = timed(lambda: explainer.contributions(0))
     ours, our_seconds = timed(lambda: explainer.contributions(range(rows))[names].to_numpy())
     found, their_seconds = timed(lambda: theirs(x[:shap_rows], silent=True).values)
     print(f"{model.members} members. One row: {one_row:.3f} s")
     for name, seconds, values in [
-        ("tui-nn", our_seconds, ours),
-        ("shap", their_seconds * rows / shap_rows, found),
+        ("tui-nn", our_seconds / rows, ours),
+        ("shap", their_seconds / shap_rows, found),
     ]:
-        print(f"{name}: {rows} rows in {seconds:.1f} s, error {relative_error(values[:3], truth):.2%}")
+        error = relative_error(values[:truth_rows], truth)
+        print(f"{name}: 1,000 rows in {1000 * seconds:.0f} s, error {error:.2%}")
 
 
 def segments():

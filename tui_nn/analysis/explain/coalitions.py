@@ -11,7 +11,7 @@ from typing import Protocol, Self
 import numpy as np
 
 MAX_EXACT_INPUTS = 8
-SAMPLED_MIXTURES = 6144  # For a row. A model of over 96 inputs takes more: two paths a background row.
+SAMPLED_MIXTURES = 10_000  # For a row. A model of over 155 inputs takes more: two paths a background row.
 
 
 class Design(Protocol):
@@ -76,13 +76,10 @@ class Paths:
     def draw(cls, background_rows: int, inputs: int) -> Self:
         """Every background row gets its own orders, which averages out more error than sharing a few would.
 
-        They are rotations of one random order, so that each input comes early and late alike. Each is also
-        walked backwards, which makes the estimate exact for interactions of two inputs.
+        Each is also walked backwards, which makes the estimate exact for interactions of two inputs.
         """
-        rng = np.random.default_rng(0)
-        rotations = int(np.clip(SAMPLED_MIXTURES // (2 * background_rows * inputs), 1, inputs))
-        orders = rng.permuted(np.tile(np.arange(inputs), (background_rows, 1)), axis=1)
-        forwards = np.vstack([(orders + turn * inputs // rotations) % inputs for turn in range(rotations)])
+        orders = background_rows * max(SAMPLED_MIXTURES // (2 * background_rows * (inputs + 1)), 1)
+        forwards = np.random.default_rng(0).permuted(np.tile(np.arange(inputs), (orders, 1)), axis=1)
         turns = np.vstack([forwards, inputs - 1 - forwards])
         return cls(np.arange(len(turns)) % background_rows, turns)
 
