@@ -75,7 +75,7 @@ def tables():
     subjects = pd.DataFrame(
         {"patient_id": [f"p{n}" for n in shop], "x": x, "y": x + 3 * rng.normal(size=30)[shop]}
     )
-    yield subjects, {"mlp.skip": False}
+    yield subjects, {}
     yield (
         pd.DataFrame({"x": x, "z": x**2, "y": pd.cut(x, 3, labels=list("abc"))}),
         {"decision.costs": {"a": 9}},
