@@ -133,7 +133,7 @@ def test_the_expected_time_follows_the_effort_and_the_limit(plants):
 
 
 def test_the_command_takes_a_named_or_a_numbered_effort(homes, command):
-    for effort, recipes in [("quick", 1), (0.5, 2)]:
+    for effort, recipes in [("quick", 1), (0.6, 2)]:
         report = json.loads(command("train", homes, "--target=price", f"--effort={effort}", "--json").out)
         assert len(report["leaderboard"]["recipes"]) == recipes
     assert "effort" in command("train", homes, "--effort=hard", status=2).err

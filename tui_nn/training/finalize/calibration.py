@@ -1,5 +1,6 @@
 """Calibrate the combined outputs on the validation rows, and fit the intervals there."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,9 @@ from tui_nn.table import NumberTarget, Remainder
 from tui_nn.table.time.series_set import STRETCH
 from tui_nn.table.time.weighting import significant_weight
 from tui_nn.training.finalize.validation_rows import ValidationRows
+
+Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""From probabilities and one-hot classes, both [rows, classes], to each row's loss."""
 
 INVERSE_TEMPERATURES = 2 ** np.linspace(-1, 1, 21)
 MAX_PROBABILITIES = 2**19  # More would take longer, and choose no other temperature.
@@ -43,7 +47,11 @@ def calibrated(combiner: Combiner, validation: ValidationRows, settings: Setting
             elif target.logged:
                 calibration[target.name] = _smearing_factor(target, outputs, validation)
         elif settings.ensemble.calibrate and settings.model == "mlp":
-            calibration[target.name] = inverse_temperature(mean[:, head.columns], y[:, head.columns], weights)
+            # A search's ensemble can be right on nearly all rows. The Brier score would then sharpen it
+            # until each of its rare errors is a confident one.
+            loss = _brier_scores if settings.effort == "off" else _log_losses
+            own = np.s_[:, head.columns]
+            calibration[target.name] = inverse_temperature(mean[own], y[own], weights, loss)
     return replace(combiner, calibration=calibration, shrinkage=shrinkage)
 
 
@@ -71,14 +79,22 @@ def with_intervals(combiner: Combiner, validation: ValidationRows, level: float)
     return replace(combiner, intervals=intervals)
 
 
-def inverse_temperature(mean: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
-    """The power of the probabilities [rows, classes] that has the lowest Brier score."""
+def inverse_temperature(mean: np.ndarray, y: np.ndarray, weights: np.ndarray, loss: Loss) -> float:
+    """The power of the probabilities [rows, classes] that has the lowest loss."""
     sample = slice(None, None, y.size // MAX_PROBABILITIES + 1)
 
-    def brier_score(power: float) -> float:
-        return weights[sample] @ np.square(probabilities(mean[sample], power) - y[sample]).sum(axis=1)
+    def total_loss(power: float) -> float:
+        return float(weights[sample] @ loss(probabilities(mean[sample], power), y[sample]))
 
-    return float(min(INVERSE_TEMPERATURES, key=brier_score))
+    return float(min(INVERSE_TEMPERATURES, key=total_loss))
+
+
+def _brier_scores(predicted: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return np.square(predicted - y).sum(axis=1)
+
+
+def _log_losses(predicted: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return -(y * np.log(predicted)).sum(axis=1)
 
 
 def _shrinkage(outputs: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> float:
