@@ -15,6 +15,7 @@ from tui_nn.ui.state.open_run import OpenRun, Sample
 
 MAX_TIME_LENGTH = 16
 MAX_CLASS_LENGTH = 9
+MIN_EARLIER_ROWS = 36
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Timeline:
     def _earlier(self, target: str, x: Array) -> Layer:
         """The stretch before the sample, by which a short one can be judged."""
         end = int(x[0]) if len(x) else len(self.rows)
-        start = max(0, end - max(2 * len(x), 60))
+        start = max(0, end - max(len(x) // 2, MIN_EARLIER_ROWS))
         actual = self.open_run.results.actual[target][self.rows[start:end]]
         return Layer("", np.arange(start + 1.0, end + 1), actual, "blue", "*")
 
@@ -91,7 +92,7 @@ def _sample_layers(sample: Sample, x: Array, shown: Array, form: Literal["line",
     ]
     if sample.is_number and not np.isnan(sample.numbers.low[shown]).all():
         low, high = sample.numbers.low[shown], sample.numbers.high[shown]
-        layers.insert(0, Layer("interval", x, low, "yellow", ".", "band", high))
+        layers.insert(0, Layer("", x, low, "yellow", ".", "band", high))
     return layers
 
 

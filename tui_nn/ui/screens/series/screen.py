@@ -71,7 +71,7 @@ class Series(ViewPage):
 
     def offers(self, action: str) -> bool:
         if action in ("forecast", "future"):
-            return self.sample.is_number and not self.open_run.file
+            return self.sample.is_number and self._in_order and not self.open_run.file
         return self.forecast is not None if action == "export" else super().offers(action)
 
     def show(self) -> None:
