@@ -6,6 +6,7 @@ from tui_nn.model.baselines import Baselines
 from tui_nn.progress import OnProgress, counted
 from tui_nn.scores import Linear
 from tui_nn.table import NumberTarget, Target
+from tui_nn.threads import ahead
 from tui_nn.training.data import TrainingData
 from tui_nn.training.finalize import trees
 
@@ -74,8 +75,10 @@ def trees_outputs(data: TrainingData, on_progress: OnProgress) -> np.ndarray:
     relative = isinstance(target, NumberTarget) and target.level is not None
     y = rows.y[:, 0] if relative else _actual(data, target)
     outputs = np.zeros((rows.row_count, target.width))
-    for train, held in counted(_folds(data), on_progress):
-        outputs[held] = trees.tree_outputs(rows.x, y, rows.weights, classes, train, held)
+    folds = _folds(data)
+    fitted = ahead(lambda fold: trees.tree_outputs(rows.x, y, rows.weights, classes, *fold), folds)
+    for (_, held), own in zip(counted(folds, on_progress), fitted, strict=True):
+        outputs[held] = own
     if isinstance(target, NumberTarget) and relative:
         outputs[:, 0] = target.decode(outputs[:, 0].astype(np.float32), values)
     return outputs

@@ -5,11 +5,11 @@ from importlib.util import find_spec
 import numpy as np
 
 from tui_nn.settings import InputError
-from tui_nn.threads import thread_count
 
 MAX_TREES = 1000
 PATIENCE = 30
-PARAMETERS = {"learning_rate": 0.05, "verbose": -1, "deterministic": True, "force_col_wise": True}
+# The folds share the cores instead, since LightGBM's own threads crawl on a busy machine.
+PARAMETERS = {"learning_rate": 0.05, "num_threads": 1, "verbose": -1, "force_col_wise": True}
 
 
 def check_installed() -> None:
@@ -32,7 +32,7 @@ def tree_outputs(
         lightgbm.Dataset(x[rows], y[rows], weight=weights[rows]) for rows in (train, held)
     )
     booster = lightgbm.train(
-        PARAMETERS | objective | {"num_threads": thread_count()},
+        PARAMETERS | objective,
         training,
         MAX_TREES,
         valid_sets=[validation],
