@@ -113,12 +113,10 @@ def target_reports(
 
 def scored_values(model: Predictor, values: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame | None:
     """The values that a series' scores need, for these rows. None for any other model."""
-    if not model.encoder.series:
-        return None
-    inputs = (
-        {part.name for part in model.encoder.inputs} if isinstance(model.encoder.series, SeriesSet) else set()
-    )
-    return values.drop(columns=list(inputs - {STEPS, *model.encoder.series.keys})).take(rows)
+    series = model.encoder.series
+    if isinstance(series, SeriesSet):
+        values = series.without_lags(values)
+    return values.take(rows) if series else None
 
 
 def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:

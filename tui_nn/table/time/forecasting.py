@@ -112,7 +112,9 @@ def without_backtest(dataset: Dataset, seed: int) -> Dataset:
         if name not in read:
             derived[name] = dataset.values[name].to_numpy(copy=True)
             derived[name][table_rows[tested]] = column
-    return replace(dataset, values=dataset.values.assign(**derived))
+    # `assign` would copy each column again.
+    values = {name: derived.get(str(name), column) for name, column in dataset.values.items()}
+    return replace(dataset, values=pd.DataFrame(values, copy=False))
 
 
 def _obstacle(dataset: Dataset, history: History, train: Mask, test: Mask) -> str:

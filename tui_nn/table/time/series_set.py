@@ -135,6 +135,13 @@ class SeriesSet:
         nothing, window = np.empty(0, np.intp), np.ones((self.window, 1))
         return list(describe(window, nothing, nothing, self.season, self.lags, remainder).inputs)
 
+    def without_lags(self, values: pd.DataFrame) -> pd.DataFrame:
+        """The values without the inputs from the targets' past, which only encoding needs. They are large."""
+        names = [
+            derived_name(each.target, part) for each in self.remainders for part in self.input_parts(each)
+        ]
+        return values.drop(columns=names)
+
     def sizes(self, history: History, remainder: Remainder) -> Floats:
         """What the effects are multiples of at each row: among several series, each one's recent size."""
         if remainder.logged or not (self.keys and remainder.effects):

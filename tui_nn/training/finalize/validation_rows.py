@@ -8,7 +8,7 @@ import pandas as pd
 
 from tui_nn.model.combiner import Combiner
 from tui_nn.model.predictions import Predictions
-from tui_nn.table import NumberTarget
+from tui_nn.table import NumberTarget, SeriesSet
 from tui_nn.training.data import TrainingData
 from tui_nn.training.finalize.out_of_fold import OutOfFold
 from tui_nn.training.planning.skip import out_of_fold_shift
@@ -39,7 +39,9 @@ class ValidationRows:
         """The rows that `out_of_fold` covers."""
         encoded, rows = data.rows, np.flatnonzero(out_of_fold.covered)
         positions = data.positions[rows]
-        values, y = data.dataset.values.take(positions), encoded.y[rows]
+        values, series = data.dataset.values, data.dataset.series
+        values = series.without_lags(values) if isinstance(series, SeriesSet) else values
+        values, y = values.take(positions), encoded.y[rows]
         return cls(
             data=data,
             rows=rows,
