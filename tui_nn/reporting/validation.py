@@ -39,7 +39,7 @@ def _folds(name: str, target: dict[str, Any]) -> Section:
         {key: end(fold[key] for fold in target["folds"] if fold[key] is not None) for key in mean}
         for end in (min, max)
     ]
-    common = {"uncertainty": {}} | {
+    common: dict[str, Any] = {"uncertainty": {}} | {
         key: name for key, name in target["folds"][0].items() if key == "baseline"
     }
     lines = zip(*(score_lines(column | common, full=True) for column in columns), strict=True)
