@@ -21,7 +21,7 @@ ROWS = 64
 SMALL = {"mlp.hidden": [4], "ensemble.members": 5, "stopping.max_epochs": 30}
 SALES = {"data.targets": ["sales"]}
 SEALED = [
-    SMALL | {"data.targets": ["sales", "busy"]},
+    SMALL | {"data.targets": ["sales", "busy"], "data.derive.dear": "price > 7", "mlp.hidden": "auto"},
     {"model": "sfam", "data.targets": ["busy"], "ensemble.members": 5},
     SALES | {"preset": "asnn", "ensemble.members": 32, "stopping.max_epochs": 30},
     SALES | SMALL | {"data.order": "month", "data.lags": 3, "data.target_transform": "log"},
@@ -37,6 +37,18 @@ def write_tables():
     busy = np.where(price - 2 * (sky == "sun") + random.normal(0, 0.5, count) < 6, "yes", "no")
     month = pd.date_range("2015-01-01", periods=count, freq="MS")
     frame = pd.DataFrame({"month": month, "price": price, "sky": sky, "busy": busy, "sales": sales.round()})
+    # One column of each further kind.
+    words = ["quiet", "street", "works", "market", "day", "late", "delivery", "new", "window"]
+    frame["remark"] = [" ".join(random.choice(words, 7)) for _ in range(count)]
+    frame["offers"] = [
+        "; ".join(random.choice(["tea", "cake", "soup", "ice"], 2, False)) for _ in range(count)
+    ]
+    frame["opens"] = [
+        f"{hour:02}:{minute:02}" for hour, minute in random.integers([6, 0], [11, 60], (count, 2))
+    ]
+    frame["hours"] = [
+        f"{hours}:{minutes:02}:00" for hours, minutes in random.integers([90, 0], [240, 60], (count, 2))
+    ]
     frame.loc[ROWS + 1, "price"] = np.nan
     frame[:ROWS].to_csv("shop.csv", index=False)
     frame[ROWS:].to_csv("new.csv", index=False)

@@ -33,6 +33,7 @@ class Overshoot:
     rate: float
 
     def of(self, values: Values) -> np.ndarray:
+        """What each row adds to its interval."""
         numbers = as_numbers(values[self.name])
         distance = np.abs(numbers - numbers.clip(self.low, self.high))
         return self.rate * np.where(is_finite(numbers), distance, 0)
@@ -47,6 +48,7 @@ class UnseenLevel:
     margin: float
 
     def of(self, values: Values) -> np.ndarray:
+        """What each row adds to its interval."""
         return self.margin * (self.input.codes(values) == len(self.input.levels))
 
 

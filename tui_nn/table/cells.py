@@ -49,6 +49,7 @@ class Table:
 
     @property
     def names(self) -> list[str]:
+        """The columns' names, in the file's order."""
         return list(self.columns)
 
     @property

@@ -105,6 +105,7 @@ class NumberTarget:
         return numbers - self.offset(values)
 
     def encode(self, values: pd.DataFrame, out: Features) -> None:
+        """Fill in the output [rows, 1] that the members are to learn."""
         out[:, 0] = self.scale.apply(self.learnt(values))
 
     def decode(self, outputs: Features, values: Values) -> Floats:
@@ -150,6 +151,7 @@ class ClassTarget:
 
     @property
     def width(self) -> int:
+        """The number of outputs: one for each class."""
         return len(self.classes)
 
     def actual(self, values: pd.DataFrame) -> Rows:
@@ -157,6 +159,7 @@ class ClassTarget:
         return level_codes(values[self.name], self.classes, blank=-1)
 
     def encode(self, values: pd.DataFrame, out: Features) -> None:
+        """Fill in the one-hot outputs [rows, classes]."""
         out[:] = self.actual(values)[:, None] == np.arange(self.width)
 
 

@@ -86,6 +86,7 @@ class Input(ABC):
 
     @property
     def width(self) -> int:
+        """The number of features."""
         return len(self.feature_names)
 
     @property

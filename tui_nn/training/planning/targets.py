@@ -21,6 +21,7 @@ MAX_ERROR_RATIO = 0.8  # Of the squared error of a line in logarithms.
 
 
 def fit_encoder(dataset: Dataset, settings: Settings) -> Encoder:
+    """The encoder of the training rows, with a skip connection for each number target that gains by one."""
     encoder = Encoder.fit(dataset, settings, logged_targets(dataset, settings))
     linear_output = settings.mlp.output in ("auto", "identity") and settings.scaling.target == "standardized"
     # A series has its level in place of a skip, and clipped inputs are meant to have no effect further out.
@@ -37,6 +38,7 @@ def fit_encoder(dataset: Dataset, settings: Settings) -> Encoder:
 
 
 def logged_targets(dataset: Dataset, settings: Settings) -> list[str]:
+    """The number targets that are learnt as logarithms."""
     numbers = [name for name, kind in dataset.targets.items() if kind == "number"]
     if settings.data.target_transform == "auto" and not dataset.series:  # a series judges by its own drift
         train = dataset.samples["train"]
