@@ -48,7 +48,7 @@ def train(
     `parent` is a model of the same table to train further; its settings are the starting point.
     With more effort than it had, its members are kept as they are, and the search goes on.
     `final` refits on all labelled rows: `parent`'s settings, or else those of a model that is trained first.
-    `on_reading` and `on_scoring` get the share done of what comes before and after the members' learning.
+    `on_reading` and `on_scoring` get the fraction done of the work before and after the members train.
     """
     _check_counts(jobs=jobs)
     with limit_jobs(jobs):
@@ -273,9 +273,8 @@ def _prepared(
     on_progress: OnProgress = no_progress,
 ) -> tuple[Dataset, Settings]:
     targets = {} if target is None else {"data.targets": target}
-    inherited = (
-        values_of(_model(parent).settings) | {"cluster": ""} if parent else {}
-    )  # A file never picks one.
+    # A parent's cluster is not inherited, since a model file must not decide where the rows are sent.
+    inherited = values_of(_model(parent).settings) | {"cluster": ""} if parent else {}
     resolved = resolve(merge(inherited, _chosen(settings), flatten(targets)))
     if not (parent and prepare_alike(parent.settings, resolved)):
         return read_dataset(as_source(data), resolved, on_progress), resolved
@@ -287,7 +286,7 @@ def _prepared(
 
 
 def _new_rows(model: Model, data: Data, settings: Choices, on_progress: OnProgress = no_progress) -> Table:
-    """Here `settings` say how to read the file, such as {"data.sheet": 2}."""
+    """New rows for a model. `settings` say how to read the file, such as {"data.sheet": 2}."""
     return read_new(as_source(data), model.encoder, model.settings.data, _chosen(settings), on_progress)
 
 

@@ -96,7 +96,7 @@ class EncodedData:
 
     @cached_property
     def labels(self) -> np.ndarray:
-        """One number for each combination of classes that occurs."""
+        """Each row's label: one number for each combination of the targets' classes that occurs."""
         labels = np.zeros(self.row_count, int)
         for head in self.heads:
             joined = labels * head.stop + self.targets[head.columns, :-1].argmax(axis=0)

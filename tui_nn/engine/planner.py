@@ -35,7 +35,7 @@ class Planner(ABC):
 
     settings: Settings
 
-    # The winner of a search trains on in the next stage, where otherwise all members start afresh.
+    # Whether a search's winner goes on training in the next stage. Otherwise all members start afresh.
     CONTINUES_SEARCH_WINNER: ClassVar[bool] = False
 
     @abstractmethod

@@ -39,7 +39,7 @@ class Group(ABC):
     seed: int
     early_stopping: EarlyStopping
     steps_per_pass: int
-    converged: np.ndarray  # [members]: it can learn no more
+    converged: np.ndarray  # [members]: whether each can learn no more
     epoch: int = 0
     step: int = 0  # within the pass
     log: list[str] = field(default_factory=list)

@@ -15,12 +15,12 @@ from tui_nn.engine.rounds import Group
 
 @dataclass(frozen=True)
 class SharedData:
-    """Among a task's arguments, it stands for the data that the worker was last sent."""
+    """A placeholder among a task's arguments for the data that the worker was last sent."""
 
 
 class _LeanPickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
-        """A group leaves behind what it derives, such as its row orders: they grow with the table."""
+        """Pickle a group without its caches, such as its row orders, which grow with the table."""
         if isinstance(value, Group):
             return replace(value).__reduce_ex__(pickle.DEFAULT_PROTOCOL)
         return NotImplemented
@@ -34,9 +34,9 @@ def packed(value: Any) -> bytes:
 
 
 def keep_freed_memory() -> None:
-    """Once it has freed a block this large, glibc keeps freed memory for reuse; see mallopt(3).
+    """Allocate and free one large block, after which glibc keeps freed memory for reuse; see mallopt(3).
 
-    Otherwise each round would fault its buffers in anew, which adds a quarter to a small training's time.
+    Otherwise each round's buffers would cause page faults, which add a quarter to a small training's time.
     """
     np.empty(31 << 20, np.uint8)
 

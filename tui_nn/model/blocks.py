@@ -15,9 +15,9 @@ from tui_nn.threads import Pool, thread_count
 MAX_VALUES = 2**22
 # The most multiplications in one block, which bounds the time between two reports of progress.
 MAX_PRODUCTS = 2**32
-# So few rows are not worth a second block.
+# Up to this many rows are not worth a second block.
 MIN_ROWS = 4096
-# So few multiplications are not worth a third block.
+# Up to this many multiplications in a block are not worth more than two blocks.
 MIN_PRODUCTS = 2**29
 # More blocks than this only cost Python time, unless the bounds above call for them.
 ENOUGH_BLOCKS = 8

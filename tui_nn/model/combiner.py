@@ -31,7 +31,7 @@ class Combiner:
     # factor that turns the median, which is what comes back from it, into the mean.
     calibration: dict[str, float] = field(default_factory=dict)
     intervals: dict[str, Intervals | ForecastIntervals] = field(default_factory=dict)
-    # For a number with a skip connection, the weight of what the networks add to it, from 0 to 1.
+    # The weight, from 0 to 1, of what the networks add to a skip connection or to a series' base forecast.
     shrinkage: dict[str, float] = field(default_factory=dict)
 
     def mean(self, outputs: np.ndarray) -> np.ndarray:
@@ -75,7 +75,7 @@ class Combiner:
         return predictions
 
     def support(self, probabilities: np.ndarray, votes: Vote) -> np.ndarray:
-        """What the costs are multiplied with, [rows, classes]: the probabilities, or the votes."""
+        """The evidence for each class, [rows, classes], before costs: the probabilities, or the votes."""
         return probabilities if self.decision == "mean" else votes.votes + VOTE_TIE_BREAK * probabilities
 
     def decided(self, classes: list[str], probabilities: np.ndarray, votes: Vote) -> np.ndarray:

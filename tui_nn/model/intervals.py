@@ -36,7 +36,7 @@ class ScaleFeatures:
     def fit(cls, x: np.ndarray, predicted: np.ndarray, errors: np.ndarray) -> Self:
         """Choose the inputs that covary most with the absolute errors."""
         covariance = np.abs((errors - errors.mean()) @ x) / np.maximum(x.std(axis=0), 1e-9)
-        # A small table could not afford the optimism of choosing among many inputs.
+        # A small table gets few inputs, since choosing many would overfit its errors.
         inputs = np.argsort(-covariance, kind="stable")[: min(MAX_INPUTS, len(x) // 40)]
         chosen = x[:, inputs].astype(float)
         knots = np.unique(np.quantile(predicted, np.linspace(0, 1, KNOTS)))
@@ -120,7 +120,7 @@ class Intervals:
         for start in range(0, len(x), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
             root[rows] += self.slopes @ self.scale_features.of(x[rows], predicted[rows])
-        reach = self.quantile * np.maximum(root, self.floor) ** 2 * (predicted if self.relative else 1)
+        half_width = self.quantile * np.maximum(root, self.floor) ** 2 * (predicted if self.relative else 1)
         if self.extrapolation:
-            reach += self.extrapolation.of(values)
-        return predicted - reach, predicted + reach
+            half_width += self.extrapolation.of(values)
+        return predicted - half_width, predicted + half_width

@@ -17,7 +17,7 @@ class Lineage:
     found: Chosen  # The settings that its searches chose.
     recipes: list[int]  # The recipe of each stack.
     members: list[list[int]]  # The members of each stack.
-    epochs: int = 0  # Behind the weights that were kept, an ancestor's included.
+    epochs: int = 0  # The epochs of training behind the kept weights, including an ancestor's.
     final: bool = False  # It learnt every labelled row, so it has no test scores of its own.
     ignored: dict[str, str] = field(default_factory=dict)  # The columns that are no inputs, with reasons.
     remembered: list[np.ndarray] = field(default_factory=list)  # The rows of each `remember`, as Parquet.
@@ -25,5 +25,5 @@ class Lineage:
 
 
 def checksum_of(fingerprint: np.ndarray) -> str:
-    """One hash of a set of rows. Unlike their fingerprint, it tells of no single row."""
+    """One hash of a set of rows. Unlike their fingerprint, it reveals nothing about any single row."""
     return sha256(np.unique(fingerprint).tobytes()).hexdigest()

@@ -101,7 +101,7 @@ class Model(Predictor):
         return frame
 
     def _routed_predictions(self, table: Table, on_progress: OnProgress) -> pd.DataFrame:
-        """Known subjects' rows by the refit, and new subjects' by this model."""
+        """Predict by the refit if there is one, except for new subjects' rows, which this model predicts."""
         predictor, subjects = self.predictors[-1], self.known_subjects
         if not subjects:
             return predictor.prediction_frame(table, on_progress)
@@ -164,7 +164,7 @@ class Model(Predictor):
 
     @classmethod
     def migrated(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        """Formats 1 and 2 kept some facts of the lineage in the report alone."""
+        """Complete the lineage of a model in format 1 or 2, which kept some of it in the report alone."""
         report = fields["report"]
         lineage = replace(
             fields["lineage"],

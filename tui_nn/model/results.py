@@ -26,9 +26,8 @@ class Results:
     order: np.ndarray  # The rows in time order.
     out_of_fold: Predictions | None = None  # For `out_of_fold_rows`, which some member held back.
     out_of_fold_rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))
-    conflicts: np.ndarray = field(
-        default_factory=lambda: np.empty(0, int)
-    )  # SFAM's equal rows of unequal class.
+    # For SFAM, the training rows that equal a row of another class.
+    conflicts: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     report: dict[str, Any] = field(default_factory=dict)
 
     @property

@@ -1,4 +1,4 @@
-"""Scores of a model's predictionss, on its own samples or on another labelled table."""
+"""Scores of a model's predictions, on its own samples or on another labelled table."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -128,16 +128,15 @@ def labelled(model: Model, values: pd.DataFrame) -> np.ndarray:
         )
     known = values[names].notna().all(axis=1).to_numpy()
     if isinstance(model.encoder.series, SeriesSet):
-        known = (
-            known & values[STEPS].notna().to_numpy()
-        )  # A series' first row has no past to be forecast from.
+        # A series' first row has no past to be forecast from.
+        known = known & values[STEPS].notna().to_numpy()
     if not known.any():
         raise InputError(f"No row has a value for {', '.join(map(repr, names))}. Give labelled rows.")
     return known
 
 
 def score_table(model: Model, source: Source | Table, on_progress: OnProgress = no_progress) -> Results:
-    """Another labelled table, as the test sample. If it repeats training rows, the rest are "unseen"."""
+    """Score a labelled table as the test sample. If it repeats training rows, the rest are "unseen"."""
     table = model.table(source)
     values, kept = model.read(table), _kept_by_filter(model, table)
     known = labelled(model, values) & kept

@@ -35,7 +35,7 @@ class Dataset:
     time: "pd.Series[Any] | None"
     readings: dict[str, Reading]
     reasons: dict[str, str]  # Why each column has its kind.
-    one_hot: list[str]
+    one_hot: list[str]  # The 0/1 columns that together make one class target, under data.one_hot.
     series: Series | SeriesSet | None
     splitter: Splitter
     # By target, the test rows that were left out for a wild value or an undeclared missing code.

@@ -45,9 +45,8 @@ def read_table(
         with _worded_faults(path, data):
             if path.is_dir() or path.suffix.lower() in PARQUET:
                 check_memory(ROOM_TO_WORK * parquet_bytes(path), path.name)
-            elif (
-                path.is_file() and format_suffix(path) not in SQLITE
-            ):  # A database may hold other tables too.
+            # A database may hold other tables too, so its size says nothing of this one's.
+            elif path.is_file() and format_suffix(path) not in SQLITE:
                 check_memory(ROOM_TO_WORK * path.stat().st_size, path.name)
     parts, size = [], 0
     for part in read_chunks(source, data, expected, on_progress):
@@ -108,10 +107,10 @@ def _read_files(paths: list[Path], data: Data, expected: Collection[str], on_pro
 
 
 def _read_file(path: Path, data: Data, expected: Collection[str], on_progress: OnProgress) -> Iterator[Table]:
-    """A format's module is imported here if its library is slow to load."""
+    """One file's table, in parts. A format whose library is slow to load is imported only when needed."""
     with _worded_faults(path, data):
         if str(path) != "-":
-            path.stat()  # Each library has its own words for a missing file.
+            path.stat()  # A missing file then raises the same error, whatever its format.
         suffix = PARQUET[0] if path.is_dir() else format_suffix(path)
         if suffix in PARQUET:
             for part in read_parquet(path, data.reading_version, on_progress):
@@ -159,7 +158,7 @@ def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
 
 
 def _fraction_read(file: BinaryIO, path: Path) -> float:
-    """0 for a pipe, whose size is not known."""
+    """How much of the file has been read. It is 0 for a pipe, whose size is not known."""
     return file.tell() / max(path.stat().st_size, file.tell()) if path.is_file() and file.seekable() else 0
 
 
@@ -177,6 +176,7 @@ def _as_text(file: BinaryIO, path: Path, encoding: str) -> TextIO:
 
 @contextmanager
 def _worded_faults(path: Path, data: Data) -> Iterator[None]:
+    """Turn the errors of reading a file into an `InputError` that names the file."""
     try:
         yield
     except FileNotFoundError:

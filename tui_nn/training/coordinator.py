@@ -15,7 +15,7 @@ from tui_nn.training.training import Training
 
 EVENT_SECONDS = 0.1
 CHECKPOINT_SECONDS = 5.0
-MAX_CHECKPOINT_FRACTION = 0.04  # Of the time. A large state is saved less often.
+MAX_CHECKPOINT_FRACTION = 0.04  # Checkpoints take at most this much of the time, so large ones are rarer.
 
 
 def coordinate(
@@ -30,7 +30,7 @@ def coordinate(
     state, observer = training.state, Observer(training)
     training_data, shared, paused = None, None, False
     clock = time.perf_counter()
-    reported = clock - EVENT_SECONDS  # The first event tells the expected time, so it does not wait.
+    reported_at = clock - EVENT_SECONDS  # The first event tells the expected time, so it does not wait.
     save_at = clock + CHECKPOINT_SECONDS
     with one_blas_thread():
         while not (state.ended or paused):
@@ -38,7 +38,7 @@ def coordinate(
                 if control.action in ("stop", "finish"):
                     paused = control.action == "stop"
                 if control.action != "stop" and not state.ended:
-                    on_progress(observer.event())  # Points from before a reset must not pass for new.
+                    on_progress(observer.event())  # Send the pending points before a reset outdates them.
                     control.apply(training)
             stage, stage_seconds = training.stage, training.stage.seconds
             if not (state.ended or paused):
@@ -51,13 +51,13 @@ def coordinate(
             stage.seconds = stage_seconds + now - clock
             state.seconds, clock = state.seconds + now - clock, now
 
-            due = paused or now >= save_at
-            if due or not stage.running or now - reported >= EVENT_SECONDS:
+            checkpoint_due = paused or now >= save_at
+            if checkpoint_due or not stage.running or now - reported_at >= EVENT_SECONDS:
                 on_progress(observer.event())
-                reported = now
+                reported_at = now
             if not (stage.running or state.ended):
                 training.next_stage()
-            if due and not state.ended:
+            if checkpoint_due and not state.ended:
                 checkpoint(training)
                 save_at = now + max(CHECKPOINT_SECONDS, (time.perf_counter() - now) / MAX_CHECKPOINT_FRACTION)
     return state.ended

@@ -10,7 +10,7 @@ from tui_nn.model.combiner import heads
 from tui_nn.settings import Ensemble
 from tui_nn.table import Dataset, Encoder, check_memory
 
-TRIAL_FRACTION = 0.1  # Of the rows, held back from all members to try the associative correction on.
+TRIAL_FRACTION = 0.1  # This fraction of the rows is held back from all members, to test the correction on.
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,13 @@ class TrainingData:
         return len(self.dataset.samples["train"])
 
     def for_search(self, candidates: int, max_rows: int, seed: int) -> "TrainingData":
-        """At most so many rows, with the same members' folds once for each candidate."""
+        """The data for a search: a sample of about `max_rows`, with the same folds for each candidate."""
         rows = self.rows
         used = stream(seed, "search").permutation(rows.row_count) < max_rows
-        for side in (rows.train_mask, rows.validation_mask):
-            if not (side & used).any(axis=1).all():  # The draw has missed one side.
-                used[side.argmax(axis=1)] = True
+        for mask in (rows.train_mask, rows.validation_mask):
+            if not (mask & used).any(axis=1).all():  # The sample has no training or no validation row.
+                used[mask.argmax(axis=1)] = True
         train_mask, validation_mask = (
-            np.tile(side & used, (candidates, 1)) for side in (rows.train_mask, rows.validation_mask)
+            np.tile(mask & used, (candidates, 1)) for mask in (rows.train_mask, rows.validation_mask)
         )
         return replace(self, rows=replace(rows, train_mask=train_mask, validation_mask=validation_mask))

@@ -17,9 +17,9 @@ from tui_nn.training.training import Training
 
 Point = list[float | None]
 """Epoch; mean training error; mean validation error; least and greatest watched error; mean nodes."""
-MAX_POINTS = 40  # of one round
+MAX_POINTS = 40  # A round adds at most this many points to the learning curve.
 LEADERBOARD_SECONDS = 0.5
-MAX_LEADERBOARD_FRACTION = 0.01  # Of the time. No core trains while the leaderboard is worked out.
+MAX_LEADERBOARD_FRACTION = 0.01  # It may take this much of the time, since no core trains meanwhile.
 MIN_TIMED_FRACTION = 0.02  # Until this much is done, the time left is the nominal one.
 
 
@@ -62,7 +62,7 @@ class Observer:
         self.has_refit = refit.is_needed(training.dataset, training.settings)
 
     def add(self, measurements: list[list[Measurement]]) -> None:
-        """One round's measurements for each group. A group that has stopped holds its last errors."""
+        """Add a round's measurements to the learning curve. A stopped group keeps its last errors."""
         groups, longest = self.training.stage.wave, max(measurements, key=len)
         stride = len(longest) // MAX_POINTS + 1
         shown = sorted(range(len(longest) - 1, -1, -stride))  # The last one is always shown.
@@ -74,7 +74,7 @@ class Observer:
             errors = np.hstack([each.errors for each in now])
             watched = errors[groups[0].early_stopping.rules.watched[-1]]
             nodes = np.hstack([np.nan if each.nodes is None else each.nodes for each in now])
-            # Errors are pooled before any root is taken, as they are for the best.
+            # The mean comes before the root of an RMS, as it does for the event's `best_error`.
             figures = self._in_shown_unit(np.array([*errors.mean(axis=1), watched.min(), watched.max()]))
             self.points.append([longest[index].epoch, *map(_json_number, [*figures, nodes.mean()])])
 
@@ -137,7 +137,7 @@ class Observer:
         return min(max(fractions), 1.0) if fractions else None
 
     def _seconds_left(self, done: float | None) -> float | None:
-        """Of this stage and of a refit that is to follow, which takes about as long."""
+        """The time left for this stage and for any refit after it, which takes about as long."""
         training, stage, data = self.training, self.training.stage, self.training.training_data
         if done is None:
             return None
@@ -152,7 +152,7 @@ class Observer:
         )
 
     def _leaderboard(self) -> dict[str, Any] | None:
-        """A new one now and then, and at the end of each wave."""
+        """A new leaderboard if one is due, which is now and then and at the end of each wave."""
         started = time.perf_counter()
         is_due = started >= self.leaderboard_at or (
             self.has_shown_leaderboard and not self.training.stage.running

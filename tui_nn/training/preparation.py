@@ -32,7 +32,7 @@ class Preparation:
     ignored: dict[str, str] = field(default_factory=dict)  # Each with its reason.
     kinds: dict[str, str] = field(default_factory=dict)  # Of the inputs and the targets.
     lags: int | None = None
-    split_method: str = ""  # Only where "auto" no longer stands for it.
+    split_method: str = ""  # Set only if "auto" would now choose another method than the run's.
     samples: dict[str, np.ndarray] | None = None
     splitter: Splitter | None = None
 
@@ -84,7 +84,7 @@ class Preparation:
         """
 
         def waiting(fraction: float) -> None:
-            """The first attempt is nearly always the last. Later ones can only be cancelled."""
+            """Later attempts are rare, so they report no progress and only allow cancelling."""
             on_progress(1)
 
         if self.split_method:

@@ -21,7 +21,7 @@ class State:
     best: Stage | None = None  # While pruning, the stage with the best inputs so far.
     evaluated: Stage | None = None  # During a refit, the finished stage whose members are to be scored.
     seconds: float = 0.0
-    inherited_epochs: int = 0  # That the parent had trained for.
+    inherited_epochs: int = 0  # The epochs that the parent had trained for.
     ended: bool = False
     log: list[str] = field(default_factory=list)
     steered: dict[str, float] = field(default_factory=dict)  # The user's changes, which every stage obeys.

@@ -168,7 +168,7 @@ class Training:
         )
 
     def _refit_model(self, corrected: bool, on_progress: OnProgress) -> Model:
-        """It has an associative correction only if the model that is scored has one."""
+        """The refit's model. It has an associative correction only if the scored model has one."""
         correction = {"ensemble.correction": "on" if corrected else "off", "trees": False}
         settings = with_values(self._settings(StageName.REFIT), correction)
         on_fitting, on_scoring = split_progress(on_progress, 3, 7)
@@ -243,7 +243,7 @@ class Training:
         return True
 
     def _best_stage(self) -> Stage:
-        """Of the stages that may be scored, the one with the lowest error. Fewer inputs win a tie."""
+        """The stage to score: the one before a refit, or else pruning's best. Fewer inputs win a tie."""
         if self.state.evaluated:
             return self.state.evaluated
         best = self.state.best

@@ -20,7 +20,7 @@ RANKED_BLOCK_ROWS = 8192
 class Architecture:
     """The layers of a network: optional ranks and embedding, hidden layers, and a head for each target."""
 
-    features: int  # that the embedding and the first layer read
+    features: int  # how many features the embedding and the first layer read
     hidden: tuple[int, ...]
     activation: str
     heads: tuple[Head, ...]
@@ -28,7 +28,7 @@ class Architecture:
     embedding: str = "none"
     embedded: tuple[int, ...] = ()  # the features that are embedded
     width: int = 0  # how many features the embedding makes of each
-    ranks: Ranks | None = None  # if given, it makes those features of the encoded ones
+    ranks: Ranks | None = None  # if given, it maps the encoded features to those that are read
 
     def own_features(self, x: np.ndarray) -> np.ndarray:
         """The features that the layers read, from encoded rows [rows, features]."""

@@ -125,7 +125,7 @@ class MiniBatchLearner(MlpLearner):
             self._take_steps(np.arange(start, min(start + self.steps_per_gather, group.step + steps)))
 
     def training_error(self) -> np.ndarray:
-        """The running mean of the batches, unless something acts on the error: that takes another pass."""
+        """The mean error of the pass's batches, or an exact one if stopping or keeping depends on it."""
         group, rules = self.group, self.group.early_stopping.rules
         acted_on = self.recipe.keep != "last" or rules.limits.keys() - {"max_epochs", "max_minutes"}
         untrained = group.epoch == group.step == 0
@@ -154,7 +154,7 @@ class MiniBatchLearner(MlpLearner):
         group.batch_error_sum += np.ascontiguousarray(batch_errors.T).sum(axis=1)
 
     def _order(self) -> np.ndarray:
-        """One shuffle a pass serves all members, since each applies it to its own order of rows."""
+        """This pass's shuffle. One serves all members, since each applies it to its own order of rows."""
         group = self.group
         if not group.order or group.order[0] != group.epoch:
             group.order = (

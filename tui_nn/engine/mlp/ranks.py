@@ -21,7 +21,7 @@ KNOT_SCORES = np.linspace(-2.5, 2.5, 17)
 # Knots lie at least this many standard deviations apart, so that rounding errors are not magnified.
 MIN_KNOT_GAP = 1e-3
 MAX_PAIRS = 32
-# The search for pairs takes time with the square of the numbers, so wider tables go without.
+# The search for pairs is quadratic in the number of numeric features, so wider tables get no pairs.
 MAX_PAIRED_NUMBERS = 1000
 # Added to an indicator's variance, so that a rare level is scaled up only a little.
 VARIANCE_FLOOR = 0.1
@@ -51,7 +51,7 @@ class Ranks:
 
     @classmethod
     def fit(cls, x: np.ndarray, continuous: np.ndarray, pairing: Pairing) -> Self:
-        """From the training rows' features, [rows, features]."""
+        """Fit on the training rows' features, [rows, features]."""
         x = x[np.random.default_rng(0).permutation(len(x))[:MAX_SAMPLE_ROWS]].astype(float)
         numbers = np.flatnonzero(continuous)
         spreads = x.std(axis=0)

@@ -29,7 +29,7 @@ class Recipe:
     schedule: str = "constant"
     schedule_epochs: float = 1.0
     final_rate: float = 0.0
-    newton_steps: int = 3  # Muon's: fewer leave more of the gradient's own shape
+    newton_steps: int = 3  # Muon's orthogonalizing steps; fewer leave the update closer to the gradient
     keep: str = "last"  # which weights go into the model, as in stopping.keep
     frequency: float = 0.7  # the spread of a cosine embedding's initial frequencies
 

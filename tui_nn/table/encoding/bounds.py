@@ -1,4 +1,4 @@
-"""The limits that a number target cannot pass. The least and greatest values seen are no such limits."""
+"""The natural limits of a number target, such as 0 or the ends of a rating scale."""
 
 import numpy as np
 

@@ -46,12 +46,12 @@ class Encoder:
     readings: tuple[Reading, ...]
     one_hot: list[str]
     series: Series | SeriesSet | None
-    folds: Folds  # Of the training rows, if some input must be cross-fitted.
+    folds: Folds  # Each training row's fold, if some input must be cross-fitted; otherwise empty.
     derivation: Derivation = field(default_factory=Derivation)
 
     @classmethod
     def fit(cls, dataset: Dataset, settings: Settings, logged: Collection[str] = ()) -> Self:
-        """`logged` names the number targets that are learnt as logarithms."""
+        """Fit on the training rows. `logged` names the number targets that are learnt as logarithms."""
         # Arrow holds on to the memory of cells that were let go, and training needs it.
         pa.default_memory_pool().release_unused()
         draw_folds = cache(lambda: _folds(dataset, settings.seed))
@@ -87,7 +87,7 @@ class Encoder:
     def read(self, table: Table, as_stored: bool = False) -> dict[str, Any]:
         """New rows as values, by the stored kinds. Targets are read too, where the table has them.
 
-        Numbers left `as_stored` are fit only to be encoded.
+        With `as_stored`, numbers may keep the table's own type, so the values serve only for encoding.
         """
         targets = [target.name for target in self.targets]
         table = self.derivation.apply(table, optional=targets)
@@ -166,7 +166,7 @@ class Encoder:
         return out
 
     def fingerprint(self, values: pd.DataFrame) -> Hashes:
-        """Enough to recognise these labelled rows again with `seen`."""
+        """A sorted hash of each labelled row, by which `seen` recognises it again."""
         return np.sort(self._hashes(values))
 
     def seen(self, fingerprint: Hashes, values: pd.DataFrame) -> Mask:

@@ -71,7 +71,7 @@ def _summary(targets: Sequence[Target], values: pd.DataFrame) -> Floats:
 
 
 def _typed_as_text(table: Table, name: str) -> bool:
-    """A frame's strings are text by their type. A text file's cells have no type."""
+    """Whether the source declares the column as text. A frame can, but a CSV file has no types."""
     return table.lines is None and name in table.columns and is_text(table.columns[name])
 
 

@@ -19,4 +19,5 @@ class LagInput(NumberInput):
 
     @classmethod
     def fit_relative(cls, name: str, relative: Floats, level: Level, scaling: Scaling) -> Self:
+        """Fit the scaling on the training rows' lags, given `relative` to each row's level."""
         return cls(**vars(NumberInput.fit(name, relative, scaling)), level=level)

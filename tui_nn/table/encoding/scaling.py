@@ -50,7 +50,7 @@ class Scale:
         return cls(center, spread, float(low - center) / spread, float(high - center) / spread, smooth)
 
     def apply(self, z: Floats) -> Floats:
-        """The scaled values. Those that are given are overwritten."""
+        """The scaled values. The array that is passed in is overwritten."""
         z -= self.center
         z /= self.spread
         z.clip(self.lower, self.upper, out=z)

@@ -16,7 +16,7 @@ TILE = 2**18
 
 
 class StackedNumbers:
-    """The `number` of every input that has one, such as a date's trend."""
+    """Encodes, in one array, the `number` of every input that has one, such as a date's trend."""
 
     def __init__(self, inputs: Sequence[Input], ends: Sequence[int], linear: bool = False) -> None:
         """`ends` are where each input's features end. With `linear`, nothing is squashed or clipped."""

@@ -71,7 +71,7 @@ class Input(ABC):
 
     @classmethod
     def why_useless(cls, values: Any, targets: Values, rows: Rows) -> str:
-        """The kind's own reason, if any, to set a column aside. It is judged on `rows`, which all train."""
+        """The kind's own reason, if any, to set a column aside. It looks only at the training `rows`."""
         return ""
 
     @classmethod
@@ -99,7 +99,7 @@ class Input(ABC):
         """Fill in `out` [rows, width], and tell which rows are unlike the training rows.
 
         Under normalized scaling, which SFAM needs, features lie within 0..1.
-        Those of `number` are left to the encoder.
+        The features of `self.number` are left out: the encoder scales all such numbers together.
         """
 
     @property

@@ -30,25 +30,29 @@ def prepare(
     on_progress: OnProgress = no_progress,
 ) -> Dataset:
     """The table made ready for training. `samples` (train, validation, test) replaces the settings' split."""
-    drafting, checking = split_progress(on_progress, 9, 1)
-    dataset = draft(table, settings, samples, drafting)
-    checking(0)
+    on_drafting, on_checking = split_progress(on_progress, 9, 1)
+    dataset = draft(table, settings, samples, on_drafting)
+    on_checking(0)
     check_enough(dataset, settings)
     return replace(dataset, warnings=[*dataset.warnings, *sample_warnings(dataset)])
 
 
 def read_dataset(source: Source, settings: Settings, on_progress: OnProgress) -> Dataset:
     """Read a table and prepare it."""
-    reading, preparing = split_progress(on_progress, 2, 3)
-    return prepare(read_table(source, settings.data, on_progress=reading), settings, on_progress=preparing)
+    on_reading, on_preparing = split_progress(on_progress, 2, 3)
+    return prepare(
+        read_table(source, settings.data, on_progress=on_reading), settings, on_progress=on_preparing
+    )
 
 
 def draft(
     table: Table, settings: Settings, samples: Mapping[str, Rows] | None, on_progress: OnProgress
 ) -> Dataset:
-    """As `prepare`, even if what is left cannot be trained on."""
+    """The work of `prepare`, without its check that enough rows and inputs are left to train on."""
     _, on_split, on_inputs, on_leaks = split_progress(on_progress, 1, 4, 9, 6)
     check_memory(table.size + 16 * len(table) * len(table.names), "The table and its values")
+
+    # Add the derived columns, leave out rows, and find the time order and any series.
     derivation = Derivation.fit(table, settings.data)
     table = derivation.apply(table)
     settings = with_table_names(table, settings)
@@ -61,6 +65,8 @@ def draft(
     time = times.parsed.values if times else None
     if layout := find_layout(table, settings, time, cases.kept):
         settings = for_series(table, settings, layout, cases.kept)
+
+    # Read the targets, and split the labelled rows into samples.
     columns = SchemaInference(table, settings, time_column=moment.time_column if moment else "")
     targets = columns.read_targets(np.flatnonzero(cases.kept))
     on_split(0)
@@ -73,6 +79,7 @@ def draft(
     cases.deal(samples or split_rows(table, settings, splitter, np.flatnonzero(labelled)), labelled)
     weights = read_weights(table, data.weight, cases) if data.weight and settings.model == "mlp" else None
 
+    # Read the inputs and run the guards. The split comes first, so that test rows steer neither.
     test = cases.samples["test"]
     # Given samples lack the rows whose targets were read as missing in an earlier preparation. Those targets
     # must be read as missing again, or they would become lags.
@@ -91,6 +98,8 @@ def draft(
     if data.missing == "drop":
         for cause, rows in columns.missing(inputs).items():
             cases.exclude(rows & labelled, cause)
+
+    # Gather the notes and warnings about the columns that are used.
     used = {name: column for name, column in columns.inferred.items() if name not in columns.ignored}
     notes = list(table.notes)
     for name, column in used.items():

@@ -49,7 +49,7 @@ class SchemaInference:
     blanked: dict[str, list[tuple[str, Mask]]] = field(default_factory=dict)
 
     def read_targets(self, rows: Rows) -> dict[str, Kind]:
-        """Read the targets, or a proposed one, judged on `rows`. Each is a number or a category."""
+        """Read the targets, or a proposed one. `rows` decide whether each is a number or a category."""
         data, names = self.settings.data, self.settings.data.targets
         if data.one_hot:
             if not names:

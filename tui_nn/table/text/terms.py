@@ -38,6 +38,7 @@ class Tokens:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self:
+        """Split the texts into words."""
         starts = range(0, len(texts) or 1, BLOCK_TEXTS)
         lists = pa.chunked_array([_split(texts[start : start + BLOCK_TEXTS]) for start in starts])
         tokens, owners = pc.list_flatten(lists), pc.list_parent_indices(lists)

@@ -70,11 +70,13 @@ class Design:
 
     @classmethod
     def of_words(cls, tokens: Tokens, vocabulary: Vocabulary) -> Self:
+        """The TF-IDF matrix of the texts' words and pairs of words."""
         matrix, squares = vocabulary.weigh(*_word_terms(tokens), tokens.count)
         return cls([_normalized(matrix, squares)])
 
     @classmethod
     def of_parts(cls, tokens: Tokens, vocabulary: Vocabulary) -> Self:
+        """The TF-IDF matrix of the parts of the texts' words."""
         parts, squares = vocabulary.weigh(*tokens.parts(), len(tokens.words))
         words = _log_counts(tokens.texts, tokens.codes, (tokens.count, len(tokens.words)))
         return cls([_normalized(words, words.power(2) @ squares), parts])

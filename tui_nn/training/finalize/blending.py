@@ -1,6 +1,7 @@
 """The weight of each recipe in the ensemble, from out-of-fold predictions.
 
-Both ways use greedy selection with replacement (Caruana et al. 2004) on the squared error.
+`recipe_weights` and `bagged_weights` both use greedy selection with replacement (Caruana et al. 2004) on
+the squared error.
 """
 
 from dataclasses import dataclass
@@ -17,10 +18,10 @@ from tui_nn.training.finalize.out_of_fold import OutOfFold
 from tui_nn.training.stages.stage import Stage
 
 PICKS = 50
-MIN_WEIGHT = 0.05  # A recipe with less is not worth its time in every prediction.
+MIN_WEIGHT = 0.05  # A recipe with less weight is not worth its time in every prediction.
 MAX_RECIPES = 7  # This keeps the predictions of a long search within about three times the usual time.
 
-# Selecting on all the rows overfits a small table. On quarters of them, a lead must be clear to count.
+# Selecting on all the rows overfits a small table. On many random quarters, only a clear lead counts.
 BAGS = 40
 BAG_FRACTION = 0.25
 PICKS_PER_BAG = 20
@@ -29,14 +30,14 @@ MAX_BAG_VALUES = 2**16  # With more, a bag would take longer and select no diffe
 
 @dataclass(frozen=True)
 class Blend:
-    """Each of a stage's recipes out of fold, and its weight. A recipe with no weight is to be dropped."""
+    """Each recipe's out-of-fold outputs and its weight. A recipe with no weight is to be dropped."""
 
     recipes: list[OutOfFold]
     weights: np.ndarray
 
     @classmethod
     def of(cls, stage: Stage, rows: EncodedData, settings: Settings, on_progress: OnProgress) -> Self:
-        """With no rows held back, all the recipes count alike."""
+        """Weigh a stage's recipes. With no rows held back, they all get the same weight."""
         recipes = [OutOfFold.of(team, rows, step) for team, step in in_turn(stage.teams, on_progress)]
         covered = np.flatnonzero(np.all([recipe.covered for recipe in recipes], axis=0))
         if not len(covered) or len(recipes) == 1:
@@ -62,7 +63,7 @@ class Blend:
 def recipe_weights(
     outputs: list[np.ndarray], y: np.ndarray, row_weights: np.ndarray, may_drop: bool
 ) -> np.ndarray:
-    """For a few recipes that are all sound: each starts with one pick. Arrays are [rows, outputs]."""
+    """Weights for a few sound recipes, each of which starts with one pick. Arrays are [rows, outputs]."""
     picks = _greedy_picks(_residuals(outputs, y, row_weights), np.ones(len(outputs)), PICKS)
     if may_drop:
         picks[picks < MIN_WEIGHT * picks.sum()] = 0
@@ -72,7 +73,7 @@ def recipe_weights(
 def bagged_weights(
     outputs: list[np.ndarray], y: np.ndarray, row_weights: np.ndarray, seed: int
 ) -> np.ndarray:
-    """For a search's many recipes: the mean of the selections on random samples of the rows."""
+    """Weights for a search's many recipes: the mean of the selections on random samples of the rows."""
     residuals, random = _residuals(outputs, y, row_weights), stream(seed, "bags")
     bag_rows = 1 + int(min(BAG_FRACTION * len(y), MAX_BAG_VALUES / y.shape[1]))
     picks = np.zeros(len(outputs))

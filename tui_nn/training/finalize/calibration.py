@@ -22,7 +22,7 @@ INVERSE_TEMPERATURES = 2 ** np.linspace(-1, 1, 21)
 MAX_PROBABILITIES = 2**19  # More would take longer, and choose no other temperature.
 MIN_SHRINKAGE = 0.01
 MAX_EFFECT_ROWS = 5000  # Enough to tell how much each input matters.
-LATEST_FRACTION = 0.2  # Of rows in time order: the last fold, which is predicted from the past alone.
+LATEST_FRACTION = 0.2  # In time order, the last fold's fraction. It is predicted from the past alone.
 
 
 def calibrated(combiner: Combiner, validation: ValidationRows, settings: Settings) -> Combiner:
@@ -60,7 +60,7 @@ def with_intervals(combiner: Combiner, validation: ValidationRows, level: float)
     encoder = validation.data.encoder
     targets = [target for target in encoder.targets if isinstance(target, NumberTarget)]
     if not (targets and len(validation)):
-        # A forecast always has an interval, which is the prior's if no row was held back.
+        # A forecast always has an interval. With no validation rows, it comes from the prior alone.
         remainders = [target.level for target in targets if isinstance(target.level, Remainder)]
         priors = {each.target: ForecastIntervals.fit(each, np.empty(0), {}, level) for each in remainders}
         return replace(combiner, intervals={**priors})
@@ -121,7 +121,7 @@ def _latest_rows(validation: ValidationRows) -> np.ndarray | None:
 
 
 def _without_time(validation: ValidationRows) -> np.ndarray:
-    """The features that may predict an error's size. A calm last fold promises no calm future."""
+    """The features that predict an error's size. Dates are zeroed, as small recent errors may not last."""
     encoder, dataset = validation.data.encoder, validation.data.dataset
     if not dataset.splitter.in_order or dataset.series:
         return validation.x

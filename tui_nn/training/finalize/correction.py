@@ -25,7 +25,7 @@ class Correction:
 def fit_correction(
     predictor: Predictor, validation: ValidationRows, on_progress: OnProgress
 ) -> Correction | None:
-    """None if `ensemble.correction` is off, or is "auto" and the correction does not clearly help."""
+    """The correction, or None if `ensemble.correction` is off, or is "auto" and it does not clearly help."""
     ensemble, data = predictor.settings.ensemble, validation.data
     on_trial = ensemble.correction == "auto"
     if ensemble.correction == "off" or (on_trial and not validation.unlearnt.any()):

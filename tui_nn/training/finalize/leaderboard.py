@@ -88,7 +88,7 @@ class Leaderboard:
         return self._error(predictions.probabilities)
 
     def _error(self, outputs: np.ndarray) -> float | None:
-        """From numbers [rows, 1] or probabilities [rows, classes]. None if it overflows."""
+        """The RMSE of numbers [rows, 1], or the log loss of [rows, classes]. None if it overflows."""
         if isinstance(self.target, NumberTarget):
             error = np.sqrt(np.mean(np.square(outputs[:, 0] - self.actual)))
         else:

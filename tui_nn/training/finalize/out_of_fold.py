@@ -16,7 +16,8 @@ class OutOfFold:
 
     covered: np.ndarray  # [rows]: whether some member held the row back.
     mean: np.ndarray  # [rows, outputs]
-    voters: np.ndarray  # [voters, rows, outputs]: the outputs of as many members as every covered row has.
+    # [voters, rows, outputs]: single members' outputs, for the vote. Every covered row has the same number.
+    voters: np.ndarray
 
     @classmethod
     def of(cls, team: list[Group], rows: EncodedData, on_progress: OnProgress) -> Self:

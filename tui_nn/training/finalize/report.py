@@ -116,7 +116,7 @@ def _targets(
 
 
 def _subjects(dataset: Dataset, rows: np.ndarray | slice = slice(None)) -> np.ndarray | None:
-    """Rows of one subject are not independent, so a score's uncertainty must count subjects."""
+    """Each row's subject, if the split has any. A score's uncertainty counts subjects rather than rows."""
     return dataset.splitter.units[rows] if dataset.splitter.by == "subject" else None
 
 

@@ -13,7 +13,7 @@ PARAMETERS = {"learning_rate": 0.05, "num_threads": 1, "verbose": -1, "force_col
 
 
 def check_installed() -> None:
-    """Refuse before the training, rather than at its end."""
+    """Raise `InputError` if LightGBM is missing, so that the user learns it before the training."""
     if not find_spec("lightgbm"):
         raise InputError("trees needs LightGBM. Install it with: pip install 'tui-nn[trees]'")
 

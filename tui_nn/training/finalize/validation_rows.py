@@ -75,7 +75,7 @@ class ValidationRows:
 
 
 def _skip_shift(data: TrainingData, positions: np.ndarray, values: pd.DataFrame, y: np.ndarray) -> np.ndarray:
-    """A skip connection was fitted on all the training rows, which would flatter their predictions."""
+    """How each row's skip connection moves when refitted without its fold, to keep it out of fold too."""
     shift = np.zeros_like(y)
     if len(data.dataset.samples["validation"]):
         return shift

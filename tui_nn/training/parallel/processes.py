@@ -1,4 +1,4 @@
-"""Workers on this machine. Threads wait for Python's lock, so they hand their rounds to processes.
+"""Local workers. Threads would wait for Python's GIL, so they hand their rounds to processes.
 
 `multiprocessing` would run the user's script again in each process, and cannot start one under the app.
 """
@@ -123,7 +123,7 @@ class LocalWorkers:
                 self._busy_here -= 1
 
     def _take_process(self) -> WorkerProcess | None:
-        """An idle process, if this one is busy. With None, the caller counts as working here."""
+        """An idle worker process if the main one is busy. With None, the caller must run the task itself."""
         with self._lock:
             if self._busy_here and self._data is not None and self._data.nbytes <= MAX_COPIED_BYTES:
                 for process in self._idle:

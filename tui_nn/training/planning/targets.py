@@ -40,7 +40,7 @@ def fit_encoder(dataset: Dataset, settings: Settings) -> Encoder:
 def logged_targets(dataset: Dataset, settings: Settings) -> list[str]:
     """The number targets that are learnt as logarithms."""
     numbers = [name for name, kind in dataset.targets.items() if kind == "number"]
-    if settings.data.target_transform == "auto" and not dataset.series:  # a series judges by its own drift
+    if settings.data.target_transform == "auto" and not dataset.series:  # A series decides by its drift.
         train = dataset.samples["train"]
         return [name for name in numbers if _multiplies(dataset.values[name].to_numpy()[train])]
     return numbers if settings.data.target_transform == "log" else []

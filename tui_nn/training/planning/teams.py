@@ -1,6 +1,6 @@
 """Lay members out in groups. A team is the groups of one recipe, and a roster is its members' numbers.
 
-The layout follows from the settings and the data, never from the cores, so neither does any result.
+The layout follows from the settings and the data alone, so no result depends on the number of cores.
 """
 
 from itertools import pairwise
@@ -24,7 +24,7 @@ def schedule(settings: Settings, size: int) -> list[Trial]:
 
 
 def rosters(settings: Settings, size: int) -> list[range]:
-    """Each trial's members."""
+    """The member numbers of each trial in the schedule."""
     members, trials = settings.ensemble.members, len(schedule(settings, size))
     if members == "auto":
         members = planner_for(settings).auto_members(size, _min_per_recipe(settings))
@@ -34,7 +34,7 @@ def rosters(settings: Settings, size: int) -> list[range]:
 
 
 def first_wave(settings: Settings, size: int) -> list[range]:
-    """The rosters of the recipes that train first. Their numbers count from 0."""
+    """The rosters of the first wave. A roster's position in the list is its recipe's number."""
     return rosters(settings, size)[: sum(trial.wave == 0 for trial in schedule(settings, size))]
 
 

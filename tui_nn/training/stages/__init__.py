@@ -1,1 +1,1 @@
-"""The stages of a training: search, pruning, warm start and refit, and the limits that they share."""
+"""The stages of a training: search, waves, pruning, warm start and refit, and their shared limits."""

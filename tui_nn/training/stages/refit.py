@@ -29,7 +29,7 @@ def is_needed(dataset: Dataset, settings: Settings) -> bool:
 
 
 def is_complete(stage: Stage) -> bool:
-    """A refit that was cut short would predict worse than the scores say, so it is not used."""
+    """Whether a refit ran to its end. One that was cut short would predict worse than the scores say."""
     # A search that was cut short after its first wave still has recipes that are fully trained.
     return stage.max_epochs is None or any(
         {"user", "max_minutes"}.isdisjoint(
@@ -40,7 +40,11 @@ def is_complete(stage: Stage) -> bool:
 
 
 def refit_data(dataset: Dataset, settings: Settings) -> Dataset:
-    """Every row trains. Folds are random for known subjects, and if too few members would cover them."""
+    """The dataset of a refit, in which all its rows are training rows.
+
+    Folds are drawn by row after a split by subject, since the refit predicts known subjects. They are also
+    drawn so if there are fewer members than folds.
+    """
     rows, splitter, members = _rows(dataset, settings), dataset.splitter, settings.ensemble.members
     few_members = members != "auto" and members < fold_count(settings.ensemble.holdback)
     if splitter.by == "subject" or few_members:
@@ -50,13 +54,13 @@ def refit_data(dataset: Dataset, settings: Settings) -> Dataset:
 
 
 def refit_settings(settings: Settings) -> Settings:
-    """With no validation sample left, the members hold back rows of their own."""
+    """The settings of a refit. It has no validation sample, so members hold back rows of their own."""
     holdback = settings.ensemble.holdback or settings.split.validation
     return with_values(settings, {"ensemble.holdback": holdback, "stopping.watch": "auto"})
 
 
 def _rows(dataset: Dataset, settings: Settings) -> np.ndarray:
-    """Test rows that the user chose stay out, since the user may mean to score predictions on them."""
+    """The rows that a refit learns. Test rows that the user chose stay out, to be scored on later."""
     split = settings.split
     chosen = split.column or split.train_rows or split.test_rows or dataset.table.counts
     samples = ["train", "validation"] if chosen else ["train", "validation", "test"]

@@ -34,13 +34,13 @@ class Stage:
     recipes: list[int]  # For each team, its index among the recipes or among a search's candidates.
     teams: list[list[Group]]
     seconds: float = 0.0
-    search_epochs: int = 0  # That a search's winner had trained for, if it trains on in this stage.
+    search_epochs: int = 0  # The epochs that a search's winner had trained for, if it trains on here.
     search_kept_epoch: int = 0  # The epoch of the weights that it trains on from.
-    tried: int = 0  # How many trials of the schedule have started; 0 if no more are to follow.
-    tried_by_parent: int = 0  # Of those, the trials of the model whose search this stage goes on with.
-    wave_started: float = 0.0  # In the stage's seconds.
+    tried: int = 0  # How many trials of the effort's schedule have started; 0 if the stage follows none.
+    tried_by_parent: int = 0  # How many of those trials a parent model had already run.
+    wave_started: float = 0.0  # The value of `seconds` when the latest wave started.
     finished: int = 0  # How many of the teams are from earlier waves. They come first.
-    dropped: list[dict[str, Any]] = field(default_factory=list)  # Their entries on the leaderboard.
+    dropped: list[dict[str, Any]] = field(default_factory=list)  # Dropped recipes, as leaderboard entries.
 
     def __post_init__(self) -> None:
         self.name = StageName(self.name)  # A checkpoint holds it as text.
@@ -52,7 +52,7 @@ class Stage:
 
     @property
     def wave(self) -> list[Group]:
-        """The groups that started last."""
+        """The groups of the latest wave."""
         return [group for team in self.teams[self.finished :] for group in team]
 
     @property
@@ -137,7 +137,7 @@ class Stage:
         return lines
 
     def note_now(self, rows: EncodedData) -> None:
-        """Take the present weights into account, between two checks."""
+        """Measure and record the present weights, so that they can be kept even between two checks."""
         for team in self.teams:
             running = [group for group in team if group.early_stopping.running]
             measured = [measure(group, group.learner(rows)) for group in running]

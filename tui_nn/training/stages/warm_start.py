@@ -11,7 +11,7 @@ from tui_nn.settings import Chosen, InputError, Settings, values_of, with_values
 from tui_nn.table import Dataset, fold_count
 from tui_nn.table.time.forecasting import without_backtest
 
-# These fix the networks' shape or the rows' samples. With another split, test rows would have been learnt.
+# These fix the architecture or the rows' samples. With another split, test rows would have been learnt.
 FIXED = (
     *("model", "seed", "data.", "split.", "scaling.", "sfam.", "ensemble.members", "ensemble.holdback"),
     *(
@@ -56,7 +56,7 @@ def check_remembered(model: Model) -> None:
 
 def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dataset, Chosen]:
     """Every labelled row as a training row, and the settings that then stand in for a validation sample."""
-    # What is left to "auto" is as it was for that model.
+    # A setting that is left at "auto" takes the value that it had for that model.
     before = values_of(model.settings)
     settled = {key: before[key] for key, now in values_of(settings).items() if now == "auto"}
     settled = {key: value for key, value in settled.items() if value != "auto"}
@@ -71,7 +71,7 @@ def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dat
     correction = "on" if model.combiner.memory else "off"
     found = settled | model.lineage.found | {"ensemble.prune": False, "ensemble.correction": correction}
     if len(dataset.samples["validation"]) or model.members < fold_count(settings.ensemble.holdback):
-        # Rows held back would never be learnt. So hold none, and train for as long as served best before.
+        # Rows held back would never be learnt. So none are, and it trains to the earlier model's kept epoch.
         found |= {f"stopping.{rule}": "off" for rule in RULES}
         found |= {"ensemble.holdback": 0, "stopping.watch": "auto", "stopping.keep": "last"}
         found |= {"stopping.max_epochs": max(1, model.lineage.epochs)}

@@ -1,7 +1,8 @@
 """The search that an effort pays for. It is a list of trials, and a lower effort's list is its beginning.
 
 Wave 0 is `standard`. Wave 1 tries the rest of the portfolio as briefly. Each later wave takes the few
-configurations that have earned the most weight so far, and trains them wider and longer.
+configurations that have earned the most weight so far, and promotes them to the next level, at which they
+are wider and train longer. The portfolio itself is level 0.
 """
 
 from collections.abc import Iterator
@@ -15,10 +16,10 @@ from tui_nn.engine.planner import Trial
 PROMOTED_PER_WAVE = 4
 # A recipe's number is its level times this, plus its configuration's index in the portfolio.
 LEVEL_STRIDE = 100
-# Of the levels from 0. Later ones are no wider, so that predictions stay quick.
+# The factor on the hidden units at levels 0, 1 and 2. Later levels are no wider, so predictions stay quick.
 WIDTHS = (1.0, 1.5, 2.0)
 PROMOTED_RATE_FACTOR = 0.75
-# Noisy rows want a long training to be regularized, and clean ones do not, so every other level is.
+# A long training needs more regularization on noisy rows but not on clean ones, so only odd levels get it.
 REGULARIZED_DECAY_FACTOR = 2.0
 REGULARIZED_DROPOUT = 0.1
 
@@ -42,7 +43,7 @@ def configuration_of(recipe: int, portfolio: list[Configuration]) -> Configurati
 
 
 def promoted(ranking: list[int], level: int) -> list[int]:
-    """The recipes at `level` for the configurations in `ranking`, in order, but for those that it has."""
+    """The recipes in `ranking` raised to `level`, in order, leaving out any that are in it already."""
     recipes = dict.fromkeys(level * LEVEL_STRIDE + recipe % LEVEL_STRIDE for recipe in ranking)
     return [recipe for recipe in recipes if recipe not in ranking]
 

@@ -133,9 +133,9 @@ def configurations(rows: int, searches: bool) -> list[list[Configuration]]:
         parts = SMALL_SEARCH if rows < LARGE else LARGE_SEARCH if rows < HUGE else HUGE_SEARCH
     else:
         parts = (SMALL_TABLE if rows < LARGE else LARGE_TABLE), ()
-    # A longer training decays more gently, so that it forgets no more in all.
-    gentler = min(1, DECAY_STEPS / _steps(rows))
-    return [[replace(each, weight_decay=each.weight_decay * gentler) for each in part] for part in parts]
+    # A longer training gets less weight decay per step, so that the total decay does not grow.
+    decay_factor = min(1, DECAY_STEPS / _steps(rows))
+    return [[replace(each, weight_decay=each.weight_decay * decay_factor) for each in part] for part in parts]
 
 
 def batch(rows: int) -> int:
