@@ -152,3 +152,15 @@ def test_rows_that_the_filter_leaves_out_are_not_scored(learn, plants):
     model = learn("height", {"data.filter": "light > 0", "stopping.max_epochs": 2})
     rows = tui_nn.report(model, plants)["rows"]
     assert (rows["test"], rows["excluded"]) == ((plants.light > 0).sum(), (plants.light <= 0).sum())
+
+
+def test_the_filter_holds_for_a_file_that_has_its_derived_columns_already(learn, plants):
+    chosen = {"data.derive.sum": "light + water", "data.filter": "sum > 0", "stopping.max_epochs": 2}
+    rows = plants.assign(sum=plants.light + plants.water)
+    assert tui_nn.report(learn("height", chosen), rows)["rows"]["test"] == (rows["sum"] > 0).sum()
+
+
+def test_a_class_that_only_validation_rows_have_counts_as_missed(learn, plants):
+    plants.loc[290:, "kind"] = "cactus"
+    model = learn("kind", {"split.validation_rows": "281-300", "split.test": 0, "stopping.max_epochs": 2})
+    assert model.report["targets"]["kind"]["validation"]["error"] >= 0.5

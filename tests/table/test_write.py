@@ -136,3 +136,9 @@ def test_a_sav_file_keeps_its_labels_and_gets_legal_names(read, tmp_path):
     assert found.iloc[2].tolist() == [9, 0.5, 0.5, "text"]
     assert meta.column_labels == ["Sex at birth", "y p <=50K", "Y p >=50K", "to"]
     assert (meta.variable_value_labels, meta.missing_ranges) == (labels, {"sex": [{"lo": 9, "hi": 9}]})
+
+
+def test_text_that_looks_like_a_workbook_s_own_markup_stays_text(read, tmp_path):
+    texts = ["<r><t>a</t></r>", "<r>&</r>"]
+    write_table([pd.DataFrame({"text": texts, "n": 1})], tmp_path / "out.xlsx")
+    assert read(tmp_path / "out.xlsx").text("text", slice(None)) == texts

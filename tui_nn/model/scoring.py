@@ -169,9 +169,13 @@ def score_table(model: Model, source: Source | Table, on_progress: OnProgress = 
 
 def _kept_by_filter(model: Model, table: Table) -> np.ndarray:
     """A model is scored on the kind of rows that it is for. Without the filter's columns, all are kept."""
-    if model.settings.data.filter:
+    data = model.settings.data
+    if data.filter:
+        # The table need not have what the other derived columns are made from, and may hold some itself.
+        needed = Derivation(data.derive, data.filter).filter_expressions()
+        needed = {name: text for name, text in needed.items() if not table.match(name)}
         with suppress(InputError):
-            return Derivation.fit(table, model.settings.data).kept(table)
+            return Derivation.fit(table, data.model_copy(update={"derive": needed})).kept(table)
     return np.ones(len(table), bool)
 
 

@@ -84,6 +84,11 @@ class Derivation:
         with _named_faults(FILTER, self.condition):
             return rows_where(self.condition, scope)
 
+    def filter_expressions(self) -> dict[str, str]:
+        """The derived columns that the filter uses, directly or through others."""
+        needed = self._needed(_names_in(FILTER, self.condition))
+        return {name: text for name, text in self.expressions.items() if name in needed}
+
     def only(self, columns: Iterable[str]) -> Self:
         """What is needed to work out these columns in new rows, which are never filtered."""
         needed = self._needed(name for name in columns if name in self.expressions)

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from tui_nn.engine.kinds import planner_for
-from tui_nn.model.combiner import Combiner, probabilities
+from tui_nn.model.combiner import MIN_PROBABILITY, Combiner, probabilities
 from tui_nn.model.predictions import NumberPredictions
 from tui_nn.progress import OnProgress, no_progress, split_progress
 from tui_nn.settings import Settings
@@ -92,5 +92,7 @@ class Leaderboard:
         if isinstance(self.target, NumberTarget):
             error = np.sqrt(np.mean(np.square(outputs[:, 0] - self.actual)))
         else:
-            error = -np.log(probabilities(outputs, 1)[np.arange(len(outputs)), self.actual]).mean()
+            # The extra column is for a class that no training row has.
+            given = np.pad(probabilities(outputs, 1), [(0, 0), (0, 1)], constant_values=MIN_PROBABILITY)
+            error = -np.log(given[np.arange(len(outputs)), self.actual]).mean()
         return float(error) if isfinite(error) else None
