@@ -9,14 +9,16 @@ MIN_T = 2.0
 """A weight within this many standard errors of 0 could be chance, and is dropped."""
 
 
-def significant_weight(corrections: Floats, errors: Floats, stretches: Rows) -> float:
+def significant_weight(
+    corrections: Floats, errors: Floats, stretches: Rows, min_stretches: int = MIN_STRETCHES
+) -> float:
     """The least-squares weight of the corrections, from 0 to 1, shrunk by its own uncertainty.
 
     On one short series a correction is mostly noise, and the forecast then stands as it is.
     """
     stretches = np.unique(stretches, return_inverse=True)[1]
     count, sum_of_squares = stretches.max(initial=-1) + 1, corrections @ corrections
-    if count < MIN_STRETCHES or not sum_of_squares:
+    if count < min_stretches or not sum_of_squares:
         return 0.0
     weight = corrections @ errors / sum_of_squares
     # The errors within a stretch go together, so the variance is the cluster-robust one.

@@ -21,6 +21,7 @@ Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
 INVERSE_TEMPERATURES = 2 ** np.linspace(-1, 1, 21)
 MAX_PROBABILITIES = 2**19  # More would take longer, and choose no other temperature.
 MIN_SHRINKAGE = 0.01
+MIN_STRETCHES = 10  # In a shorter series, the networks' gain out of fold does not last into the future.
 MAX_EFFECT_ROWS = 5000  # Enough to tell how much each input matters.
 LATEST_FRACTION = 0.2  # In time order, the last fold's fraction. It is predicted from the past alone.
 
@@ -42,7 +43,7 @@ def calibrated(combiner: Combiner, validation: ValidationRows, settings: Setting
             can_shrink = validation.correction is None and not target.scale.center
             if isinstance(target.level, Remainder) and can_shrink:
                 stretches = validation.values[STRETCH].to_numpy()
-                weight = significant_weight(outputs.astype(float), y[:, head.start], stretches)
+                weight = significant_weight(outputs.astype(float), y[:, head.start], stretches, MIN_STRETCHES)
                 shrinkage[target.name] = max(weight, MIN_SHRINKAGE)
             elif target.logged:
                 calibration[target.name] = _smearing_factor(target, outputs, validation)
