@@ -267,4 +267,4 @@ def test_explain_reads_sfams_nodes_as_rules(train, command):
 def test_stop_finishes_a_paused_run(homes, quick, command):
     Project.open(homes).start(quick)
     assert "Run 1 is paused" in command("stop", PROJECT).err
-    assert "Run 1 is sealed" in command("stop", PROJECT, "--finish").err
+    assert "Run 1 is finished" in command("stop", PROJECT, "--finish").err

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -16,7 +17,14 @@ import tui_nn
 from tui_nn.project import Project
 from tui_nn.training import Control
 
-LOG_IN = "import os; os.login_tty(os.dup(0)); from tui_nn.cli import main; main()"
+# Tests that run in the background inherit an ignored SIGINT, which no login does.
+LOG_IN = """
+import os, signal
+os.login_tty(os.dup(0))
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from tui_nn.cli import main
+main()
+"""
 CTRL_C = "\x03"
 PAGE_DOWN = "\x1b[6~"
 LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
@@ -106,7 +114,7 @@ def test_the_command_outlives_a_hang_up(terminal, project, until, command):
     shell.hang_up()
     assert shell.exit_status() == 128 + signal.SIGHUP
     goes_on(run, until)
-    assert "Run 1 is sealed" in command("stop", "homes.csv", "--finish").err
+    assert "Run 1 is finished" in command("stop", "homes.csv", "--finish").err
 
 
 def test_after_a_hang_up_the_run_seals_itself_with_the_same_bits(terminal, project, until, homes):
@@ -199,7 +207,8 @@ def test_keys_in_one_write_reach_the_palette_in_order(terminal, project):
     app = terminal("homes.csv")
     app.wait_to_show("price")
     app.press(f":{PAGE_DOWN}Go to Split\r\r")
-    app.wait_to_show("[3Split]")
+    # Only the chosen tab has its digit and its name in one style.
+    app.wait(lambda: re.search("[³3]Split", app.shown.decode(errors="ignore")))
     app.process.terminate()
     assert app.exit_status() == 128 + signal.SIGTERM
     assert b"Traceback" not in app.shown

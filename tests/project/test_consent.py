@@ -47,7 +47,7 @@ def test_it_can_be_trained_here(sent, stranger, command, homes):
 
 
 def test_finishing_its_paused_run_needs_no_cluster(sent, stranger, command):
-    assert "Run 2 is sealed" in command("stop", sent, "--finish").err
+    assert "Run 2 is finished" in command("stop", sent, "--finish").err
     assert not stranger.called()
 
 

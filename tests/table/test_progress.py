@@ -8,7 +8,7 @@ import pytest
 from tui_nn.settings import Data, resolve
 from tui_nn.table import prepare, profile, read_table, write_table
 from tui_nn.table import write as writing
-from tui_nn.table.formats import delimited, labelled, parquet, records, workbook
+from tui_nn.table.formats import delimited, labelled, parquet, records, workbook, xlsx
 
 ARFF = "@attribute a real\n@attribute y real\n@data\n"
 SAVERS = {
@@ -71,7 +71,7 @@ def test_one_frame_is_written_in_steps_and_a_cancelled_one_not_at_all(
     tmp_path, monkeypatch, frame, read, name
 ):
     monkeypatch.setattr(writing, "PART_CELLS", 99)
-    monkeypatch.setattr(writing, "SHEET_PART_CELLS", 99)
+    monkeypatch.setattr(xlsx, "BATCH_CELLS", 99)
     with pytest.raises(Cancelled):
         write_table([frame], tmp_path / name, cancel)
     assert not list(tmp_path.iterdir())

@@ -12,6 +12,7 @@ SCORES = {
     "rows": "Rows",
     "rms": "RMS",
     "mae": "MAE",
+    "mase": "MASE",
     "r2": "R²",
     "coverage": "Intervals' coverage",
     "linear_rms": "RMS of a linear model",
@@ -31,15 +32,18 @@ def summary_html(title: str, report: dict[str, Any]) -> str:
         samples = sample_scores(report, target)
         if known := report["targets"][target].get("known"):
             samples["known subjects"] = known
-        columns = {
-            sample: {label: _figure(scores[key]) for key, label in SCORES.items() if key in scores}
-            for sample, scores in samples.items()
-        }
+        columns = {sample: _column(scores) for sample, scores in samples.items()}
         parts.append(pd.DataFrame(columns).rename_axis(columns=target).to_html())
     names = list(report["inputs"])
     more = f" and {len(names) - MAX_NAMES:,} more" if len(names) > MAX_NAMES else ""
     remarks = [f"Inputs: {', '.join(names[:MAX_NAMES])}{more}.", *report["warnings"]]
     return "".join([*parts, *(f"<p>{escape(remark)}</p>" for remark in remarks)])
+
+
+def _column(scores: dict[str, Any]) -> dict[str, str]:
+    # A series is judged against the better naive forecast, which its scores name.
+    labels = SCORES | ({"baseline_rms": "RMS of the best naive forecast"} if "baseline" in scores else {})
+    return {label: _figure(scores[key]) for key, label in labels.items() if key in scores}
 
 
 def _figure(value: float | None) -> str:

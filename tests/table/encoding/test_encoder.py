@@ -61,7 +61,7 @@ def test_thousands_of_levels_take_few_features_and_do_not_leak_the_target(fitted
     )
     encoder, dataset = fitted(frame)
     values = dataset.values.take(dataset.samples["train"])
-    assert encoder.inputs[0].width == 65
+    assert encoder.inputs[0].width == 2  # The commonest level, and the mean target.
     assert np.corrcoef(encoder.encode(values)[:, -1], values.y)[0, 1] > 0.4
     assert abs(np.corrcoef(encoder.encode_training(values)[:, -1], values.y)[0, 1]) < 0.06
 

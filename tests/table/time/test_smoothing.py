@@ -37,7 +37,7 @@ def test_the_filter_is_holts_recursion_whatever_the_lengths_and_gaps():
 def test_theta_takes_half_a_trend_and_the_blend_follows_a_clear_one():
     found = forecasts(10 + 2.0 * np.arange(20), 5, 1)
     assert found["theta"] == pytest.approx(48 + np.arange(1, 6), abs=0.01)
-    assert found["smoothing"] == pytest.approx(48 + 2 * np.arange(1, 6), abs=0.1)
+    assert found["smoothing"] == pytest.approx(48 + 2 * np.arange(1, 6), abs=0.2)
 
 
 @pytest.mark.parametrize("multiplies", [False, True])

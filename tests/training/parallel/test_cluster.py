@@ -276,7 +276,8 @@ def test_a_scheduler_that_dies_costs_one_line_and_no_work(homes, quick, tmp_path
         resume = [sys.executable, "-m", "tui_nn", "train", homes, "--resume", "--cluster", dask.address]
         ended = subprocess.run(resume, capture_output=True, text=True, timeout=60)
         dask.scheduler.wait(30)
-    lines = [line for line in ended.stderr.splitlines()[1:] if not re.match(r"(\d+%  )?\d+:\d\d", line)]
+    progress = re.compile(r"(\d+%  )?\d+:\d\d|Training should take")
+    lines = [line for line in ended.stderr.splitlines()[1:] if not progress.match(line)]
     if message == "close-client":
         assert (ended.returncode, run.status, lines) == (0, "sealed", [])
     else:

@@ -77,6 +77,11 @@ class RunFolder:
             return "sealed"
         return "running" if running else "paused"
 
+    @property
+    def status_text(self) -> str:
+        """The status in the manual's words."""
+        return self.status.replace("sealed", "finished")
+
     @cached_property
     def chosen(self) -> Chosen:
         """The settings that the user chose for the run."""

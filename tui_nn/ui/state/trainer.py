@@ -186,7 +186,7 @@ class Trainer(Widget):
         self.problem = message.problem
         self._preparing = None
         if self._must_leave or (self._leaving and not self.problem):
-            status = f"Run {self.run.number} is {self.run.status}." if self.run else ""
+            status = f"Run {self.run.number} is {self.run.status_text}." if self.run else ""
             self.post(QuitRequested(self.problem or status))
         elif was_live and self.run and self.run.status == "sealed":
             self.post(RunFinished(self.run))
