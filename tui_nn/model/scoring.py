@@ -174,8 +174,12 @@ def _kept_by_filter(model: Model, table: Table) -> np.ndarray:
         # The table need not have what the other derived columns are made from, and may hold some itself.
         needed = Derivation(data.derive, data.filter).filter_expressions()
         needed = {name: text for name, text in needed.items() if not table.match(name)}
+        # Missing codes are those that training found, whatever the new rows look like.
+        readings = model.encoder.derivation.readings
+        found = {reading.name: reading.missing_codes for reading in readings if reading.missing_codes}
+        changes = {"derive": needed, "missing_codes": found | data.missing_codes, "detect_missing": False}
         with suppress(InputError):
-            return Derivation.fit(table, data.model_copy(update={"derive": needed})).kept(table)
+            return Derivation.fit(table, data.model_copy(update=changes)).kept(table)
     return np.ones(len(table), bool)
 
 

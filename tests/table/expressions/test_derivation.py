@@ -83,3 +83,45 @@ def test_the_last_column_is_the_files_last(plants):
     assert list(prepared(plants, {"data.derive": {"a": "light > 0"}}).targets) == list(
         prepared(plants, {}).targets
     )
+
+
+@pytest.fixture
+def coded(plants):
+    """The first ten rows have an undeclared missing code for their light."""
+    plants.loc[:9, "light"] = -999
+    return plants[["light", "water", "height"]]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "expected"),
+    [
+        ({}, ""),
+        ({"data.detect_missing": False}, "-1998"),
+        ({"data.missing_codes": {"light": []}}, "-1998"),
+        ({"data.filter": "light != -999"}, "-1998"),
+        ({"data.filter": "water != -999"}, ""),
+    ],
+)
+def test_an_expression_sees_an_undeclared_code_as_blank_unless_told_otherwise(coded, chosen, expected):
+    dataset = prepared(coded, {"data.targets": ["height"], "data.derive": {"twice": "2 * Light"}} | chosen)
+    assert dataset.table.text("twice", slice(10)) == [expected] * 10
+
+
+@pytest.mark.parametrize("condition", ["light < 100", "not blank(light)", "light != -999"])
+def test_the_filter_leaves_out_an_undeclared_code(coded, condition):
+    dataset = prepared(coded, {"data.targets": ["height"], "data.filter": condition})
+    assert dataset.excluded == {"left out by data.filter": 10}
+
+
+def test_a_model_file_derives_by_the_codes_that_training_found(coded, tmp_path):
+    chosen = QUICK | {"data.derive": {"total": "light + water"}, "data.ignore": ["light"]}
+    tui_nn.train(coded, "height", chosen).save(tmp_path / "m.tuinn")
+    new = read_table(pd.DataFrame({"light": [-999, 9999, 1], "water": 2}), resolve({}).data)
+    np.testing.assert_array_equal(tui_nn.load(tmp_path / "m.tuinn").read(new)["total"], [np.nan, 10001, 3])
+
+
+def test_new_rows_are_filtered_by_the_codes_that_training_found(coded, tmp_path):
+    tui_nn.train(coded, "height", QUICK | {"data.filter": "not blank(light)"}).save(tmp_path / "m.tuinn")
+    new = coded[9:30].copy()
+    new.loc[10:12, "light"] = 9999
+    assert tui_nn.report(tui_nn.load(tmp_path / "m.tuinn"), new)["rows"]["test"] == 20

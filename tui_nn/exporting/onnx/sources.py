@@ -24,7 +24,8 @@ class Sources:
         self._graph = graph
         self._parts = {part.name: part for part in encoder.inputs}
         self._expressions = encoder.derivation.expressions
-        self._ingredients = {reading.name: reading for reading in encoder.derivation.readings}
+        used = encoder.derivation.file_columns(self._expressions)  # Other readings serve only the filter.
+        self._ingredients = {each.name: each for each in encoder.derivation.readings if each.name in used}
         # An expression may spell a column in another case, and the graph has one input for all spellings.
         self._input_names = {name_key(name): name for name in (*self._ingredients, *self._parts)}
         self._translator = Translator(graph, self._term)

@@ -5,22 +5,29 @@ from dataclasses import replace
 import numpy as np
 
 from tui_nn.settings import Settings
-from tui_nn.table.cells import Rows, Table, spelt
+from tui_nn.table.cells import Floats, Rows, Table, spelt
 from tui_nn.table.columns.kinds import InferredColumn, infer_column, told_kind
+from tui_nn.table.columns.reading import Reading
 from tui_nn.table.columns.sentinels import find_sentinels
 
 MAX_CLASS_CODE = 99
 """Up to this, a code among classes may be the class "other"."""
 
 
+def with_codes(table: Table, name: str, reading: Reading, values: Floats, missing: list[float]) -> Reading:
+    """The reading of a number column that holds `values`, with those in `missing` as further codes."""
+    codes = list(map(spelt, missing))
+    if reading.unit:  # A code with a unit after it is matched as text.
+        codes += table.text(name, np.flatnonzero(np.isin(values, missing)))
+    return replace(reading, missing_codes=list(dict.fromkeys(reading.missing_codes + codes)))
+
+
 def with_missing(table: Table, column: InferredColumn, values: list[float]) -> InferredColumn:
     """A number column in which these values are missing."""
     if not values:
         return column
-    name, codes = column.reading.name, list(map(spelt, values))
-    if column.reading.unit:  # A code with a unit after it is matched as text.
-        codes += table.text(name, np.flatnonzero(np.isin(column.parsed.values, values)))
-    reading = replace(column.reading, missing_codes=list(dict.fromkeys(column.reading.missing_codes + codes)))
+    name = column.reading.name
+    reading = with_codes(table, name, column.reading, column.parsed.values, values)
     return replace(column, reading=reading, parsed=reading.parse(table.columns[name]))
 
 

@@ -10,11 +10,13 @@ import numpy as np
 from tui_nn.records import stored
 from tui_nn.settings import Data, InputError
 from tui_nn.table.cells import Mask, Table, name_key, tidy
+from tui_nn.table.columns.blanking import with_codes
 from tui_nn.table.columns.reading import Reading
+from tui_nn.table.columns.sentinels import find_sentinels
 from tui_nn.table.expressions.evaluate import evaluate, rows_where
 from tui_nn.table.expressions.operators import choose
 from tui_nn.table.expressions.scope import Scope
-from tui_nn.table.expressions.syntax import ColumnName, ExpressionError, Operation, parse, walk
+from tui_nn.table.expressions.syntax import ColumnName, Constant, ExpressionError, Operation, parse, walk
 from tui_nn.table.expressions.values import Value
 
 FILTER = "data.filter"
@@ -50,6 +52,8 @@ class Derivation:
         used = {name for setting, text in draft._texts() for name in _names_in(setting, text)}
         scope = Scope(table, data)
         readings = tuple(scope.reading(name) for name in sorted(used - set(expressions)) if table.match(name))
+        if data.detect_missing:
+            readings = tuple(draft._with_sentinels(reading, table, data) for reading in readings)
         derivation = replace(draft, readings=readings)
         first_row = table.take(np.arange(1))  # Any fault shows on one row, since types do not depend on rows.
         derivation.kept(derivation._with_columns(first_row, expressions))
@@ -90,13 +94,19 @@ class Derivation:
         return {name: text for name, text in self.expressions.items() if name in needed}
 
     def only(self, columns: Iterable[str]) -> Self:
-        """What is needed to work out these columns in new rows, which are never filtered."""
+        """What is needed to work out these columns in new rows, which are never filtered.
+
+        The missing codes of the filter's columns stay too, because scoring applies the filter again.
+        """
         needed = self._needed(name for name in columns if name in self.expressions)
+        filtered = self._needed(_names_in(FILTER, self.condition)) if self.condition else []
+        coded = [reading.name for reading in self.readings if reading.missing_codes]
+        stay = {*needed, *set(filtered).intersection(coded)}
         return replace(
             self,
             expressions={name: text for name, text in self.expressions.items() if name in needed},
             condition="",
-            readings=tuple(reading for reading in self.readings if reading.name in needed),
+            readings=tuple(reading for reading in self.readings if reading.name in stay),
         )
 
     def file_columns(self, columns: Iterable[str]) -> list[str]:
@@ -122,6 +132,32 @@ class Derivation:
                 if sources & hidden and name not in keep:
                     found[name] = f"part of what the target {target!r} is made from"
         return found
+
+    def _with_sentinels(self, reading: Reading, table: Table, data: Data) -> Reading:
+        """The reading with the column's undeclared missing codes.
+
+        All rows are searched, because the filter and the derived columns come before the split.
+        """
+        column, key = table.match(reading.name) or reading.name, name_key(reading.name)
+        settled = map(name_key, [*data.missing_codes, *table.missing_codes, *data.categories])
+        if reading.kind != "number" or key in settled:
+            return reading
+        values = reading.read(table, column).values
+        is_target = key in map(name_key, [*data.targets, *self.file_columns(self.targets)])
+        # An expression such as `age != -999` deals with the code itself, and would not match a blank.
+        named = self._constants_beside(key)
+        codes = [code for code in find_sentinels(values, is_target=is_target) if code not in named]
+        return with_codes(table, column, reading, values, codes)
+
+    def _constants_beside(self, key: str) -> set[float | str]:
+        """The constants of the expressions that use the column with this name key."""
+        return {
+            node.value
+            for setting, text in self._texts()
+            if key in map(name_key, _names_in(setting, text))
+            for node in walk(parse(text))
+            if isinstance(node, Constant)
+        }
 
     def _texts(self) -> Iterator[tuple[str, str]]:
         yield from ((f"data.derive.{name}", text) for name, text in self.expressions.items())
