@@ -1,7 +1,7 @@
 """Turning a choice of a column's role or kind into a change to the settings."""
 
 from tui_nn.settings import Chosen, InputError
-from tui_nn.table import Column, kind_settings
+from tui_nn.table import KINDS, Column, kind_settings
 
 ROLES = {
     "input": "Predict from it, even if it was set aside.",
@@ -13,10 +13,11 @@ ROLES = {
     "weight": "It weights the rows in training.",
 }
 SINGLE_COLUMN_ROLES = {"label": "data.label", "time": "data.order", "weight": "data.weight"}
+TARGET_KINDS = tuple(name for name, kind in KINDS.items() if kind.target_kind)
 # The kinds of column that can take a role, for the roles that not every kind can take.
 ROLE_KINDS = {
-    "target": ("number", "category"),
-    "extra target": ("number", "category"),
+    "target": TARGET_KINDS,
+    "extra target": TARGET_KINDS,
     "time": ("number", "date"),
     "weight": ("number",),
 }
