@@ -221,11 +221,24 @@ def test_validate_adds_no_run(homes, command):
     assert not Path("projects").exists()
 
 
+def test_validate_takes_an_effort(homes, command, monkeypatch):
+    def stop(data, settings, **options):
+        raise tui_nn.InputError(f"The effort is {settings['effort']}.")
+
+    monkeypatch.setattr(tui_nn, "validate", stop)
+    assert "The effort is quick." in command("validate", homes, "--effort", "quick", status=2).err
+
+
+def test_the_help_names_the_formats_of_an_output(command):
+    assert ".sav" in command("predict", "--help").out
+
+
 def test_remember_makes_a_child_run(train, command, homes):
     train("--set=ensemble.correction=on")
     Path("new.csv").write_text("town,age,area,sold,price\nEly,70,150,no,5000\n")
     assert "Run 2" in command("remember", PROJECT, "new.csv").err
-    command("remember", PROJECT, "new.csv", "--run", 1, "-o", "more.tuinn")
+    said = command("remember", PROJECT, "new.csv", "--run", 1, "-o", "more.tuinn").err
+    assert "The file holds the errors of the training rows and any remembered rows" in said
     before, child, file = (
         printed(command("predict", *model, "new.csv"))["price_predicted"][0]
         for model in (["--run", 1, PROJECT], [PROJECT], ["more.tuinn"])

@@ -57,7 +57,7 @@ Output = Annotated[
         "--output",
         metavar="FILE",
         callback=lambda path: None if str(path) == "-" else path,
-        help="A .csv, .xlsx or .parquet file. By default CSV is printed.",
+        help="A .csv, .xlsx, .parquet or .sav file. By default CSV is printed.",
     ),
 ]
 

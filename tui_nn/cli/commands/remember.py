@@ -35,5 +35,5 @@ def remember(
         if parent:
             say(f"Run {Project.open(folder).add_child(parent, model).number} remembers the new rows.")
         elif output:
-            tui_nn.export(model, output)
-            say(f"Wrote {output}.")
+            notes = tui_nn.export(model, output)
+            say(" ".join([f"Wrote {output}.", *notes]))

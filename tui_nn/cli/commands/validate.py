@@ -19,6 +19,7 @@ def validate(
     targets: options.Targets = None,
     model: options.ModelName = None,
     preset: options.Preset = None,
+    effort: options.Effort = None,
     assignments: options.Assignments = None,
     seed: options.Seed = None,
     folder: options.Folder = None,
@@ -34,7 +35,9 @@ def validate(
     from tui_nn.project import allowed_cluster
     from tui_nn.reporting.validation import validation_text
 
-    flags = options.chosen_by(assignments, targets, model=model, preset=preset, seed=seed, cluster=cluster)
+    flags = options.chosen_by(
+        assignments, targets, effort, model=model, preset=preset, seed=seed, cluster=cluster
+    )
     project = options.open_project(source, folder, flags)
     chosen = project.with_flags(flags)
     allowed_cluster(project.folder, chosen.get("cluster", ""))

@@ -9,7 +9,7 @@ from textual.suggester import Suggester
 
 from tui_nn.ui.widgets.dialogs import Prompt
 
-TABLE_FILE = "A .csv, .xlsx or .parquet file."
+TABLE_FILE = "A .csv, .xlsx, .parquet or .sav file."
 COMPLETES = "→ completes the name."
 
 
