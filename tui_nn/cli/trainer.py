@@ -37,7 +37,7 @@ class Trainer:
     stage: str = ""
 
     def train_to_the_end(self, run: Run) -> Run:
-        """Train the run until it is sealed, and then any final refit. Returns the last run."""
+        """Train the run until it is sealed, and then any final model. Returns the last run."""
         self._complete(run)
         if self.final and not run.final and not self.interrupted_at:
             flags = {} if self.cluster is None else {"cluster": self.cluster}

@@ -243,7 +243,7 @@ class Project:
         if parent.final:
             raise InputError(
                 f"Run {parent.number} has no test rows to score a new decision on. "
-                f"Change run {parent.parent}, and refit that."
+                f"Change run {parent.parent}, and train a final model from that."
             )
         on_reading, on_deciding = split_progress(on_progress, 1, 1)
         model = parent.model()

@@ -38,7 +38,7 @@ async def test_the_model_and_a_report_are_exported(app, homes):
     assert "Actual RMS" in Path("homes-1.html").read_text()
 
 
-async def test_cross_validation_and_the_final_refit(app):
+async def test_cross_validation_and_the_final_model(app):
     async with app() as user:
         await user.train()
         await user.press("9", "c")
@@ -46,9 +46,9 @@ async def test_cross_validation_and_the_final_refit(app):
         await user.see("Cross-validating run 1", "Actual RMS")
         await user.press("escape", "F")
         await user.land()
-        await user.see("Refitted on all rows")
+        await user.see("Final model, on all rows")
         await user.press("9")
-        await user.see("refit of 1", "earlier")
+        await user.see("final model of 1", "earlier")
 
 
 async def test_remembered_rows_make_a_child_run(app, homes):

@@ -24,7 +24,8 @@ def train(
     number: Annotated[int | None, Option("--run", metavar="N", help="The run to resume.")] = None,
     from_run: Annotated[int | None, Option(metavar="N", help="Train this finished run further.")] = None,
     final: Annotated[
-        bool, Option("--final", help="Refit on all labelled rows, keeping the earlier estimate.")
+        bool,
+        Option("--final", help="Train a final model on all labelled rows, keeping the earlier estimate."),
     ] = False,
     detach: Annotated[bool, Option("--detach", help="Return at once, and train in the background.")] = False,
     jobs: options.Jobs = None,

@@ -113,7 +113,7 @@ class RunFolder:
 
     @property
     def final(self) -> bool:
-        """Whether the run refits its parent on all labelled rows."""
+        """Whether the run is its parent's final model, trained on all labelled rows."""
         return self.origin.final
 
     @cached_property

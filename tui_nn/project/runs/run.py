@@ -156,6 +156,6 @@ class Run(RunFolder):
 
 
 def begin(dataset: Dataset, settings: Settings, parent: RunFolder | None, final: bool) -> Training:
-    """A new training: from scratch, further from the parent's weights, or the parent's final refit."""
+    """A new training: from scratch, further from the parent's weights, or the parent's final model."""
     model = parent.model() if parent else None
     return Training(dataset, settings, final_of=model) if final else Training(dataset, settings, parent=model)

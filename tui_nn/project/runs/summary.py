@@ -33,7 +33,7 @@ def summarize(run: Run) -> Summary:
     """Summarize a run. A damaged one gets a summary too, so that it cannot hide the others."""
     try:
         status, settings = run.status, run.settings
-        lineage = f"{'refit of' if run.final else 'from'} {run.parent}" if run.parent else ""
+        lineage = f"{'final model of' if run.final else 'from'} {run.parent}" if run.parent else ""
         score = _score(run.report) if status == "sealed" else ""
         model = f"{settings.model.upper()} {settings.preset}"
         validation = _validation(run) if status == "sealed" else ""

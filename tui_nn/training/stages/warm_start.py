@@ -65,7 +65,7 @@ def on_all_rows(model: Model, dataset: Dataset, settings: Settings) -> tuple[Dat
         dataset,
         with_values(settings, settled),
         lambda key: True,
-        "refitted, or its scores would not hold",
+        "made final, or its scores would not hold",
     )
     labelled = np.unique(np.concatenate([dataset.samples[name] for name in ("train", "validation", "test")]))
     correction = "on" if model.combiner.memory else "off"

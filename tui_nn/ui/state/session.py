@@ -139,7 +139,7 @@ class Session:
     def start_run(self, wanted: Chosen, *, parent: Run | None = None, final: bool = False) -> None:
         """Train a new run with the `wanted` settings.
 
-        With a `parent`, its model is trained further or, if `final`, refitted on all labelled rows.
+        With a `parent`, its model is trained further or, if `final`, made final on all labelled rows.
         """
         chosen, settings = self.chosen, resolve(wanted)
         ready_preview = None if final else self.preview

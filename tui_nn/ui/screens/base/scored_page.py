@@ -70,7 +70,7 @@ class ScoredPage(Page):
             held_back = sample.name == "validation" and self.open_run.results.out_of_fold
             yield aside("Each by the members that held it back." if held_back else SAMPLES[sample.name])
         if earlier := report.get("estimate", {}).get(sample.target):
-            yield warning(f"Refitted on all rows. Before that: {headline(earlier)}.")
+            yield warning(f"Final model, on all rows. Before that: {headline(earlier)}.")
         if sample.name == "test" and (removed := target.get("removed_test_rows")):
             yield warning(f"{counted(removed)} with a wild or missing target left out.")
         if not scores:

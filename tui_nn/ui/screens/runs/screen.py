@@ -50,7 +50,7 @@ class Runs(GridPage):
         key("p", "pin", "Pin it as the run that commands use, or unpin it"),
         *run_action_keys("fdDsewcbm", in_footer="fd"),
         key("r", "resume", "Resume it, or train it further"),
-        key("F", "final", "Refit it on all labelled rows"),
+        key("F", "final", "Train its final model, on all labelled rows"),
         key("u", "use", "Use its settings for the next run"),
         key("i", "settings", "Read its settings"),
     ]
