@@ -14,6 +14,7 @@ from tui_nn.project import Project
 from tui_nn.settings import InputError
 
 MLP, SFAM, MEMORY, SERIES, PAUSED = (Path(f"runs/000{number}") for number in range(1, 6))
+ONE_STEP_SERIES = Path(__file__).with_name("format_2") / SERIES
 
 
 @pytest.fixture(autouse=True)
@@ -127,9 +128,12 @@ def test_a_model_that_is_rewritten_unchanged_opens():
         (SFAM, "Panel", "outcomes", lambda outcomes: outcomes[:1]),
         (MEMORY, "Memory", "residuals", lambda residuals: residuals[:2]),
         (MEMORY, "Memory", "ranks", lambda ranks: ranks[:, 1:]),
-        (SERIES, "Series", "lags", 10**9),
-        (SERIES, "Series", "lags", 1e9),
-        (SERIES, "Series", "lags", -1),
+        (SERIES, "SeriesSet", "lags", 10**9),
+        (SERIES, "SeriesSet", "lags", -1),
+        (SERIES, "SeriesSet", "season", 10**9),
+        (ONE_STEP_SERIES, "Series", "lags", 10**9),
+        (ONE_STEP_SERIES, "Series", "lags", 1e9),
+        (ONE_STEP_SERIES, "Series", "lags", -1),
         (SERIES, "Calendar", "step", 0),
     ],
 )

@@ -17,6 +17,8 @@ from tui_nn.model.predictor import Predictor
 from tui_nn.progress import no_progress
 from tui_nn.table import Series, SeriesSet, Table
 
+MAX_WINDOW = 1_000_000  # In periods. No table with so many lags could be trained on.
+
 
 def check_models(root: object) -> None:
     """Check each model in a stored tree. Sizes come first, since a false one could fill the memory."""
@@ -58,6 +60,7 @@ def _check_part(part: Any) -> None:
             _require(
                 min(part.season, part.horizon, part.lags) > 0, "A series needs a season, a horizon and lags."
             )
+            _require(part.window <= MAX_WINDOW, "A forecast's window must fit in memory.")
             _require(len(part.past) == len(part.tested) > 0, "The last rows must be there.")
 
 
