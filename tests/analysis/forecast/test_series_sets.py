@@ -170,3 +170,15 @@ def test_future_inputs_are_matched_by_series_or_done_without(shops):
         tui_nn.forecast(model, 1, future[:2])
     with pytest.raises(InputError, match="Add the column 'shop'"):
         tui_nn.forecast(model, 1, future.drop(columns="shop"))
+
+
+@pytest.mark.parametrize("shops", ["a", "abc"])
+def test_a_backtest_uses_an_input_that_is_known_ahead(shops):
+    random = np.random.default_rng(0)
+    days = pd.date_range("2024-01-01", periods=120)
+    frame = pd.MultiIndex.from_product([days, [*shops]], names=["day", "shop"]).to_frame(index=False)
+    frame["discount"] = random.uniform(0, 1, len(frame))
+    frame["sales"] = 50 + 30 * frame.discount + random.normal(size=len(frame))
+    settings = {"data.order": "day", "effort": "quick"}
+    scores = tui_nn.validate(frame, "sales", settings, folds=2, steps=7)["targets"]["sales"]
+    assert scores["rms"] < 3 < scores["theta_rms"]

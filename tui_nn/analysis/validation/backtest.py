@@ -1,5 +1,6 @@
 """Forecast from several past dates, each time with a new model that knows only what came before."""
 
+from dataclasses import replace
 from math import gcd
 from typing import Any
 
@@ -75,9 +76,10 @@ def backtest(dataset: Dataset, trainer: FoldTrainer, steps: int) -> dict[str, An
 
 
 def _as_set(series: Series | SeriesSet) -> SeriesSet:
-    """A one-step series as a set of one, which gives its simple forecasts."""
+    """The series as a set that gives its simple forecasts, which use the targets' past alone."""
     if isinstance(series, SeriesSet):
-        return series
+        # The inputs' effects were fitted on rows that lie after the origins.
+        return replace(series, remainders=[replace(each, effects=[]) for each in series.remainders])
     return SeriesSet(
         name=series.name or "(row)",
         keys=[],

@@ -15,7 +15,7 @@ CHOICE_HELP = {
     "effort": {
         "quick": "A first look, for a quarter of the work.",
         "standard": "A good blend of recipes.",
-        "best": "A wide search, for 20 times the work.",
+        "best": "A wide search, for up to 15 times the work.",
         "off": "No search: train the settings as they are.",
     },
     "data.missing": {"impute": "Fill the blank in, and keep the row.", "drop": "Leave the row out."},
