@@ -38,7 +38,7 @@ TRAININGS = {preset: {"preset": preset} for preset in ("auto", "plain", "neunet"
 }
 SERIES = {"data.order": "period", "data.lags": 3}
 STEPS = 12
-RESULTS = "RMS; lower is better"  # Text that only the Results screen shows.
+RESULTS = " test · "  # Text that the Results screen shows, and Train does not.
 DERIVED = {"data.derive.product": "x1 * x2", "data.filter": "x0 > -2"}
 
 
@@ -108,7 +108,7 @@ def tasks(path):
     yield "open", partial(read_table, path, settings.data), None, None
     yield "profile columns", partial(profile, cells, settings), None, None
     yield "open, split and profile", None, None, in_app(path)
-    resplit = ("3jj", "split.validation"), ("\r", "Enter accepts"), ("0.25\r", "25.0%")
+    resplit = ("3jjjj", "split.validation"), ("\r", "Enter accepts"), ("0.25\r", "25%")
     yield "split", partial(prepare, cells, settings), None, in_app(path, *resplit)
     for label, chosen in TRAININGS.items():
         train = command("train", path, "--project", project := f"{name}/{label}", *flags(BRIEF | chosen))
@@ -134,7 +134,7 @@ def uses(path, auto):
         "report on a file",
         partial(tui_nn.report, model, path),
         command("report", auto, "--data", path),
-        run_action(auto, "s", path, RESULTS),
+        run_action(auto, "s", path, "lower is better"),
     )
     yield (
         "report as HTML",
@@ -221,7 +221,7 @@ def forecasts(path, project):
         "forecast",
         partial(tui_nn.forecast, tui_nn.load(project), STEPS, "future.csv"),
         command("forecast", project, "--steps", STEPS, "--future", "future.csv"),
-        in_app(project, ("7Ffuture.csv\r", "periods ahead"), (f"{STEPS}\r", "[series]")),
+        in_app(project, ("7Ffuture.csv\r", "periods ahead"), (f"{STEPS}\r", "Backtest")),
     )
     yield (
         "backtest, 10 origins",
