@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tui_nn.table.cells import Cells, Floats, Mask, Rows, is_text
+from tui_nn.table.columns.clock import may_hold_times
 from tui_nn.table.columns.notation import Notation
 from tui_nn.table.columns.numbers import no_value, read_numbers, shared_unit
 from tui_nn.table.columns.quantities import convertible_unit
@@ -51,6 +52,13 @@ class Evidence:
     def has_words(self) -> bool:
         """Whether some cell holds a value that is not a plain number."""
         return bool(self._as_numbers[1].any())
+
+    @property
+    def may_be_times(self) -> bool:
+        """Whether to try the cells as times of day or durations. A target with few values is classes."""
+        if not self.is_wordy or not may_hold_times(self.texts):
+            return False
+        return not (self.is_target and len(set(self.texts)) <= FEW_VALUES)
 
     @cached_property
     def is_wordy(self) -> bool:

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 
 from tui_nn.records import stored
 from tui_nn.table.cells import Cells, Floats, Kind, Mask
-from tui_nn.table.columns.clock import MINUTES_FIRST, may_hold_times, read_durations, write_durations
-from tui_nn.table.columns.evidence import FEW_VALUES, MAX_UNREAD_FRACTION, Evidence
+from tui_nn.table.columns.clock import MINUTES_FIRST, read_durations, write_durations
+from tui_nn.table.columns.evidence import MAX_UNREAD_FRACTION, Evidence
 from tui_nn.table.columns.notation import Notation
 from tui_nn.table.kinds.number import NumberInput
 
@@ -27,9 +27,7 @@ class DurationInput(NumberInput):
 
     @classmethod
     def recognise(cls, column: Evidence) -> str:
-        if not column.is_wordy or not may_hold_times(column.texts):
-            return ""
-        if column.is_target and len(set(column.texts)) <= FEW_VALUES:
+        if not column.may_be_times:
             return ""
         _, unread = read_durations(column.head)
         # 5 min or 5m throughout is a number with a unit.

@@ -9,8 +9,8 @@ import numpy as np
 from tui_nn.records import stored
 from tui_nn.settings import Scaling
 from tui_nn.table.cells import Cells, Floats, Kind, Mask, Values
-from tui_nn.table.columns.clock import HOUR, may_hold_times, number_unit, read_times_of_day, write_durations
-from tui_nn.table.columns.evidence import FEW_VALUES, MAX_UNREAD_FRACTION, Evidence
+from tui_nn.table.columns.clock import HOUR, number_unit, read_times_of_day, write_durations
+from tui_nn.table.columns.evidence import MAX_UNREAD_FRACTION, Evidence
 from tui_nn.table.columns.names import is_clock_name, is_duration_name
 from tui_nn.table.columns.notation import Notation
 from tui_nn.table.kinds.base import Features, Input, Supervision
@@ -40,9 +40,7 @@ class TimeInput(Input):
 
     @classmethod
     def recognise(cls, column: Evidence) -> str:
-        if not column.is_wordy or not may_hold_times(column.texts):
-            return ""
-        if column.is_target and len(set(column.texts)) <= FEW_VALUES:
+        if not column.may_be_times:
             return ""
         seconds, unread = read_times_of_day(column.head)
         if unread.mean() > MAX_UNREAD_FRACTION or DateInput.recognise(column):  # 10.05.24 is a date.
