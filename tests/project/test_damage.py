@@ -140,3 +140,9 @@ def test_a_model_that_is_rewritten_unchanged_opens():
 def test_a_model_whose_parts_do_not_fit_is_refused(run, record, field, change):
     with pytest.raises(InputError, match=r"changed\.tuinn is damaged"):
         Model.load(rewritten(run, record, field, change))
+
+
+def test_the_list_of_runs_calls_a_damaged_one_damaged(command):
+    (PAUSED / "origin.json").write_text("null")
+    states = dict(line.split()[:2] for line in command("runs", ".").out.splitlines() if len(line.split()) > 1)
+    assert (states["1"].rstrip(","), states["5"]) == ("finished", "damaged")
