@@ -47,3 +47,16 @@ async def test_many_series_are_listed_worst_first_and_forecast_without_their_inp
         await user.press("enter")
         await user.until(lambda: user.shell.current == "browse")
         assert set(frame.shop[user.listed_rows]) == {"calm"}
+
+
+async def test_dated_events_are_not_offered_a_forecast(app):
+    random = np.random.default_rng(0)
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 60, 200), "D")
+    size = random.normal(size=200)
+    frame = pd.DataFrame({"day": days, "size": size, "paid": 3 * size + random.normal(size=200)})
+    frame.to_csv("events.csv", index=False)
+    async with app({"data.targets": ["paid"], "data.order": "day"}, "events.csv") as user:
+        await user.train()
+        await user.press("7")
+        await user.see("In view")
+        assert not user.page.offers("forecast")

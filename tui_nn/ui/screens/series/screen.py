@@ -13,6 +13,7 @@ from tui_nn.analysis.forecast.forecast import forecast
 from tui_nn.charts import Layer
 from tui_nn.reporting.forecast import backtest_text, unknown_inputs_text
 from tui_nn.reporting.formatting import figure
+from tui_nn.settings import InputError
 from tui_nn.table import read_new, write_table
 from tui_nn.ui.keys import Keys, key
 from tui_nn.ui.screens.base.view_page import GRID_FRAME_LINES, View, ViewPage
@@ -71,7 +72,7 @@ class Series(ViewPage):
 
     def offers(self, action: str) -> bool:
         if action in ("forecast", "future"):
-            return self.sample.is_number and self._in_order and not self.open_run.file
+            return self.sample.is_number and self._in_order and not self.open_run.file and self._is_series
         return self.forecast is not None if action == "export" else super().offers(action)
 
     def show(self) -> None:
@@ -113,6 +114,14 @@ class Series(ViewPage):
         settings, split = self.open_run.settings, self.open_run.results.report.get("split", {})
         in_time = settings.data.order or settings.data.lags not in ("auto", 0) or split.get("by") == "time"
         return bool(in_time or settings.split.method == "ordered")
+
+    @property
+    def _is_series(self) -> bool:
+        """Whether the model can forecast. One of dated events cannot, though its rows are in order."""
+        try:
+            return self.open_run.model.encoder.series is not None
+        except InputError:  # The forecast will name the damaged file.
+            return True
 
     def _timeline(self) -> Timeline:
         if not self.listing:
