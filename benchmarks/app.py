@@ -169,7 +169,7 @@ def training(options):
             terminal.settle()
             terminal.answer("t", "members active")
             run, count, begun = Project.open(path).runs()[-1], 0, time.perf_counter()
-            while run.status != "sealed":
+            while run.status != "finished":
                 count += terminal.bytes_in(0.25)
             rates.append(count / (time.perf_counter() - begun))
             watched.append(run.report["training"]["seconds"])

@@ -38,7 +38,7 @@ def interacting(inputs, rows=2000, seed=0):
 
 def predictor(model, names):
     def predict(x):
-        found = model.estimate(pd.DataFrame(x, columns=names))["y"]
+        found = model.predict_values(pd.DataFrame(x, columns=names))["y"]
         return found.probabilities[:, 0] if hasattr(found, "probabilities") else found.predicted
 
     return predict

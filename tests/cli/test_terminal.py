@@ -117,11 +117,11 @@ def test_the_command_outlives_a_hang_up(terminal, project, until, command):
     assert "Run 1 is finished" in command("stop", "homes.csv", "--finish").err
 
 
-def test_after_a_hang_up_the_run_seals_itself_with_the_same_bits(terminal, project, until, homes):
+def test_after_a_hang_up_the_run_finishes_by_itself_with_the_same_bits(terminal, project, until, homes):
     shell = terminal("train", "homes.csv", "--set", "stopping.max_epochs=100", "--final")
     run = training(shell, project)
     shell.hang_up()
-    until(lambda: [run.status for run in project.runs()] == ["sealed", "sealed"])
+    until(lambda: [run.status for run in project.runs()] == ["finished", "finished"])
     assert project.run(2).final
     expected = tui_nn.train(homes, settings=run.chosen).predict(homes)
     assert_frame_equal(run.model().predict(homes), expected, check_exact=True)
@@ -169,7 +169,7 @@ def test_the_app_outlives_a_hang_up_and_another_attaches(terminal, project, unti
     again = terminal("homes.csv")
     again.wait_to_show("detached")
     again.press("4f")
-    again.wait(lambda: run.status == "sealed")
+    again.wait(lambda: run.status == "finished")
     assert run.report["training"]["stopped_by"] == "user"
 
 
@@ -185,7 +185,7 @@ def test_the_app_offers_to_detach_when_it_quits(terminal, project, until):
 def test_ctrl_c_in_the_app_keeps_the_best_model_so_far(terminal, project):
     app, run = start_in_the_app(terminal, project)
     app.press(CTRL_C)
-    app.wait(lambda: run.status == "sealed")
+    app.wait(lambda: run.status == "finished")
     assert run.report["training"]["stopped_by"] == "user"
 
 

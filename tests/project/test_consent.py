@@ -12,7 +12,7 @@ from tui_nn.training.parallel import cluster
 
 @pytest.fixture
 def sent(homes, quick, stranger):
-    """Its settings name the cluster, as do its sealed run 1 and its paused run 2."""
+    """Its settings name the cluster, as do its finished run 1 and its paused run 2."""
     project = Project.open(homes)
     project.start(quick).train(lambda event: None)
     project.start(quick)
@@ -36,13 +36,13 @@ def sent(homes, quick, stranger):
 def test_its_address_is_refused_and_never_called(sent, stranger, command, words):
     assert stranger.address in command(*words.split(), sent, status=2).err
     assert not stranger.called()
-    assert [run.status for run in Project.open(sent).runs()] == ["sealed", "paused"]
+    assert [run.status for run in Project.open(sent).runs()] == ["finished", "paused"]
 
 
 def test_it_can_be_trained_here(sent, stranger, command, homes):
     command("train", sent, "--resume", "--final", "--cluster", "")
     tui_nn.train(homes, parent=tui_nn.load(sent, 1))
-    assert [run.status for run in Project.open(sent).runs()] == ["sealed"] * 3
+    assert [run.status for run in Project.open(sent).runs()] == ["finished"] * 3
     assert not stranger.called()
 
 

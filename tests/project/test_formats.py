@@ -42,7 +42,7 @@ def test_a_paused_run_ends_as_it_would_have(command):
     command("train", ".", "--resume")
     found = pd.read_csv(io.StringIO(command("predict", ".", "new.csv", "--run", 5).out))
     expected = pd.read_csv("expected/5.csv")
-    # Intervals are fitted when a run is sealed, so they follow today's method. These rows lie past the range.
+    # Intervals are fitted when a run is finished, so they follow today's method. These rows lie past the range.
     bounds = [name for name in expected if name.endswith(("_low", "_high"))]
     assert_frame_equal(found.drop(columns=bounds), expected.drop(columns=bounds), rtol=5e-3, atol=1e-5)
     assert (found["sales_low"] < found["sales_predicted"]).all()
@@ -54,4 +54,4 @@ def test_a_paused_run_ends_as_it_would_have(command):
 def test_a_run_has_descendants(command, number, flags):
     command("train", ".", "--from-run", number, *flags)
     child = Project.open(Path()).run(6)
-    assert (child.status, child.parent, child.final) == ("sealed", number, bool(flags))
+    assert (child.status, child.parent, child.final) == ("finished", number, bool(flags))

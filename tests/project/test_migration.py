@@ -1,7 +1,7 @@
 """Stored runs keep their settings, columns and rows, whatever a later release would make of the table.
 
 format_2_guesses was made by 0.2.1 from generated tables that are now read otherwise, and is never
-regenerated. In each project, run 1 is sealed, and run 2 is the same training, paused early.
+regenerated. In each project, run 1 is finished, and run 2 is the same training, paused early.
 """
 
 import shutil

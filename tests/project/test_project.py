@@ -69,7 +69,7 @@ def test_a_refused_start_changes_nothing(homes, quick, fault):
     assert {file: file.read_bytes() for file in Path().rglob("*.*")} == before
 
 
-def test_the_default_run_is_the_pinned_one_else_the_newest_sealed(homes, quick):
+def test_the_default_run_is_the_pinned_one_else_the_newest_finished(homes, quick):
     project = Project.open(homes)
     trained(project, quick), trained(project, quick), project.start(quick)
     assert project.run().number == 2

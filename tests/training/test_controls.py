@@ -28,7 +28,7 @@ def weights(training):
     return training.stage.groups[0].weights
 
 
-def test_stop_pauses_and_finish_seals(steered):
+def test_stop_pauses_and_finish_ends(steered):
     assert steered(Control("stop"))[1] is None
     _, (model, _), _ = steered(Control("stop"), Control("finish"))
     assert model.report["training"]["stopped_by"] == "user"

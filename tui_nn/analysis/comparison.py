@@ -77,7 +77,7 @@ class Comparison:
             raise InputError("There are no rows that none of these runs learnt. Give a new labelled file.")
         rows = candidates[usable]
         predictions = {
-            number: model.estimate(values[number].take(rows), on_progress=step)[first.name]
+            number: model.predict_values(values[number].take(rows), on_progress=step)[first.name]
             for (number, model), step in in_turn(models.items(), on_progress)
         }
         actual = next(iter(values.values()))[first.name].take(rows).to_numpy()

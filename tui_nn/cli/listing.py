@@ -21,8 +21,7 @@ def runs_section(project: Project) -> Section:
     grid = [["Run", "State", "Score", "Validated", "Note", "Settings"]]
     for summary in summaries:
         number = summary.run.number
-        status = summary.status if summary.damage else summary.run.status_text
-        state = [status, "pinned" if number == project.pinned else "", summary.lineage]
+        state = [summary.status, "pinned" if number == project.pinned else "", summary.lineage]
         score = f"{summary.score} ({marks[number]})" if number in marks else summary.score
         settings = summary.damage or settings_text(summary.chosen)
         grid.append(

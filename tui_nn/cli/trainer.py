@@ -1,4 +1,4 @@
-"""The work of `train`: choosing the run, training it until it is sealed, and handling signals meanwhile."""
+"""The work of `train`: choosing the run, training it until it is finished, and handling signals meanwhile."""
 
 import os
 import shlex
@@ -37,7 +37,7 @@ class Trainer:
     stage: str = ""
 
     def train_to_the_end(self, run: Run) -> Run:
-        """Train the run until it is sealed, and then any final model. Returns the last run."""
+        """Train the run until it is finished, and then any final model. Returns the last run."""
         self._complete(run)
         if self.final and not run.final and not self.interrupted_at:
             flags = {} if self.cluster is None else {"cluster": self.cluster}
@@ -58,7 +58,7 @@ class Trainer:
                 on_progress=status.advance,
             )
             self.run.cluster = self.cluster
-        if self.run.status == "sealed":
+        if self.run.status == "finished":
             say(f"Run {self.run.number} is run {self.run.parent} with a new decision.")
             return self.run
         kept = settings_text(chosen, but=flags)
@@ -80,7 +80,7 @@ class Trainer:
         run.cluster = self.cluster
         if run.status == "paused":
             run.address()  # Refused now, and not in a detached process's log.
-        if run.status == "sealed":
+        if run.status == "finished":
             say(f"Run {run.number} of {self.project.folder} is already finished.")
         elif run.claim():
             self.run = run
@@ -89,7 +89,7 @@ class Trainer:
         return run
 
     def _complete(self, run: Run) -> None:
-        """Train the run, or follow the process that does, until it is sealed."""
+        """Train the run, or follow the process that does, until it is finished."""
 
         def show(event: TrainingEvent) -> None:
             if not self.stage and event.seconds_left and event.seconds_left >= MIN_ANNOUNCED_SECONDS:
@@ -103,20 +103,20 @@ class Trainer:
 
         self.stage = ""
         with Status("Preparing") as status:
-            if run is self.run and run.status != "sealed":
+            if run is self.run and run.status != "finished":
                 with self._interruptible(run):
                     run.train(show, jobs=self.jobs, on_reading=read)
             elif run.status == "running":
                 say(f"Following run {run.number}, which another process trains. Ctrl-C leaves it running.")
                 for event in run.follow(Event()):
                     show(event)
-        if run.status != "sealed":
+        if run.status != "finished":
             say(f"Run {run.number} is paused. To go on: {self._resume_command(run)}")
             raise typer.Exit(INTERRUPTED)
 
     def detach(self, run: Run) -> None:
         """Hand the run to a background process."""
-        if run.status == "sealed":
+        if run.status == "finished":
             return
         run.detach(*self.options)
         say(f"Run {run.number} goes on detached. To follow it: {self._resume_command(run)}")

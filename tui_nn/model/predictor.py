@@ -51,7 +51,7 @@ class Predictor:
         """The members' outputs [members, rows, outputs] for the features [rows, features]."""
         return np.concatenate([stack.outputs(x) for stack in self.stacks])
 
-    def estimate(
+    def predict_values(
         self, values: pd.DataFrame, leave_out: np.ndarray | None = None, on_progress: OnProgress = no_progress
     ) -> Predictions:
         """Each target's predictions. `leave_out` is each row's position in the associative memory, or −1."""

@@ -44,9 +44,11 @@ class Results:
         on_progress: OnProgress,
         leave_out: np.ndarray | None = None,
     ) -> "Results":
-        """Predict the rows. `leave_out` is as for `Predictor.estimate`."""
+        """Predict the rows. `leave_out` is as for `Predictor.predict_values`."""
         actual = {target.name: target.actual(values) for target in model.encoder.targets}
-        return cls(samples, actual, model.estimate(values, leave_out, on_progress), np.arange(len(values)))
+        return cls(
+            samples, actual, model.predict_values(values, leave_out, on_progress), np.arange(len(values))
+        )
 
     @classmethod
     def load(cls, path: Path) -> "Results":

@@ -17,7 +17,7 @@ def decision_change(runs: Iterable[Run], chosen: Chosen) -> tuple[Run, Chosen] |
     wanted = values_of(resolve(chosen))
     for run in runs:
         try:
-            if run.status != "sealed" or run.final:
+            if run.status != "finished" or run.final:
                 continue
             had = values_of(resolve(run.chosen))
         except InputError:  # A damaged run must not stand in the way of a new one.

@@ -32,7 +32,7 @@ from tui_nn.project.files import (
 from tui_nn.project.locations import default_folder, locate, note_recent
 from tui_nn.project.runs import lock
 from tui_nn.project.runs.creation import copy_run, copy_table, describe, drafted, publish, run_folders
-from tui_nn.project.runs.folder import LOCK, ORIGIN, RESOLVED, SETTINGS, Origin, folder_name, seal
+from tui_nn.project.runs.folder import LOCK, ORIGIN, RESOLVED, SETTINGS, Origin, folder_name, save_results
 from tui_nn.project.runs.run import Run, begin
 from tui_nn.project.validations import keep_validation
 from tui_nn.settings import Chosen, InputError, Settings, merge, resolve, to_toml, values_of, with_values
@@ -139,27 +139,27 @@ class Project:
         return [Run(folder) for folder in run_folders(self._runs)]
 
     def run(self, number: int | None = None) -> Run:
-        """The run of that number. By default the pinned one, or else the newest sealed one."""
+        """The run of that number. By default the pinned one, or else the newest finished one."""
         runs = {run.number: run for run in self.runs()}
         if not runs:
             raise InputError(f"{self.folder} has no run yet. Train it first.")
         if number is None:
-            sealed = [number for number, run in runs.items() if run.status == "sealed"]
-            number = self.pinned or max(sealed or runs)
+            finished = [number for number, run in runs.items() if run.status == "finished"]
+            number = self.pinned or max(finished or runs)
         if number not in runs:
             raise InputError(f"{self.folder} has no run {number}. Its newest is run {max(runs)}.")
         return runs[number]
 
     def unfinished(self) -> Run:
-        """The newest run that is not sealed, else the newest of all."""
+        """The newest run that is not finished, else the newest of all."""
         runs = self.runs() or [self.run()]
-        return next((run for run in reversed(runs) if run.status != "sealed"), runs[-1])
+        return next((run for run in reversed(runs) if run.status != "finished"), runs[-1])
 
     def latest_like(self, chosen: Chosen) -> Run | None:
-        """The newest sealed run that was trained from scratch with these choices, on the table as it is."""
+        """The newest finished run that was trained from scratch with these choices, on the table as it is."""
         settings, data = resolve(chosen), self.data_for(chosen)
         for run in reversed(self.runs()):
-            original = run.status == "sealed" and not run.parent
+            original = run.status == "finished" and not run.parent
             if original and resolve(run.chosen) == settings and run.is_data(data):
                 return run
         return None
@@ -174,8 +174,8 @@ class Project:
         return number if number and (self._runs / folder_name(number)).exists() else None
 
     def pin(self, number: int | None) -> None:
-        """Pin a sealed run, or with None unpin."""
-        if number is not None and self.run(number).status != "sealed":
+        """Pin a finished run, or with None unpin."""
+        if number is not None and self.run(number).status != "finished":
             raise InputError(f"Run {number} has no results yet. Finish it before you pin it.")
         write_json(self._pin, asdict(Pin(number)))
 
@@ -192,7 +192,7 @@ class Project:
 
         With `final` it refits `from_run` on all labelled rows; without, it trains `from_run` further.
         `dataset` saves preparing the table again. If only `decision.*` differs from an earlier run, the new
-        run is that one's child, and is sealed already.
+        run is that one's child, and is finished already.
         """
         chosen = self._with_path(chosen)
         if not final and (child := self._decided_child(chosen, from_run, on_progress)):
@@ -233,13 +233,13 @@ class Project:
         return Run(folder, held, training if held else None)
 
     def add_child(self, parent: Run, model: Model) -> Run:
-        """Add a sealed run for a model that was made from the parent's without training."""
+        """Add a finished run for a model that was made from the parent's without training."""
         with drafted(self._runs) as draft:
             copy_run(parent.folder, draft)
             return self._publish_child(draft, parent, model, replace(parent.results(), report=model.report))
 
     def decide(self, parent: Run, changes: Chosen, on_progress: OnProgress = no_progress) -> Run:
-        """Add a sealed child of `parent` with these `decision.*` settings. Nothing is trained."""
+        """Add a finished child of `parent` with these `decision.*` settings. Nothing is trained."""
         if parent.final:
             raise InputError(
                 f"Run {parent.number} has no test rows to score a new decision on. "
@@ -266,10 +266,10 @@ class Project:
     ) -> Comparison:
         """Compare runs on a labelled table, or else on their own. One is compared with the default run.
 
-        With no numbers, the last two sealed runs are compared. `reading` says how to read `data`.
+        With no numbers, the last two finished runs are compared. `reading` says how to read `data`.
         """
         runs = [self.run(number) for number in numbers] or [
-            run for run in self.runs() if run.status == "sealed"
+            run for run in self.runs() if run.status == "finished"
         ][-2:]
         if len(runs) < 2:
             runs.append(self.run())
@@ -294,7 +294,7 @@ class Project:
 
     def _publish_child(self, draft: Path, parent: Run, model: Model, results: Results) -> Run:
         write_json(draft / ORIGIN, asdict(replace(parent.origin, parent=parent.number)))
-        seal(draft, model, results)
+        save_results(draft, model, results)
         return Run(publish(draft, self._runs))
 
     def _with_path(self, chosen: Chosen) -> Chosen:

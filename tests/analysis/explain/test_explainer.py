@@ -87,7 +87,7 @@ def shuffled_whole(explainer):
     (target,) = model.encoder.targets
 
     def errors(frame):
-        estimate, actual = model.estimate(frame)[target.name], target.actual(frame)
+        estimate, actual = model.predict_values(frame)[target.name], target.actual(frame)
         if target.kind == "number":
             return (estimate.predicted - actual) ** 2
         return ((estimate.probabilities - np.eye(target.width)[actual]) ** 2).sum(axis=1)

@@ -78,7 +78,7 @@ def test_finish_waits_for_a_paused_run(project, quick):
     assert run.report["training"]["stopped_by"] == "user"
 
 
-def test_a_sealed_run_never_changes(project, quick):
+def test_a_finished_run_never_changes(project, quick):
     run = project.start(quick)
     run.train(ignore)
     before = {file.name: file.read_bytes() for file in run.folder.iterdir()}
@@ -169,7 +169,7 @@ def test_a_run_goes_on_with_the_rows_that_it_began_with(project, longer, homes, 
     assert_frame_equal(run.model().predict(homes), expected, check_exact=True)
 
 
-def test_a_sealed_run_keeps_no_copy_of_a_table_that_is_unchanged(project, quick):
+def test_a_finished_run_keeps_no_copy_of_a_table_that_is_unchanged(project, quick):
     run = project.start(quick)
     assert run.snapshot().parent.stat().st_mode & 0o077 == 0
     run.train(ignore)

@@ -136,7 +136,7 @@ def test_an_address_given_once_serves_later_runs_and_detached_ones(dask, homes, 
     command("train", homes, "--detach")
     run = Project.open(homes).run(2)
     until(lambda: run.status != "running")
-    assert (run.status, run.settings.cluster) == ("sealed", dask.address)
+    assert (run.status, run.settings.cluster) == ("finished", dask.address)
 
 
 def test_validate_gives_the_local_figures(dask, homes, command):
@@ -279,7 +279,7 @@ def test_a_scheduler_that_dies_costs_one_line_and_no_work(homes, quick, tmp_path
     progress = re.compile(r"(\d+%  )?\d+:\d\d|Training should take")
     lines = [line for line in ended.stderr.splitlines()[1:] if not progress.match(line)]
     if message == "close-client":
-        assert (ended.returncode, run.status, lines) == (0, "sealed", [])
+        assert (ended.returncode, run.status, lines) == (0, "finished", [])
     else:
         assert (ended.returncode, run.status, len(lines)) == (2, "paused", 1), ended.stderr
         assert "scheduler" in lines[0]

@@ -45,7 +45,7 @@ def shell(homes, quick, tmp_path, monkeypatch):
 
 def assert_trained_over_tls():
     run = Project.open(Path("table.csv")).run(1)
-    assert run.status == "sealed"
+    assert run.status == "finished"
     assert run.settings.cluster.startswith("tls://127.0.0.1:")
 
 

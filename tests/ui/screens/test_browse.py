@@ -13,9 +13,11 @@ async def test_browse_filters_sorts_and_searches(app, sold, homes):
         await user.see("actual predicted votes MV MV95")
         sample = user.page.sample
         await user.press("f")
-        assert user.listed_rows.tolist() == sample.rows[sample.actual != sample.estimate.predicted].tolist()
+        assert (
+            user.listed_rows.tolist() == sample.rows[sample.actual != sample.predictions.predicted].tolist()
+        )
         await user.press("f", "f")
-        assert user.listed_rows.tolist() == sample.rows[sample.estimate.vote.mv95 < 0].tolist()
+        assert user.listed_rows.tolist() == sample.rows[sample.predictions.vote.mv95 < 0].tolist()
         await user.press(
             "f", *"l" * (user.page.listing.columns.index("area") - user.page.grid.column), "r", "r", "v"
         )

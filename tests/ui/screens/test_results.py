@@ -15,7 +15,7 @@ async def test_the_box_browses_exactly_its_rows_and_esc_returns_to_the_same_view
         (x, y), inside = plot.box, np.ones(len(sample.rows), bool)
         for span, cells, count, values in [
             (view.x, x.cells(picture.width), picture.width, sample.actual),
-            (view.y, y.cells(picture.height), picture.height, sample.estimate.predicted),
+            (view.y, y.cells(picture.height), picture.height, sample.predictions.predicted),
         ]:
             inside &= (span.at(cells.start / count) <= values) & (values < span.at(cells.stop / count))
         assert 0 < inside.sum() < len(inside) and view != plot.chart.full_view
@@ -53,12 +53,12 @@ async def test_a_cell_of_a_large_matrix_is_scrolled_to_and_browsed(app, homes):
     async with app({"data.targets": ["band"], "model": "sfam"}) as user:
         await user.train()
         sample = user.page.sample
-        actual, predicted = sample.actual.max(), sample.estimate.predicted[sample.actual.argmax()]
+        actual, predicted = sample.actual.max(), sample.predictions.predicted[sample.actual.argmax()]
         user.page.grid.go(actual, predicted + 1)
         await user.see(f"Actual b39, predicted {sample.class_name(predicted)}")
         assert sample.class_name(predicted) in user.screen.splitlines()[4]
         await user.press("enter")
-        cell = (sample.actual == actual) & (sample.estimate.predicted == predicted)
+        cell = (sample.actual == actual) & (sample.predictions.predicted == predicted)
         assert user.listed_rows.tolist() == sample.rows[cell].tolist()
 
 
@@ -83,7 +83,7 @@ async def test_a_threshold_becomes_a_cost_but_not_from_test_rows(app, sold):
         sample, code = user.page.sample, user.page.code
         assert user.session.project.chosen["decision.costs"] == {sample.class_name(code): 4}
         await user.press("enter")
-        assert len(user.listed_rows) == (sample.estimate.probabilities[:, code] >= 0.2).sum()
+        assert len(user.listed_rows) == (sample.predictions.probabilities[:, code] >= 0.2).sum()
 
 
 async def test_costs_are_set_and_the_model_exported_from_the_results(app, sold):

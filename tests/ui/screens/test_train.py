@@ -53,7 +53,7 @@ async def test_the_live_settings_and_controls_reach_the_training(app):
         await user.land()
 
 
-@pytest.mark.parametrize(("keys", "status"), [(["down"], "sealed"), (["down", "down"], "paused")])
+@pytest.mark.parametrize(("keys", "status"), [(["down"], "finished"), (["down", "down"], "paused")])
 async def test_quitting_first_offers_to_detach_finish_or_pause(app, keys, status):
     async with app(ENDLESS) as user:
         trainer = await under_way(user)

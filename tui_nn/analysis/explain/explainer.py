@@ -54,7 +54,9 @@ class Explainer:
         samples = dict.fromkeys(("train", "validation", "test"), rows[:0]) | {"unlabelled": rows}
         blanks = {each.name: np.full(len(rows), np.nan if each.kind == "number" else -1) for each in targets}
         return cls(
-            model, Results(samples, blanks, model.estimate(values, on_progress=on_progress), rows), table
+            model,
+            Results(samples, blanks, model.predict_values(values, on_progress=on_progress), rows),
+            table,
         )
 
     def importance(self, on_progress: OnProgress = no_progress) -> Importance:
@@ -124,7 +126,7 @@ class Explainer:
 
     def what_if(self, row: int, changes: Changes) -> Predictions:
         """The row's predictions with some cells changed; "" is a blank. Derived columns follow the change."""
-        return self.model.estimate(self._changed(row, changes))
+        return self.model.predict_values(self._changed(row, changes))
 
     def nearest(
         self, row: int, changes: Changes | None = None, count: int = 5, on_progress: OnProgress = no_progress
@@ -169,7 +171,7 @@ class Explainer:
             return np.full(len(values), class_code(target, label))
         if (positive := self.model.positive_class(target.name)) is not None:
             return np.full(len(values), positive)
-        return self.model.estimate(values)[target.name].predicted
+        return self.model.predict_values(values)[target.name].predicted
 
     def _positions(self, rows: int | Sequence[int] | np.ndarray) -> np.ndarray:
         positions = np.atleast_1d(np.asarray(rows))

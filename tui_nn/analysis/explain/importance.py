@@ -109,7 +109,7 @@ def _permuted_predictions(
     yield predict_with(np.arange(0), outcomes)
     for position, part in enumerate(counted(encoder.inputs, on_progress)):
         if isinstance(part, LagInput):  # It moves the level, to which the target and every lag are relative.
-            yield model.estimate(own.assign(**{part.name: donors[part.name].to_numpy()}))
+            yield model.predict_values(own.assign(**{part.name: donors[part.name].to_numpy()}))
         else:
             # A skip connection reads the values themselves.
             values = outcomes | {part.name: donors[part.name].values}

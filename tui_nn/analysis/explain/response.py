@@ -34,7 +34,7 @@ def response(
     rows = np.random.default_rng(model.settings.seed).permutation(len(values))[:MAX_ROWS]
     trials = values.take(np.tile(rows, len(points)))
     trials[part.name] = points.repeat(len(rows))
-    predictions = model.estimate(trials, on_progress=on_progress)[target]
+    predictions = model.predict_values(trials, on_progress=on_progress)[target]
     if isinstance(predictions, NumberPredictions):
         outputs = {target: predictions.predicted}
     else:

@@ -34,7 +34,7 @@ def forecast_rows(
     on_deriving, on_predicting = split_progress(on_progress, 1, 1)
     values = pd.DataFrame(series.columns(history, rows, origins, on_deriving), copy=False)
     scenarios = list(_scenarios(series, history, values, origins, unknown)) if unknown else [values]
-    found = [model.estimate(each, None, step) for each, step in in_turn(scenarios, on_predicting)]
+    found = [model.predict_values(each, None, step) for each, step in in_turn(scenarios, on_predicting)]
     forecasts = {}
     for target in model.encoder.targets:
         assert isinstance(target, NumberTarget)

@@ -24,7 +24,7 @@ def simulate(
         values = {name: column[max(0, step - blanks)] for name, column in inputs.items()}
         for name, columns in lags.items():
             values.update(zip(series.lag_names(name), columns.T, strict=True))
-        predictions = model.estimate(pd.DataFrame(values | {series.name: time}))
+        predictions = model.predict_values(pd.DataFrame(values | {series.name: time}))
         for target, summary in zip(model.encoder.targets, summaries, strict=True):
             prediction = predictions[target.name]
             assert isinstance(target, NumberTarget) and isinstance(prediction, NumberPredictions)

@@ -31,4 +31,4 @@ def stop(
         if finish and run.status == "paused":
             run.cluster = ""  # Only the scoring is left.
             run.train(lambda event: show_event(event, status), on_reading=status.step("Reading the table"))
-    say(f"Run {run.number} is {run.status_text}.")
+    say(f"Run {run.number} is {run.status}.")

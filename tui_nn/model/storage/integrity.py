@@ -83,13 +83,13 @@ def _try_predicting(model: Predictor) -> None:
     if isinstance(series := model.encoder.series, SeriesSet):  # A row with no time has no forecast.
         rows = np.flatnonzero(series.past.origins(1) >= 0)[-1:]
         values = pd.DataFrame(series.columns(series.past, rows, series.past.origins(1)[rows]))
-    for name, estimate in model.estimate(values).items():
-        if not isinstance(estimate, NumberPredictions):
-            figures = [estimate.probabilities]
+    for name, predictions in model.predict_values(values).items():
+        if not isinstance(predictions, NumberPredictions):
+            figures = [predictions.probabilities]
         elif model.combiner.intervals.get(name):
-            figures = [estimate.predicted, estimate.low, estimate.high]
+            figures = [predictions.predicted, predictions.low, predictions.high]
         else:
-            figures = [estimate.predicted]
+            figures = [predictions.predicted]
         _require(np.isfinite(figures).all(), "A prediction must be a number.")
     model.linear(values, no_progress)
 

@@ -69,18 +69,13 @@ class RunFolder:
         self.project_folder = folder.parent.parent
 
     @property
-    def status(self) -> Literal["running", "paused", "sealed"]:
-        """A run is sealed once it has results, running while a process trains it, and otherwise paused."""
-        # The lock is checked first, because a trainer seals the run before it releases the lock.
+    def status(self) -> Literal["running", "paused", "finished"]:
+        """A run is finished once it has results, running while a process trains it, and otherwise paused."""
+        # The lock is checked first, because a trainer saves the results before it releases the lock.
         running = lock.is_held(self.folder / LOCK)
         if (self.folder / REPORT).exists():
-            return "sealed"
+            return "finished"
         return "running" if running else "paused"
-
-    @property
-    def status_text(self) -> str:
-        """The status in the manual's words."""
-        return self.status.replace("sealed", "finished")
 
     @cached_property
     def chosen(self) -> Chosen:
@@ -119,7 +114,7 @@ class RunFolder:
     @cached_property
     def report(self) -> dict[str, Any]:
         """The content of report.json."""
-        report = read_json(self._sealed(REPORT), dict[str, Any])
+        report = read_json(self._result_file(REPORT), dict[str, Any])
         # The model holds the same report under a checksum. They are compared as text, as NaN != NaN.
         original = archive.load_field(self.folder / MODEL, "report", "model")
         if json.dumps(report) != json.dumps(original):
@@ -127,8 +122,8 @@ class RunFolder:
         return report
 
     def model(self) -> Model:
-        """The sealed run's model."""
-        return Model.load(self._sealed(MODEL))
+        """The finished run's model."""
+        return Model.load(self._result_file(MODEL))
 
     def summarized_model(self) -> Model:
         """The model with a summary of its training rows, which an older run's table has to supply."""
@@ -140,8 +135,8 @@ class RunFolder:
         return replace(model, summary=summary)
 
     def results(self) -> Results:
-        """The sealed run's predictions for every row of its table."""
-        return Results.load(self._sealed(RESULTS))
+        """The finished run's predictions for every row of its table."""
+        return Results.load(self._result_file(RESULTS))
 
     def table(self, on_progress: OnProgress = no_progress) -> Table:
         """The table that the run was trained on, with its derived columns."""
@@ -158,8 +153,8 @@ class RunFolder:
         """The run's columns and samples. `table` gives its table, which only older formats need."""
         if self.origin.format >= 3:
             return archive.load(Preparation, self.folder / PREPARATION, "preparation")
-        if self.status == "sealed":
-            return migration.of_sealed(table(), self.settings, self.model(), self.results())
+        if self.status == "finished":
+            return migration.of_finished(table(), self.settings, self.model(), self.results())
         if (self.folder / CHECKPOINT).exists():
             return migration.of_paused(table(), self.settings, self.folder / CHECKPOINT)
         if parent := self.parent_run():
@@ -178,7 +173,7 @@ class RunFolder:
         return self.origin.data_sha256, data.sheet, data.table, data.header
 
     def test_rows(self) -> np.ndarray:
-        """The positions of the sealed run's test rows. The preparation is far smaller than the results."""
+        """The positions of the finished run's test rows. The preparation is far smaller than the results."""
         samples = self.preparation(self.table).samples if self.origin.format >= 3 else None
         return (samples or self.results().samples)["test"]
 
@@ -189,7 +184,7 @@ class RunFolder:
         return path.read_text(encoding="utf-8", errors="replace").strip() if path.exists() else ""
 
     def write_note(self, text: str) -> None:
-        """Replace the note, which is the one thing in a sealed run that can change."""
+        """Replace the note, which is the one thing in a finished run that can change."""
         write_text(self.folder / NOTE, tidy(text.encode(errors="replace").decode()) + "\n")
 
     def parent_run(self) -> "RunFolder | None":
@@ -228,8 +223,8 @@ class RunFolder:
         """Whether this file has the content that the run was trained on."""
         return not absent(path) and digest(path) == self.origin.data_sha256
 
-    def _sealed(self, name: str) -> Path:
-        if self.status != "sealed":
+    def _result_file(self, name: str) -> Path:
+        if self.status != "finished":
             raise InputError(
                 f"Run {self.number} is {self.status}, and has no results yet. Resume or finish it."
             )
@@ -247,10 +242,10 @@ def table_copy(folder: Path) -> TablePath:
     return files[0] if files else sorted((folder / SNAPSHOT).glob("*/*"))
 
 
-def seal(folder: Path, model: Model, results: Results) -> None:
+def save_results(folder: Path, model: Model, results: Results) -> None:
     """Write a run's model, results and report, and remove its checkpoint."""
     archive.save(model, folder / MODEL)  # Only this copy keeps the fingerprint.
     results.save(folder / RESULTS)
-    write_json(folder / REPORT, model.report)  # It is written last, because it marks the run as sealed.
+    write_json(folder / REPORT, model.report)  # It is written last, because it marks the run as finished.
     for leftover in [folder / CHECKPOINT, *folder.glob(".*.partial.*")]:
         leftover.unlink(missing_ok=True)

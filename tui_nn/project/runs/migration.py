@@ -25,7 +25,7 @@ def of_untrained(table: Table, settings: Settings) -> Preparation:
     return Preparation(split_method=_old_split_method(table, settings))
 
 
-def of_sealed(table: Table, settings: Settings, model: Model, results: Results) -> Preparation:
+def of_finished(table: Table, settings: Settings, model: Model, results: Results) -> Preparation:
     """For a finished run, from its model and results."""
     # A final model's results have every row as a training row, which is not how they were prepared.
     samples = None if model.lineage.final else results.samples

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from tui_nn.progress import OnProgress, no_progress
 from tui_nn.project.consent import allowed_cluster
 from tui_nn.project.runs import lock
-from tui_nn.project.runs.folder import CHECKPOINT, DETACHED_LOG, HISTORY, LOCK, RunFolder, seal
+from tui_nn.project.runs.folder import CHECKPOINT, DETACHED_LOG, HISTORY, LOCK, RunFolder, save_results
 from tui_nn.project.runs.history import History
 from tui_nn.project.runs.inbox import Inbox
 from tui_nn.project.runs.scoring import ScoringProgress, Stopped
@@ -58,7 +58,7 @@ class Run(RunFolder):
         jobs: int | None = None,
         on_reading: OnProgress = no_progress,
     ) -> bool:
-        """Train from the last checkpoint, if there is one. True once sealed, False when paused.
+        """Train from the last checkpoint, if there is one. True once finished, False when paused.
 
         `on_reading` follows the reading of the table, which only a resumed run needs.
         """
@@ -66,7 +66,7 @@ class Run(RunFolder):
             if not self.claim():
                 raise InputError(f"Run {self.number} is being trained by another process.")
             try:
-                if self.status == "sealed":
+                if self.status == "finished":
                     return True
                 return self._train(self._training or self._restore(on_reading), on_progress, jobs)
             except OSError as error:
@@ -88,7 +88,7 @@ class Run(RunFolder):
         if self._busy.locked():
             self.send(Control("stop"))
         with self._busy:
-            if self.status != "sealed" and self.claim():
+            if self.status != "finished" and self.claim():
                 self.hand_over(*options)
             self._release()
 
@@ -120,16 +120,16 @@ class Run(RunFolder):
             ended = coordinate(
                 training, workers, controls=self._inbox.take, on_progress=record, checkpoint=self._checkpoint
             )
-        ended = ended and self._seal(training, record)
+        ended = ended and self._finalize(training, record)
         # A second stop must not pause the run again when it is resumed.
         self._inbox.take("*" if ended else "stop")
         return ended
 
-    def _seal(self, training: Training, record: Callable[[TrainingEvent], None]) -> bool:
-        """Score the model and seal the run. False if the user stops that, which a resume then does first."""
+    def _finalize(self, training: Training, record: Callable[[TrainingEvent], None]) -> bool:
+        """Score the model and save the results. False if the user stops that, which a resume then does first."""
         scoring = ScoringProgress(training, record, lambda: bool(self._inbox.take("stop")))
         try:
-            seal(self.folder, *training.finalize(scoring.advance))
+            save_results(self.folder, *training.finalize(scoring.advance))
         except Stopped:
             self._checkpoint(training)
             return False

@@ -34,9 +34,9 @@ def summarize(run: Run) -> Summary:
     try:
         status, settings = run.status, run.settings
         lineage = f"{'final model of' if run.final else 'from'} {run.parent}" if run.parent else ""
-        score = _score(run.report) if status == "sealed" else ""
+        score = _score(run.report) if status == "finished" else ""
         model = f"{settings.model.upper()} {settings.preset}"
-        validation = _validation(run) if status == "sealed" else ""
+        validation = _validation(run) if status == "finished" else ""
         return Summary(run, status, model, score, lineage, run.chosen, note=run.note, validation=validation)
     except InputError as error:
         return Summary(run, "damaged", damage=str(error))
@@ -44,9 +44,9 @@ def summarize(run: Run) -> Summary:
 
 def mismatches(summaries: list[Summary], reference: Run) -> dict[int, str]:
     """By number, the runs whose scores cannot be set beside the reference's, each with the reason."""
-    sealed = {summary.run.number: summary.run for summary in summaries if summary.status == "sealed"}
+    finished = {summary.run.number: summary.run for summary in summaries if summary.status == "finished"}
     found = {}
-    for number, run in sealed.items() if reference.number in sealed else ():
+    for number, run in finished.items() if reference.number in finished else ():
         with suppress(InputError):  # A damaged file is named when the run is opened.
             if run.rows_key != reference.rows_key:
                 found[number] = "other data"

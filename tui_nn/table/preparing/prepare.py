@@ -76,7 +76,7 @@ def draft(
     timeline = order[cases.kept[order]]
     labelled = cases.kept & columns.labelled(targets)
     splitter = splitter_for(table, settings, columns.values[next(iter(targets))], time)
-    cases.deal(samples or split_rows(table, settings, splitter, np.flatnonzero(labelled)), labelled)
+    cases.assign(samples or split_rows(table, settings, splitter, np.flatnonzero(labelled)), labelled)
     weights = read_weights(table, data.weight, cases) if data.weight and settings.model == "mlp" else None
 
     # Read the inputs and run the guards. The split comes first, so that test rows steer neither.

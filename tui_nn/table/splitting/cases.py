@@ -25,7 +25,7 @@ class Cases:
         self.samples: dict[str, Rows] = {}
         self.excluded: dict[str, int] = {}
 
-    def deal(self, samples: Mapping[str, Rows], labelled: Mask) -> None:
+    def assign(self, samples: Mapping[str, Rows], labelled: Mask) -> None:
         """Put the labelled rows in these samples, and exclude those that are in none."""
         self.samples = {name: samples[name][labelled[samples[name]]] for name in USED}
         self.samples["unlabelled"] = np.flatnonzero(self.kept & ~labelled)

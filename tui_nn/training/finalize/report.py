@@ -152,7 +152,9 @@ def _weight_set_scores(
     uncorrected = replace(predictor, combiner=replace(predictor.combiner, memory=None))
     sets: dict[str, dict[str, Scores | None]] = {target.name: {} for target in targets}
     for name, saved in counted(WEIGHT_SETS.items(), on_progress):
-        predictions = replace(uncorrected, stacks=[group.kept(saved) for group in groups]).estimate(values)
+        predictions = replace(uncorrected, stacks=[group.kept(saved) for group in groups]).predict_values(
+            values
+        )
         for target in targets:
             sets[target.name][name] = scores(
                 predictor, target, target.actual(values), predictions[target.name]

@@ -28,7 +28,7 @@ async def resume(session: Session, run: Run) -> None:
     async def start(address: str) -> None:
         session.resume_run(run, address)
 
-    if run.status == "sealed":
+    if run.status == "finished":
         await train(session, parent=run)
     elif run.status == "running":
         session.watch(run)

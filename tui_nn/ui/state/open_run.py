@@ -27,31 +27,31 @@ SAMPLES = {
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """One sample's rows for one target. `actual` and `estimate` are aligned with `rows` of the table."""
+    """One sample's rows for one target. `actual` and `predictions` are aligned with `rows` of the table."""
 
     name: str
     target: str
     rows: Array
     actual: Array
-    estimate: NumberPredictions | ClassPredictions
+    predictions: NumberPredictions | ClassPredictions
     scores: dict[str, Any] | None
 
     @property
     def numbers(self) -> NumberPredictions:
         """The predictions of a numeric target."""
-        assert isinstance(self.estimate, NumberPredictions)
-        return self.estimate
+        assert isinstance(self.predictions, NumberPredictions)
+        return self.predictions
 
     @property
     def classes(self) -> ClassPredictions:
         """The predictions of a target with classes."""
-        assert isinstance(self.estimate, ClassPredictions)
-        return self.estimate
+        assert isinstance(self.predictions, ClassPredictions)
+        return self.predictions
 
     @property
     def is_number(self) -> bool:
         """Whether the target is numeric."""
-        return isinstance(self.estimate, NumberPredictions)
+        return isinstance(self.predictions, NumberPredictions)
 
     def class_name(self, code: int, otherwise: str = "") -> str:
         """The name of a class. `otherwise` stands for the code -1: a blank, or an undetermined vote."""
@@ -111,7 +111,7 @@ class OpenRun:
         """Gather a sample. Validation rows get out-of-fold predictions, where the run has them."""
         results, rows = self.results, self.samples[name]
         held_back = name == "validation" and results.out_of_fold
-        estimate = held_back[target] if held_back else taken(results.predictions[target], rows)
+        predictions = held_back[target] if held_back else taken(results.predictions[target], rows)
         scores = results.report["targets"][target].get(name)
         scores = scores if scores and scores["rows"] else None
-        return Sample(name, target, rows, results.actual[target][rows], estimate, scores)
+        return Sample(name, target, rows, results.actual[target][rows], predictions, scores)

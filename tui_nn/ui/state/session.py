@@ -60,7 +60,7 @@ class Session:
     def restore_runs(self) -> None:
         """Load the project's current results, and pick up a training that is running or paused."""
         runs = self.project.runs()
-        if any(run.status == "sealed" for run in runs):
+        if any(run.status == "finished" for run in runs):
             self.load_run(self.project.run())
         if running := [run for run in runs if run.status == "running"]:
             self.watch(running[-1])
@@ -190,7 +190,7 @@ class Session:
     def set_open_run(self, open_run: OpenRun) -> None:
         """Show these results. The Train screen follows, unless it has an unfinished run."""
         self.open_run = open_run
-        if not self.trainer.live and (not self.trainer.run or self.trainer.run.status == "sealed"):
+        if not self.trainer.live and (not self.trainer.run or self.trainer.run.status == "finished"):
             self.trainer.follow(open_run.run)
         self.post(StateChanged())
 

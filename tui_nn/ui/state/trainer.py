@@ -74,7 +74,7 @@ class Trainer(Widget):
             done = f" {last.done:.0%}" if last and last.done is not None else ""
             left = f" · {duration(last.seconds_left)} left" if last and last.seconds_left else ""
             return f"{verb}{done}{left}"
-        if self.run and self.run.status == "sealed":
+        if self.run and self.run.status == "finished":
             return f"finished in {duration(last.seconds)}" if last else "finished"
         return f"run {self.run.number} paused" if self.run else ""
 
@@ -186,9 +186,9 @@ class Trainer(Widget):
         self.problem = message.problem
         self._preparing = None
         if self._must_leave or (self._leaving and not self.problem):
-            status = f"Run {self.run.number} is {self.run.status_text}." if self.run else ""
+            status = f"Run {self.run.number} is {self.run.status}." if self.run else ""
             self.post(QuitRequested(self.problem or status))
-        elif was_live and self.run and self.run.status == "sealed":
+        elif was_live and self.run and self.run.status == "finished":
             self.post(RunFinished(self.run))
         self._leaving = False
         self.post(StateChanged())

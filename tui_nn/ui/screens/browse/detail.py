@@ -87,7 +87,7 @@ def result_facts(listing: Listing, position: int) -> list[Fact]:
     """A row's actual and predicted value, with its interval or with its probabilities and votes."""
     sample = listing.sample
     actual = Fact("Actual", _text(listing, "actual", position) or "blank")
-    facts = [section(sample.target), actual, *prediction_facts(sample.estimate, position)]
+    facts = [section(sample.target), actual, *prediction_facts(sample.predictions, position)]
     if sample.is_number:
         return [*facts, *interval_facts(sample.numbers, position, sample.actual[position])]
     return [*facts, *vote_facts(sample.classes, position)]

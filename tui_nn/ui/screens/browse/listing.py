@@ -189,15 +189,15 @@ class Listing:
 
 
 def _numbers(sample: Sample) -> list[ResultColumn]:
-    estimate = sample.numbers
+    predictions = sample.numbers
     stride = len(sample.rows) // 1000 + 1  # A thousand rows are enough to choose the decimals.
-    size = np.abs(estimate.predicted[::stride]).max()
+    size = np.abs(predictions.predicted[::stride]).max()
     decimals = len(figure(float(size)).partition(".")[2])
     text = partial(_number_text, decimals)
-    columns = {"actual": sample.actual, "predicted": estimate.predicted}
-    columns["difference"] = estimate.predicted - sample.actual
-    if np.isfinite(estimate.low).any():
-        columns |= {"low": estimate.low, "high": estimate.high}
+    columns = {"actual": sample.actual, "predicted": predictions.predicted}
+    columns["difference"] = predictions.predicted - sample.actual
+    if np.isfinite(predictions.low).any():
+        columns |= {"low": predictions.low, "high": predictions.high}
     return [ResultColumn(title, values, text) for title, values in columns.items()]
 
 
@@ -211,13 +211,13 @@ def _number_text(decimals: int, value: float) -> str:
 
 
 def _classes(sample: Sample) -> list[ResultColumn]:
-    estimate, every = sample.classes, np.arange(len(sample.rows))
-    vote, members = estimate.vote, int(estimate.vote.votes[0].sum())
+    predictions, every = sample.classes, np.arange(len(sample.rows))
+    vote, members = predictions.vote, int(predictions.vote.votes[0].sum())
     return [
         ResultColumn("actual", sample.actual, sample.class_name, is_text=True),
-        ResultColumn("predicted", estimate.predicted, sample.class_name, is_text=True),
+        ResultColumn("predicted", predictions.predicted, sample.class_name, is_text=True),
         ResultColumn("votes", vote.votes[every, vote.mv], lambda votes: f"{votes}/{members}"),
         ResultColumn("MV", vote.mv, sample.class_name, is_text=True),
         ResultColumn("MV95", vote.mv95, partial(sample.class_name, otherwise="undetermined"), is_text=True),
-        ResultColumn("probability", estimate.probabilities[every, estimate.predicted], percent),
+        ResultColumn("probability", predictions.probabilities[every, predictions.predicted], percent),
     ]

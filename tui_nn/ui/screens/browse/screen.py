@@ -291,7 +291,7 @@ class Browse(ScoredPage, GridPage):
         label = (
             None
             if self.sample.is_number
-            else self.sample.class_name(self.sample.estimate.predicted[position])
+            else self.sample.class_name(self.sample.predictions.predicted[position])
         )
         inputs = len(open_run.results.report["inputs"]) if open_run.table else 0
         detail = RowDetail(self.listing, position, open_run.table_problem, what_if, inputs)

@@ -45,7 +45,7 @@ class Standing:
 
 def standing_of(summary: Summary, mismatch: str = "") -> Standing | None:
     """A run's standing, if it has finished and can be read."""
-    if summary.status != "sealed":
+    if summary.status != "finished":
         return None
     report = summary.run.report
     target = next(iter(report["targets"]))

@@ -31,12 +31,7 @@ from tui_nn.ui.widgets.facts import GAP, Fact, Facts, problem, section, warning
 from tui_nn.ui.widgets.grid import Cell, field
 from tui_nn.ui.widgets.plot import Plot
 
-STATUSES: dict[str, Cell] = {
-    "sealed": ("finished", "dim"),
-    "running": ("running", "green"),
-    "paused": ("paused", "yellow"),
-    "damaged": ("damaged", "red"),
-}
+STATUS_STYLES = {"finished": "dim", "running": "green", "paused": "yellow", "damaged": "red"}
 
 
 class Runs(GridPage):
@@ -81,7 +76,9 @@ class Runs(GridPage):
             number = summary.run.number
             numbers.append(f"• {number}" if number in self.marked else f" {number}")
             statuses.append(
-                ("pinned", "bold cyan") if number == pinned else STATUSES.get(summary.status, summary.status)
+                ("pinned", "bold cyan")
+                if number == pinned
+                else (summary.status, STATUS_STYLES[summary.status])
             )
         self.reference = self.session.project.run()
         self.mismatches = mismatches(summaries, self.reference)
@@ -172,7 +169,7 @@ class Runs(GridPage):
         if not super().check_action(action, parameters):
             return False
         status = self.summaries[self.grid.row].status
-        is_finished, is_busy = status == "sealed", self.session.trainer.training
+        is_finished, is_busy = status == "finished", self.session.trainer.training
         match action:
             case "with_run":
                 return is_finished and RUN_ACTIONS[str(parameters[0])].applies(self.run)
@@ -193,7 +190,7 @@ class Runs(GridPage):
         return True
 
     def action_open(self) -> None:
-        if self.run.status == "sealed":
+        if self.run.status == "finished":
             self.session.load_run(self.run, self.session.show_results)
         else:
             self.session.watch(self.run)
@@ -204,7 +201,7 @@ class Runs(GridPage):
 
     def _compared(self) -> list[Run]:
         """The run under the cursor and the marked ones, oldest first. With none marked, its neighbour."""
-        finished = [each.run for each in reversed(self.summaries) if each.status == "sealed"]
+        finished = [each.run for each in reversed(self.summaries) if each.status == "finished"]
         others = [run for run in finished if run is not self.run]
         earlier = [run for run in others if run.number < self.run.number]
         chosen = [run for run in others if run.number in self.marked] or earlier[-1:] or others[:1]

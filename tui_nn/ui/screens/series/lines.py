@@ -77,7 +77,7 @@ class Timeline:
 
 def sorted_chart(sample: Sample) -> tuple[Chart, Array]:
     """The rows from the lowest prediction to the highest, and each row's place on the x axis."""
-    order = np.argsort(sample.estimate.predicted, kind="stable")
+    order = np.argsort(sample.predictions.predicted, kind="stable")
     layers = _sample_layers(sample, np.arange(1.0, len(order) + 1), order, "points")
     title = f"{sample.target}, sorted by prediction"
     chart = Chart(title, layers, along_x=True, x_text=integer_text, y_text=_value_text(sample))
@@ -88,7 +88,7 @@ def _sample_layers(sample: Sample, x: Array, shown: Array, form: Literal["line",
     actual = np.where(sample.known, sample.actual, np.nan)[shown]
     layers = [
         Layer("actual", x, actual, "blue", "*", form),
-        Layer("predicted", x, sample.estimate.predicted[shown], "magenta", "o"),
+        Layer("predicted", x, sample.predictions.predicted[shown], "magenta", "o"),
     ]
     if sample.is_number and not np.isnan(sample.numbers.low[shown]).all():
         low, high = sample.numbers.low[shown], sample.numbers.high[shown]

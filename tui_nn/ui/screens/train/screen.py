@@ -97,7 +97,7 @@ class Train(Page):
         trainer = self.trainer
         if not trainer.run:
             return trainer.live and action in ("stop", "finish", "detach")
-        finished = not trainer.live and trainer.run.status == "sealed"
+        finished = not trainer.live and trainer.run.status == "finished"
         paused = not trainer.live and not finished
         learning = not finished and trainer.learning_curve.scored is None
         is_mlp = trainer.run.settings.model == "mlp"
