@@ -3,6 +3,8 @@
 Each command imports what it needs when it runs, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -50,10 +52,14 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "stop": stop.stop,
     "cluster-keys": cluster_keys.cluster_keys,
 }
+# Imports make many objects and no garbage, so at Python's 700 the collector adds a tenth to a short command.
+ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command that the arguments name, or open the app if they name none."""
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # A last collection would only free memory that the exit frees anyway.
     arguments = sys.argv[1:] if arguments is None else arguments
     program = typer.Typer(
         help=HELP,
