@@ -38,7 +38,7 @@ TRAININGS = {preset: {"preset": preset} for preset in ("auto", "plain", "neunet"
 }
 SERIES = {"data.order": "period", "data.lags": 3}
 STEPS = 12
-RESULTS = " test · "  # Text that the Results screen shows, and Train does not.
+RESULTS = "next view"  # Text that the Results screen shows, and Train does not.
 DERIVED = {"data.derive.product": "x1 * x2", "data.filter": "x0 > -2"}
 
 
@@ -134,7 +134,7 @@ def uses(path, auto):
         "report on a file",
         partial(tui_nn.report, model, path),
         command("report", auto, "--data", path),
-        run_action(auto, "s", path, "lower is better"),
+        run_action(auto, "s", path, RESULTS),
     )
     yield (
         "report as HTML",
@@ -171,7 +171,7 @@ def uses(path, auto):
 
 
 def workbench(path, auto):
-    """What follows a first model. Each is timed from Python and as a command."""
+    """What follows a first model."""
     model, voters, frame = tui_nn.load(auto), f"{path.stem}/sfam", pd.read_csv(path)
     frame.head(20).to_csv(few := Path("few.csv"), index=False)
     frame.assign(
@@ -195,7 +195,7 @@ def workbench(path, auto):
         "table with samples, .sav": (None, ["export", auto, "--table", "-o", "out.sav"]),
         "train on JSON with text": (
             partial(tui_nn.train, texts, "y", BRIEF),
-            ["train", texts, "--target", "y", *flags(BRIEF)],
+            ["train", texts, "--project", texts.stem, "--target", "y", *flags(BRIEF)],
         ),
         "scikit-learn's fit": (
             partial(Regressor(settings=BRIEF).fit, frame.drop(columns="y"), frame.y),
@@ -206,10 +206,26 @@ def workbench(path, auto):
             ["train", path, *derived],
         ),
     }
+    keys = {
+        "contributions, one row": in_app(auto, ("5", "predicted"), ("\r", "usual y")),
+        "segments": in_app(auto, ("6", RESULTS), ("W", "all rows")),
+        "drift": run_action(auto, "d", path, "Esc closes"),
+        "threshold": in_app(
+            voters, ("9", "by epoch"), ("Dj", "recall"), ("\r", "Enter accepts"), ("90%", "makes a run")
+        ),
+        "predict to .xlsx": run_action(auto, f"f{path}\r", f"{path.stem}-app.xlsx"),
+        "train on JSON with text": in_app(texts.stem, ("t", RESULTS)),
+        "derive, filter and train": in_app(auto, ("t", RESULTS)),
+    }
     for label, (call, arguments) in timed.items():
-        yield label, call, arguments and command(*arguments), None
+        yield label, call, arguments and command(*arguments), keys.get(label)
     runs = [1, Project.open(Path(auto)).run().number]
-    yield "compare", partial(tui_nn.compare, auto, *runs), command("compare", auto, *runs), None
+    yield (
+        "compare",
+        partial(tui_nn.compare, auto, *runs),
+        command("compare", auto, *runs),
+        in_app(auto, ("9", "by epoch"), ("C", "Esc closes")),
+    )
 
 
 def forecasts(path, project):
