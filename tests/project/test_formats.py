@@ -42,7 +42,7 @@ def test_a_paused_run_ends_as_it_would_have(command):
     command("train", ".", "--resume")
     found = pd.read_csv(io.StringIO(command("predict", ".", "new.csv", "--run", 5).out))
     expected = pd.read_csv("expected/5.csv")
-    # Intervals are fitted when a run is finished, so they follow today's method. These rows lie past the range.
+    # Intervals are fitted when a run ends, so they follow today's method. These rows lie past the range.
     bounds = [name for name in expected if name.endswith(("_low", "_high"))]
     assert_frame_equal(found.drop(columns=bounds), expected.drop(columns=bounds), rtol=5e-3, atol=1e-5)
     assert (found["sales_low"] < found["sales_predicted"]).all()

@@ -3,7 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from tui_nn.engine.mlp.planning import sizing
 from tui_nn.settings import CATALOGUE, InputError
+from tui_nn.threads import limit_threads
 from tui_nn.training import Control, Training
 from tui_nn.training.stages import stage
 
@@ -35,6 +37,21 @@ def test_same_bits_on_any_cores_and_after_every_resume(
         training, resumes = Training.resume(tmp_path / "c", training.dataset, training.given), resumes + 1
     assert resumes
     assert ended[0].predict(plants).equals(expected)
+
+
+@pytest.mark.parametrize(
+    "chosen", [SHORT, SHORT | {"effort": 5}, {"preset": "asnn", "stopping.max_epochs": 20}]
+)
+def test_many_cores_get_more_groups_and_the_same_bits(begin, run, plants, monkeypatch, chosen):
+    monkeypatch.setattr(sizing, "MIN_STEP_SECONDS_ON_SPARE_CORE", 1e-9)  # so that small networks are split
+    groups, predictions = [], []
+    for cores in (1, 32):
+        with limit_threads(cores):
+            training = begin("height", chosen)
+            groups.append(len(training.stage.groups))
+            predictions.append(run(training)[0].predict(plants))
+    assert groups[1] > groups[0]
+    assert predictions[1].equals(predictions[0])
 
 
 @pytest.mark.parametrize(("targets", "chosen"), CASES.values(), ids=CASES)

@@ -30,7 +30,7 @@ class Planner(ABC):
     """Lays out one kind of member. Only `start_group` has no default.
 
     A recipe is one configuration of the kind, known by its index. `size` is the number of training rows.
-    No answer may depend on the number of cores or on the clock, or a seed would not fix the model.
+    No member may depend on the number of cores or on the clock, or a seed would not fix the model.
     """
 
     settings: Settings
@@ -64,8 +64,8 @@ class Planner(ABC):
         """The number of members when ensemble.members is "auto"."""
         return min_per_recipe * len(self.schedule(size))
 
-    def group_count(self, recipe: int, members: int, size: int, rows: EncodedData) -> int:
-        """Into how many groups a recipe's members are split. Groups can train on different cores."""
+    def group_count(self, recipe: int, members: int, size: int, rows: EncodedData, cores: int) -> int:
+        """Into how many groups a recipe that has so many cores is split. It must change no member."""
         return 1
 
     def memory_needed(self, rosters: list[range], size: int, rows: EncodedData) -> tuple[int, str] | None:

@@ -46,7 +46,7 @@ class SfamPlanner(Planner):
     def auto_members(self, size: int, min_per_recipe: int) -> int:
         return max(min_per_recipe, AUTO_VOTERS)
 
-    def group_count(self, recipe: int, members: int, size: int, rows: EncodedData) -> int:
+    def group_count(self, recipe: int, members: int, size: int, rows: EncodedData, cores: int) -> int:
         return 1 if rows.x.size < MIN_VALUES_TO_SPLIT else members
 
     def search_candidates(self) -> list[Chosen]:

@@ -126,7 +126,7 @@ class Run(RunFolder):
         return ended
 
     def _finalize(self, training: Training, record: Callable[[TrainingEvent], None]) -> bool:
-        """Score the model and save the results. False if the user stops that, which a resume then does first."""
+        """Score the model and save it. False if the user stops that, which a resume then does first."""
         scoring = ScoringProgress(training, record, lambda: bool(self._inbox.take("stop")))
         try:
             save_results(self.folder, *training.finalize(scoring.advance))

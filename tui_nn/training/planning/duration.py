@@ -14,7 +14,7 @@ from tui_nn.training.stages import budget, refit
 MAX_SAMPLE_ROWS = 4000  # Enough to tell how many features the table makes.
 # Measured seconds for each nominal one, on one core of an ordinary server.
 SECONDS_PER_NOMINAL = 1.5
-# Each further core adds this much of the first one's speed, while it has a recipe to train.
+# Each further core adds this much of the first one's speed, while it has a member to train.
 CORE_EFFICIENCY = 0.8
 
 
@@ -41,5 +41,5 @@ def stage_seconds(settings: Settings, size: int, rows: EncodedData, jobs: int | 
             return None
         nominal += seconds
     nominal *= sum(trial.work for trial in trials) / sum(trial.work for trial in trials[: len(first_wave)])
-    busy_cores = min(jobs or thread_count(), len(trials))
+    busy_cores = min(jobs or thread_count(), sum(map(len, first_wave)))
     return SECONDS_PER_NOMINAL * nominal / (1 + CORE_EFFICIENCY * (busy_cores - 1))

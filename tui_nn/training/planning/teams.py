@@ -1,9 +1,10 @@
 """Lay members out in groups. A team is the groups of one recipe, and a roster is its members' numbers.
 
-The layout follows from the settings and the data alone, so no result depends on the number of cores.
+More cores get more groups. A member trains to the same bits in any group, so no result depends on them.
 """
 
 from itertools import pairwise
+from math import ceil
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from tui_nn.engine.stack import Stack
 from tui_nn.engine.voting import MIN_MEMBERS
 from tui_nn.settings import Settings
 from tui_nn.table import check_memory, fold_count
+from tui_nn.threads import thread_count
 from tui_nn.training.data import TrainingData
 
 
@@ -45,10 +47,15 @@ def check_ensemble_memory(settings: Settings, training_data: TrainingData) -> No
         check_memory(*needed)
 
 
-def team(settings: Settings, recipe: int, members: range, training_data: TrainingData) -> list[Group]:
-    """A recipe's untrained members, split into groups."""
-    count = planner_for(settings).group_count(recipe, len(members), training_data.size, training_data.rows)
-    return [group(settings, recipe, part.tolist(), training_data) for part in np.array_split(members, count)]
+def wave(settings: Settings, rosters: dict[int, range], data: TrainingData) -> dict[int, list[Group]]:
+    """Each recipe's team of untrained members. The recipes share the cores, since they train side by side."""
+    planner, cores = planner_for(settings), ceil(thread_count() / len(rosters))
+
+    def team(recipe: int, members: range) -> list[Group]:
+        count = planner.group_count(recipe, len(members), data.size, data.rows, cores)
+        return [group(settings, recipe, part.tolist(), data) for part in np.array_split(members, count)]
+
+    return {recipe: team(recipe, members) for recipe, members in rosters.items()}
 
 
 def group(

@@ -48,8 +48,7 @@ def fresh_stage(name: StageName, settings: Settings, data: TrainingData, final_o
         # No rows are left to choose recipes on, so the earlier model's choice stands.
         recipes = dict.fromkeys(final_of.lineage.recipes)
         rosters, tried = dict(zip(recipes, teams.rosters(settings, data.size), strict=False)), 0
-    by_recipe = {recipe: teams.team(settings, recipe, members, data) for recipe, members in rosters.items()}
-    return replace(_stage(name, by_recipe, data), tried=tried)
+    return replace(_stage(name, teams.wave(settings, rosters, data), data), tried=tried)
 
 
 def child_stage(name: StageName, settings: Settings, data: TrainingData, parent: Model) -> Stage:

@@ -28,7 +28,7 @@ def start_next(stage: Stage, data: TrainingData, settings: Settings) -> bool:
         return start_next(stage, data, settings)
     stage.finished, stage.wave_started = len(stage.teams), stage.seconds
     stage.recipes += recipes
-    stage.teams += [teams.team(settings, *each, data) for each in zip(recipes, rosters, strict=False)]
+    stage.teams += teams.wave(settings, dict(zip(recipes, rosters, strict=False)), data).values()
     if max_minutes:
         for group in stage.wave:
             group.early_stopping.set_limit("max_minutes", max_minutes)

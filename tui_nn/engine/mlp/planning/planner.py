@@ -49,9 +49,9 @@ class MlpPlanner(Planner):
         steps = rules.limits["max_epochs"] * ceil(member_rows / (network.batch or member_rows))
         return steps * sizing.group_step_seconds(network, members, member_rows)
 
-    def group_count(self, recipe: int, members: int, size: int, rows: EncodedData) -> int:
+    def group_count(self, recipe: int, members: int, size: int, rows: EncodedData, cores: int) -> int:
         network, _ = recipe_and_rules(self.settings, recipe, size, rows)
-        return sizing.group_count(network, members, rows.max_train_rows)
+        return sizing.group_count(network, members, rows.max_train_rows, cores)
 
     def memory_needed(self, rosters: list[range], size: int, rows: EncodedData) -> tuple[int, str]:
         members = weights = needed = 0

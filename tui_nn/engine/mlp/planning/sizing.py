@@ -6,15 +6,19 @@ from tui_nn.engine.mlp.recipe import Recipe
 STEP_OVERHEAD_SECONDS = 40e-6
 # A recipe is split into groups whose steps take at least this long, so that the overhead stays small.
 MIN_STEP_SECONDS = 1e-3
+# Where cores would otherwise be idle, a group's steps may be as short as this.
+MIN_STEP_SECONDS_ON_SPARE_CORE = 1e-4
 
 SECONDS_PER_WEIGHT_AND_ROW = 1e-10  # matrix products
 SECONDS_PER_UNIT_AND_ROW = 1.5e-9  # activations
 SECONDS_PER_WEIGHT = 4e-9  # the optimizer's update
 
 
-def group_count(recipe: Recipe, members: int, member_rows: int) -> int:
-    """Into how many groups to split a recipe's members, so that more cores can share them."""
-    return max(1, min(members, int(members * _step_seconds(recipe, member_rows) / MIN_STEP_SECONDS)))
+def group_count(recipe: Recipe, members: int, member_rows: int, cores: int) -> int:
+    """Into how many groups to split a recipe's members, so that `cores` or a cluster can share them."""
+    seconds = members * _step_seconds(recipe, member_rows)
+    to_fill_cores = min(cores, int(seconds / MIN_STEP_SECONDS_ON_SPARE_CORE))
+    return min(members, max(1, int(seconds / MIN_STEP_SECONDS), to_fill_cores))
 
 
 def group_step_seconds(recipe: Recipe, members: int, member_rows: int) -> float:
