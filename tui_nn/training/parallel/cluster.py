@@ -138,7 +138,7 @@ def open_cluster(address: str) -> Iterator[Cluster]:
             yield cluster
         finally:
             # Closing ends the threads that wait on the client. A scheduler that dies now takes no work along.
-            with suppress(OSError, CancelledError):
+            with suppress(Exception):  # A client that is reconnecting can fail in any way.
                 client.close()
 
 
