@@ -66,6 +66,15 @@ def test_thousands_of_levels_take_few_features_and_do_not_leak_the_target(fitted
     assert abs(np.corrcoef(encoder.encode_training(values)[:, -1], values.y)[0, 1]) < 0.06
 
 
+def test_a_levels_means_tell_little_of_a_rows_own_target_even_if_the_level_is_known(fitted):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"shop": [f"s{n % 150}" for n in range(6000)], "y": random.normal(size=6000)})
+    encoder, dataset = fitted(frame)
+    values = dataset.values.take(dataset.samples["train"])
+    shift = encoder.encode_training(values)[:, -1] - encoder.encode(values)[:, -1]
+    assert abs(np.corrcoef(shift, values.y)[0, 1]) < 0.3  # With ten folds it is 0.5.
+
+
 def test_training_rows_are_recognised_in_another_file(fitted, frame, read):
     encoder, dataset = fitted(frame, {"split.method": "ordered"})
     fingerprint = encoder.fingerprint(dataset.values[:160])

@@ -22,6 +22,8 @@ from tui_nn.table.kinds.base import Features, Input, Supervision
 MAX_ONE_HOT_LEVELS = 64
 PRIOR_ROWS = 10
 """A level's mean target is drawn towards the overall mean as if by this many more rows."""
+CROSS_FIT_FOLDS = 3
+"""A level's mean outside a small fold betrays that fold's targets to a network that can tell the level."""
 MAX_PADDED_FRACTION = 0.02
 """With leading zeros on more of them than this, whole numbers are codes."""
 MAX_CODE_NUMBERS = 100
@@ -112,7 +114,8 @@ class CategoryInput(Input):
         return bool(self.means.size)
 
     def cross_fit(self, values: Values, out: Features, supervision: Supervision) -> None:
-        codes, targets, folds = self.codes(values), supervision.summary(), supervision.folds()
+        codes, targets = self.codes(values), supervision.summary()
+        folds = np.unique(supervision.folds(), return_inverse=True)[1] % CROSS_FIT_FOLDS
         for fold in np.unique(folds):
             held = folds == fold
             means = _level_means(codes[~held], targets[~held], len(self.means))
