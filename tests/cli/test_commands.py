@@ -94,7 +94,7 @@ def test_resume_keeps_a_runs_settings_and_leaves_a_finished_one_alone(train, com
 
 
 def test_from_run_trains_a_child_with_the_parents_settings(train, command, homes):
-    train("--seed", 3), train("--seed", 4)
+    train("--seed", 3, "--set", "mlp.skip=false"), train("--seed", 4)
     command("train", PROJECT, "--from-run", 1, "--set", "stopping.max_epochs=50")
     parent, _, child = Project.open(homes).runs()
     assert (child.parent, child.chosen["seed"]) == (1, 3)

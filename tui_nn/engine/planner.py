@@ -52,7 +52,7 @@ class Planner(ABC):
         """The recipes that a later wave should try, best first, given those so far by falling weight."""
         return []
 
-    def describe(self, recipe: int, size: int) -> str:
+    def describe(self, recipe: int, group: Group) -> str:
         """A recipe's name on the leaderboard."""
         return self.settings.model
 

@@ -57,3 +57,8 @@ class Settings(Section):
     def effort_factor(self) -> float:
         """The effort as a multiple of the work of "standard"."""
         return EFFORTS.get(self.effort, 1.0) if isinstance(self.effort, str) else self.effort
+
+    @property
+    def searches(self) -> bool:
+        """Whether recipes are searched for, as against a fixed set of them."""
+        return self.effort != "off"

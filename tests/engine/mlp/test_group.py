@@ -32,6 +32,7 @@ def trained(rows, *arguments, **options):
 @pytest.mark.parametrize(("optimizer", "batch"), WAYS)
 def test_each_stacked_member_equals_that_network_trained_alone(curved_rows, optimizer, batch):
     rows, options = curved_rows(), {"dropout": 0.1, "embedding": ("cosine", (0, 1), 2), "weight_decay": 0.1}
+    options["swap_noise"] = 0.1
     stack = trained(rows, [0, 1, 2], 6, optimizer, batch, **options)
     assert not np.array_equal(stack.weights[0], stack.weights[1])
     for member in range(3):
@@ -41,11 +42,20 @@ def test_each_stacked_member_equals_that_network_trained_alone(curved_rows, opti
 
 @pytest.mark.parametrize(("optimizer", "batch"), WAYS)
 def test_rounds_may_end_anywhere(curved_rows, optimizer, batch):
-    rows = curved_rows()
-    group = started(rows, [0, 1], 4, optimizer, batch, dropout=0.1)
+    rows, noise = curved_rows(), {"dropout": 0.1, "swap_noise": 0.1}
+    group = started(rows, [0, 1], 4, optimizer, batch, **noise)
     while not all(group.early_stopping.stopped_by):
         advance(group, rows, 3, 0)
-    assert np.array_equal(group.weights, trained(rows, [0, 1], 4, optimizer, batch, dropout=0.1).weights)
+    assert np.array_equal(group.weights, trained(rows, [0, 1], 4, optimizer, batch, **noise).weights)
+
+
+def test_swap_noise_parts_inputs_from_their_targets_and_leaves_the_data_alone(curved_rows):
+    rows = curved_rows()
+    before = rows.inputs.copy()
+    clean, swapped = (trained(rows, [0], 40, rate=0.02, swap_noise=noise).early_stopping for noise in (0, 1))
+    assert clean.errors[VALIDATION] < 0.3 * clean.null_error
+    assert swapped.errors[VALIDATION] > 0.6 * swapped.null_error
+    assert np.array_equal(rows.inputs, before)
 
 
 @pytest.mark.parametrize(("optimizer", "batch"), WAYS)

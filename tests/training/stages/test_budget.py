@@ -42,7 +42,7 @@ def test_all_stages_share_the_minutes(begin, run, monkeypatch, chosen, min_stage
 
 
 @pytest.mark.parametrize(
-    "chosen", [{"ensemble.members": 20_000}, {"preset": "spss", "ensemble.members": 10**6}]
+    "chosen", [{"ensemble.members": 50_000}, {"preset": "spss", "ensemble.members": 10**6}]
 )
 def test_memory_is_checked_for_the_whole_ensemble_before_it_starts(begin, monkeypatch, chosen):
     monkeypatch.setattr(limits, "memory_limit", lambda: 3 * 10**9)

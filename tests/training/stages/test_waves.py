@@ -11,6 +11,7 @@ from tui_nn.engine.kinds import planner_for
 from tui_nn.engine.mlp.planning import portfolio
 from tui_nn.settings import InputError, resolve
 from tui_nn.training import Control, Training, coordinator
+from tui_nn.training.finalize.blending import MIN_WEIGHT
 
 BEST = {"effort": "best"}
 
@@ -31,8 +32,9 @@ def once_in_the_third_wave(training, action):
 
 @pytest.mark.parametrize("rows", [300, 20_000, 1_000_000])
 def test_an_effort_is_a_budget_and_a_lower_one_is_its_beginning(rows):
-    standard, best = schedule("standard", rows), schedule("best", rows)
-    assert (best[:1], best[: len(standard)]) == (schedule("quick", rows), standard)
+    quick, standard, best = (schedule(effort, rows) for effort in ("quick", "standard", "best"))
+    assert (best[: len(quick)], best[: len(standard)]) == (quick, standard)
+    assert len(quick) < len(standard)
     for effort in (1, 3, 10, 100):
         work = sum(trial.work for trial in schedule(effort, rows)) / sum(trial.work for trial in standard)
         assert effort / 2 < work <= effort
@@ -44,6 +46,14 @@ def test_trying_harder_trains_only_new_recipes_and_gives_the_model_of_that_effor
     harder = tui_nn.train(frame, parent=standard, effort="best", on_progress=events.append)
     assert events[0].wave == 2
     assert_frame_equal(harder.predict(frame), tui_nn.train(frame, "height", effort="best").predict(frame))
+
+
+def test_quick_keeps_even_a_weak_recipe_so_that_trying_harder_can_weigh_it_again(plants):
+    frame = plants[["light", "water"]].assign(y=np.floor(6 * plants.light) % 2 * 10 + 0.1 * plants.water)
+    quick = tui_nn.train(frame, "y", effort="quick")
+    assert 0 < min(recipe["weight"] for recipe in quick.report["leaderboard"]["recipes"]) < MIN_WEIGHT
+    harder = tui_nn.train(frame, parent=quick, effort="standard")
+    assert_frame_equal(harder.predict(frame), tui_nn.train(frame, "y").predict(frame))
 
 
 def test_a_pause_in_a_later_wave_changes_nothing(begin, run, learn, plants, tmp_path):
@@ -111,7 +121,7 @@ def test_a_model_of_the_fixed_recipes_cannot_go_on_searching(begin, learn):
 def test_onnx_predicts_alike_at_every_effort(learn, plants, tmp_path, effort, target):
     frame = plants.assign(shade=-plants.light + 0.1 * plants.noise)
     model = learn(target, {"effort": effort}, frame)
-    assert any(stack.architecture.ranks and stack.architecture.ranks.pairs.size for stack in model.stacks)
+    assert effort != "quick" or model.stacks[0].architecture.ranks.pairs.size
     tui_nn.export(model, tmp_path / "model.onnx")
     session, new = onnxruntime.InferenceSession(tmp_path / "model.onnx"), frame.assign(water=frame.water * 2)
     feed = {
@@ -133,7 +143,7 @@ def test_the_expected_time_follows_the_effort_and_the_limit(plants):
 
 
 def test_the_command_takes_a_named_or_a_numbered_effort(homes, command):
-    for effort, recipes in [("quick", 1), (0.6, 2)]:
+    for effort, recipes in [("quick", 2), (0.6, 4)]:
         report = json.loads(command("train", homes, "--target=price", f"--effort={effort}", "--json").out)
         assert len(report["leaderboard"]["recipes"]) == recipes
     assert "effort" in command("train", homes, "--effort=hard", status=2).err

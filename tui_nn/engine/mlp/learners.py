@@ -121,6 +121,8 @@ class MiniBatchLearner(MlpLearner):
             group.batch_error_sum[:] = 0
         if self.recipe.dropout:
             self._draw_masks()
+        if self.recipe.swap_noise:
+            self._draw_swaps()
         for start in range(group.step, group.step + steps, self.steps_per_gather):
             self._take_steps(np.arange(start, min(start + self.steps_per_gather, group.step + steps)))
 
@@ -138,6 +140,9 @@ class MiniBatchLearner(MlpLearner):
         positions = self._order()[steps[0] * self.batch : (steps[-1] + 1) * self.batch]
         picked = in_batches(self.rows, group.own_rows(self.rows).take(positions, axis=1), self.batch)
         inputs, targets, loss_weights = gather(self.rows, picked)
+        if self.recipe.swap_noise:
+            member, feature, row = self.swaps
+            inputs[:, member, feature, row] = inputs[:, member, feature, row - 1]
         batch_sizes = np.minimum(self.rows.max_train_rows - steps * self.batch, self.batch)
         loss_weights /= batch_sizes[:, None, None, None]
         rates = self.recipe.rates(group.epoch + (steps + 0.5) / group.steps_per_pass)
@@ -170,3 +175,10 @@ class MiniBatchLearner(MlpLearner):
         for layer in self.propagation.hidden:
             draws = np.stack([random.random(layer.signal.shape[1:], np.float32) for random in randoms])
             layer.mask = (draws < keep_rate) * np.float32(1 / keep_rate)
+
+    def _draw_swaps(self) -> None:
+        """Draw, for a pass, the cells of a batch that take the value of the row before, a random one."""
+        group, shape = self.group, (self.recipe.architecture.features, self.batch)
+        randoms = [stream(group.seed, "swaps", member, group.epoch) for member in group.members]
+        draws = np.stack([random.random(shape, np.float32) for random in randoms])
+        self.swaps = np.nonzero(draws < self.recipe.swap_noise)

@@ -32,6 +32,7 @@ class Recipe:
     newton_steps: int = 3  # Muon's orthogonalizing steps; fewer leave the update closer to the gradient
     keep: str = "last"  # which weights go into the model, as in stopping.keep
     frequency: float = 0.7  # the spread of a cosine embedding's initial frequencies
+    swap_noise: float = 0.0  # the fraction of a batch's inputs that are replaced by another row's
 
     def rates(self, epochs: np.ndarray) -> np.ndarray:
         """The learning rate at these fractional epochs."""

@@ -52,8 +52,9 @@ def linear_outputs(data: TrainingData, on_progress: OnProgress) -> dict[str, np.
     def fit_folds() -> dict[str, np.ndarray]:
         encoder = data.encoder
         outputs = {target.name: np.zeros((data.rows.row_count, target.width)) for target in encoder.targets}
-        for train, held in counted(_folds(data), on_progress):
-            baselines = fit_baselines(data, train)
+        folds = _folds(data)
+        fitted = ahead(lambda fold: fit_baselines(data, fold[0]), folds)
+        for (_, held), baselines in zip(counted(folds, on_progress), fitted, strict=True):
             x, values = data.rows.x[held], data.dataset.values.take(data.positions[held])
             for target in encoder.targets:
                 baseline = baselines[target.name]

@@ -44,8 +44,9 @@ class Blend:
             return cls(recipes, np.full(len(recipes), 1 / len(recipes)))
         outputs = [recipe.mean[covered] for recipe in recipes]
         y, row_weights = rows.y[covered], rows.weights[covered]
-        may_drop = settings.ensemble.members == "auto"
-        if may_drop and settings.effort != "off":
+        # Below `standard` all recipes stay, so that trying harder gives the model that it gives at once.
+        may_drop = settings.ensemble.members == "auto" and settings.effort_factor >= 1
+        if may_drop and settings.searches:
             return cls(recipes, bagged_weights(outputs, y, row_weights, settings.seed))
         return cls(recipes, recipe_weights(outputs, y, row_weights, may_drop))
 

@@ -50,7 +50,7 @@ def calibrated(combiner: Combiner, validation: ValidationRows, settings: Setting
         elif settings.ensemble.calibrate and settings.model == "mlp":
             # A search's ensemble can be right on nearly all rows. The Brier score would then sharpen it
             # until each of its rare errors is a confident one.
-            loss = _brier_scores if settings.effort == "off" else _log_losses
+            loss = _log_losses if settings.searches else _brier_scores
             own = np.s_[:, head.columns]
             calibration[target.name] = inverse_temperature(mean[own], y[own], weights, loss)
     return replace(combiner, calibration=calibration, shrinkage=shrinkage)

@@ -52,7 +52,7 @@ class Leaderboard:
             is_training = any(group.early_stopping.running for group in team)
             entries.append(
                 {
-                    "name": planner.describe(self.stage.recipes[index], validation.data.size),
+                    "name": planner.describe(self.stage.recipes[index], team[0]),
                     "error": self._member_error(alone),
                     "weight": float(weight),
                     "status": "training" if is_training else "done" if weight else "dropped",

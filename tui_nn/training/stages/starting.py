@@ -24,7 +24,7 @@ def data_for(stage: StageName, dataset: Dataset, settings: Settings, parent: Mod
         data = TrainingData.of(dataset, encoder, 1, ensemble, seed)
         return data.for_search(len(search.candidates(settings)), search.most_rows(settings), seed)
     members = teams.rosters(settings, len(dataset.samples["train"]))[-1].stop
-    if parent and settings.effort != "off":  # The parent may have had more effort, and so more folds.
+    if parent and settings.searches:  # The parent may have had more effort, and so more folds.
         members = max(members, 1 + max(map(max, parent.lineage.members)))
     return TrainingData.of(dataset, encoder, members, ensemble, seed)
 
@@ -43,8 +43,8 @@ def fresh_stage(name: StageName, settings: Settings, data: TrainingData, final_o
     teams.check_ensemble_memory(settings, data)
     rosters = dict(enumerate(teams.first_wave(settings, data.size)))
     tried = len(rosters)
-    searches = settings.effort != "off" and settings.ensemble.members == "auto"
-    if final_of and searches and not data.rows.max_validation_rows:
+    selects = settings.searches and settings.ensemble.members == "auto"
+    if final_of and selects and not data.rows.max_validation_rows:
         # No rows are left to choose recipes on, so the earlier model's choice stands.
         recipes = dict.fromkeys(final_of.lineage.recipes)
         rosters, tried = dict(zip(recipes, teams.rosters(settings, data.size), strict=False)), 0

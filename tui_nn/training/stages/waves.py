@@ -19,7 +19,7 @@ def start_next(stage: Stage, data: TrainingData, settings: Settings) -> bool:
     if not stage.tried or stage.tried >= len(trials) or stage.seconds / 60 >= (max_minutes or np.inf):
         return False
     wave = list(takewhile(lambda trial: trial.wave == trials[stage.tried].wave, trials[stage.tried :]))
-    ranking = _drop_weak(stage, data, settings)
+    ranking = _drop_weak(stage, data, settings) if wave[0].wave else []
     recipes = [trial.recipe for trial in wave if trial.recipe is not None]
     recipes = recipes or planner_for(settings).promoted(ranking, wave[0].wave)[: len(wave)]
     rosters = teams.rosters(settings, data.size)[stage.tried :]

@@ -16,8 +16,8 @@ from tui_nn.engine.planner import Trial
 PROMOTED_PER_WAVE = 4
 # A recipe's number is its level times this, plus its configuration's index in the portfolio.
 LEVEL_STRIDE = 100
-# The factor on the hidden units at levels 0, 1 and 2. Later levels are no wider, so predictions stay quick.
-WIDTHS = (1.0, 1.5, 2.0)
+# Later levels are no wider than level 1, so predictions stay quick.
+PROMOTED_WIDTH_FACTOR = 1.5
 PROMOTED_RATE_FACTOR = 0.75
 # A long training needs more regularization on noisy rows but not on clean ones, so only odd levels get it.
 REGULARIZED_DECAY_FACTOR = 2.0
@@ -48,15 +48,19 @@ def promoted(ranking: list[int], level: int) -> list[int]:
     return [recipe for recipe in recipes if recipe not in ranking]
 
 
-def at_level(configuration: Configuration, level: int) -> Configuration:
+def length_factor(level: int) -> int:
     """Level 1 trains three times as long as level 0, and each further level twice as long again."""
+    return 3 << (level - 1) if level else 1
+
+
+def at_level(configuration: Configuration, level: int) -> Configuration:
+    """A configuration of the portfolio, as it trains at a level."""
     if not level:
         return configuration
-    width = WIDTHS[min(level, len(WIDTHS) - 1)]
     longer = replace(
         configuration,
-        hidden=tuple(round(units * width) for units in configuration.hidden),
-        length=3 * 2 ** (level - 1),
+        hidden=tuple(round(units * PROMOTED_WIDTH_FACTOR) for units in configuration.hidden),
+        length=configuration.length * length_factor(level),
         learning_rate=configuration.learning_rate * PROMOTED_RATE_FACTOR,
     )
     if level % 2 == 0:

@@ -7,8 +7,9 @@ from tui_nn.engine.data import EncodedData
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
 from tui_nn.engine.mlp.group import MlpGroup
 from tui_nn.engine.mlp.planning import effort, sizing
-from tui_nn.engine.mlp.planning.recipes import configuration, configurations, recipe_and_rules
+from tui_nn.engine.mlp.planning.recipes import configurations, recipe_and_rules
 from tui_nn.engine.planner import Planner, Trial
+from tui_nn.engine.rounds import Group
 from tui_nn.engine.stack import Stack
 from tui_nn.settings import Chosen
 
@@ -38,8 +39,16 @@ class MlpPlanner(Planner):
     def promoted(self, ranking: list[int], wave: int) -> list[int]:
         return effort.promoted(ranking, level=wave - 1)
 
-    def describe(self, recipe: int, size: int) -> str:
-        return configuration(self.settings, recipe, size).name
+    def describe(self, recipe: int, group: Group) -> str:
+        """Such as "32×32 relu, ranks, bins". It reads the group, which may come from an older portfolio."""
+        assert isinstance(group, MlpGroup)
+        architecture, level = group.recipe.architecture, recipe // effort.LEVEL_STRIDE
+        parts = [f"{'×'.join(map(str, architecture.hidden)) or 'no'} {architecture.activation}"]
+        parts += ["ranks"] if architecture.ranks else []
+        parts += [architecture.embedding] if architecture.embedded else []
+        parts += ["noise"] if group.recipe.swap_noise else []
+        parts += [f"{effort.length_factor(level)}× epochs"] if level else []
+        return ", ".join(parts)
 
     def expected_seconds(self, recipe: int, members: int, size: int, rows: EncodedData) -> float | None:
         member_rows = round(rows.max_train_rows * max(1, size / len(rows.trained)))

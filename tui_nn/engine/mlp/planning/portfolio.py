@@ -25,6 +25,7 @@ MAX_EPOCHS = 200
 TYPICAL_FEATURES = 40
 OVERHEAD_WEIGHTS = 6000
 
+NO_PAIRS = Pairing(min_correlation=1.0, pairs_per_number=0)
 CORRELATED_PAIRS = Pairing(min_correlation=0.5, pairs_per_number=1)
 MANY_PAIRS = Pairing(min_correlation=0.0, pairs_per_number=2)
 
@@ -47,7 +48,8 @@ class Configuration:
     frequency: float = 0.7
     ranks: str = "off"
     pairing: Pairing = CORRELATED_PAIRS
-    length: int = 1  # It trains for this many times the table's usual epochs.
+    swap_noise: float = 0.0
+    length: float = 1  # It trains for this many times the table's usual epochs.
 
     @property
     def work(self) -> float:
@@ -56,34 +58,31 @@ class Configuration:
         weights = sum(below * above for below, above in pairwise([inputs, *self.hidden]))
         return self.length * (weights + OVERHEAD_WEIGHTS)
 
-    @property
-    def name(self) -> str:
-        """Such as "32×32 relu, ranks, bins"."""
-        parts = [f"{'×'.join(map(str, self.hidden)) or 'no'} {self.activation}"]
-        parts += ["ranks"] if self.ranks == "on" else []
-        parts += [] if self.embedding == "none" else [self.embedding]
-        parts += [f"{self.length}× epochs"] if self.length > 1 else []
-        return ", ".join(parts)
-
 
 # No configuration wins everywhere, so several train side by side and are blended out of fold. These were
 # chosen greedily, by what each added to the blend on about 40 tables. docs/training.md has the method.
-Ranked = partial(Configuration, ranks="on", relevance=3.5, fading=0.3)
+Ranked = partial(Configuration, ranks="on", relevance=3.5, fading=0.3, max_embedded=128)
 
 # Thresholds on a few inputs, as trees find them.
-THRESHOLDS = Ranked((32, 32), "relu", "bins", 0.15, width=24)
-# Curved effects and interactions.
-WAVES = Ranked((48, 48), "relu", "cosine", 0.3, relevance=3.0, width=4, max_embedded=192, frequency=1.5)
-# Fine detail in a few inputs, such as places on a map.
-FINE_WAVES = Ranked((32, 32), "relu", "cosine", 0.3, relevance=4.0, width=12, fading=0.4, frequency=4.0)
+THRESHOLDS = Ranked(
+    (32, 32), "relu", "bins", 0.12, dropout=0.05, relevance=4.0, learning_rate=0.055, width=16, fading=0.2
+)
+SOFT_THRESHOLDS = Ranked(
+    (24, 24, 24), "tanh", "bins", 0.05, relevance=2.7, width=24, max_embedded=192, fading=0.1, length=1.5
+)
 # Nearly additive effects, for noisy rows.
-ADDITIVE = Ranked((32, 32), "tanh", "bins", 0.3, dropout=0.15, learning_rate=0.02)
-FEW_THRESHOLDS = Ranked((16, 16), "relu", "bins", 0.25, learning_rate=0.05, width=12)
+ADDITIVE = Ranked((16, 16), "elu", "bins", 0.45, relevance=3.0, max_embedded=96, fading=0.22)
 # Smooth interactions, where there is little noise.
-SMOOTH = Ranked((48, 48), "elu", "none", 0.1, relevance=2.5, learning_rate=0.06, fading=0.2)
-GENTLE_WAVES = Ranked((32, 32), "elu", "cosine", 0.4, width=4)
-DEEP = Ranked((48, 48, 48), "relu", "none", 0.15, relevance=2.0, learning_rate=0.08, fading=0.1)
+SMOOTH = Ranked((48, 48), "elu", "none", 0.1, relevance=2.5, learning_rate=0.06, fading=0.2, length=1.5)
 SPARSE = Ranked((64, 64), "relu", "none", 0.5, dropout=0.2, relevance=3.0, learning_rate=0.08)
+
+# Curved effects and interactions. High frequencies find fine detail, such as places on a map.
+Waves = partial(Ranked, activation="relu", embedding="cosine", relevance=3.0, length=1.5)
+WAVES = Waves((32, 32), weight_decay=0.25, learning_rate=0.045, width=4, max_embedded=160, frequency=1.5)
+DEEP_WAVES = Waves((24, 24, 24), weight_decay=0.05, learning_rate=0.065, frequency=2.0, pairing=NO_PAIRS)
+FINE_WAVES = Waves((48, 48), weight_decay=0.08, learning_rate=0.03, width=12, frequency=3.0)
+GENTLE_WAVES = Ranked((24, 24), "elu", "cosine", 0.2, learning_rate=0.065, fading=0.15, frequency=3.4)
+SOFT_WAVES = Waves((48, 48), activation="tanh", weight_decay=0.12, width=12, fading=0.15, frequency=4.0)
 
 # These read the features as they are encoded.
 PLAIN_THRESHOLDS = Configuration(
@@ -103,27 +102,50 @@ WIDE_WAVES = Configuration(
 SMALL_TABLE = (PLAIN_THRESHOLDS, NEARLY_LINEAR, PLAIN_DETAIL, PLAIN_SMOOTH)
 LARGE_TABLE = (WIDE_THRESHOLDS, WIDE_WAVES)
 
-# For each size of table, what `standard` trains and what more effort adds. `quick` trains the first alone.
+# For each size of table, what `standard` trains and what more effort adds. `quick` trains the first quarter.
 SMALL_SEARCH = (
-    (THRESHOLDS, replace(WAVES, pairing=MANY_PAIRS), ADDITIVE, NEARLY_LINEAR, SMOOTH),
-    (FEW_THRESHOLDS, FINE_WAVES, DEEP, GENTLE_WAVES, PLAIN_DETAIL, PLAIN_THRESHOLDS, SPARSE),
+    (
+        THRESHOLDS,
+        NEARLY_LINEAR,
+        replace(FINE_WAVES, relevance=4.5, max_embedded=96, pairing=NO_PAIRS),
+        replace(DEEP_WAVES, swap_noise=0.04),
+        replace(SOFT_THRESHOLDS, swap_noise=0.03),
+        replace(ADDITIVE, pairing=MANY_PAIRS),
+        replace(WAVES, pairing=MANY_PAIRS),
+    ),
+    (
+        replace(DEEP_WAVES, hidden=(32, 32, 32), swap_noise=0.15),
+        replace(THRESHOLDS, dropout=0.0, swap_noise=0.1, length=1.5),
+        replace(SMOOTH, activation="tanh", hidden=(32, 32), swap_noise=0.08),
+        SMOOTH,
+        PLAIN_DETAIL,
+        PLAIN_THRESHOLDS,
+        SPARSE,
+    ),
+)
+MANY_THRESHOLDS = replace(THRESHOLDS, weight_decay=0.08, dropout=0.0, width=24, max_embedded=192, fading=0.3)
+MANY_WAVES = replace(
+    FINE_WAVES, weight_decay=0.12, learning_rate=0.04, width=16, max_embedded=192, frequency=4.0
 )
 LARGE_SEARCH = (
     (
-        replace(FINE_WAVES, hidden=(48, 48), weight_decay=0.15, relevance=3.0, fading=0.3),
-        replace(THRESHOLDS, weight_decay=0.1, learning_rate=0.05),
-        WIDE_WAVES,
+        MANY_THRESHOLDS,
+        replace(GENTLE_WAVES, max_embedded=96, pairing=NO_PAIRS),
+        MANY_WAVES,
+        replace(SOFT_WAVES, swap_noise=0.012),
     ),
     (
-        replace(WAVES, weight_decay=0.15, relevance=2.0, fading=0.2, learning_rate=0.06),
-        replace(WIDE_THRESHOLDS, ranks="on"),
-        FEW_THRESHOLDS,
-        DEEP,
+        replace(MANY_THRESHOLDS, hidden=(48, 48, 48), weight_decay=0.05, length=1.5),
+        replace(DEEP_WAVES, hidden=(48, 48, 48), swap_noise=0.05),
+        replace(WIDE_WAVES, hidden=(64, 64), length=1.5),
         ADDITIVE,
     ),
 )
 # Ranks take a second copy of the features in memory, so on huge tables they wait for more effort.
-HUGE_SEARCH = (LARGE_TABLE, (*LARGE_SEARCH[0][:2], replace(WIDE_THRESHOLDS, ranks="on", weight_decay=0.05)))
+HUGE_SEARCH = (
+    LARGE_TABLE,
+    (MANY_WAVES, MANY_THRESHOLDS, replace(WIDE_THRESHOLDS, ranks="on", weight_decay=0.05)),
+)
 
 
 def configurations(rows: int, searches: bool) -> list[list[Configuration]]:
@@ -138,17 +160,17 @@ def configurations(rows: int, searches: bool) -> list[list[Configuration]]:
     return [[replace(each, weight_decay=each.weight_decay * decay_factor) for each in part] for part in parts]
 
 
-def batch(rows: int) -> int:
-    """The batch size for so many training rows."""
+def batch(rows: int, searches: bool) -> int:
+    """The batch size for so many training rows. A search gains more from further recipes than from rows."""
     for limit, size in ((TINY, 96), (LARGE, 256), (HUGE, 512)):
         if rows < limit:
-            return size
+            return size // 2 if searches else size
     return 1024
 
 
-def epochs(rows: int, member_rows: int) -> int:
+def epochs(rows: int, member_rows: int, searches: bool) -> int:
     """The number of epochs, for a member that trains on `member_rows` of the table's training rows."""
-    return min(max(round(_steps(rows) / ceil(member_rows / batch(rows))), MIN_EPOCHS), MAX_EPOCHS)
+    return min(max(round(_steps(rows) / ceil(member_rows / batch(rows, searches))), MIN_EPOCHS), MAX_EPOCHS)
 
 
 def _steps(rows: int) -> float:

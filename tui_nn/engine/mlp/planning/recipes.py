@@ -30,7 +30,7 @@ def configurations(settings: Settings, size: int) -> tuple[list[portfolio.Config
 
     The user's values are put in, and the duplicates that this makes are dropped.
     """
-    standard, further = portfolio.configurations(size, searches=settings.effort != "off")
+    standard, further = portfolio.configurations(size, settings.searches)
     distinct: dict[str, portfolio.Configuration] = {}
     counts = []
     for part in (standard, further):
@@ -55,9 +55,9 @@ def recipe_and_rules(
     mlp, member_rows = settings.mlp, member_rows or rows.max_train_rows
     chosen = configuration(settings, index, size)
     architecture, batch = _architecture(mlp, chosen, size, rows), _batch(settings, size, member_rows)
-    auto_epochs = portfolio.epochs(size, member_rows) if batch else FULL_BATCH_EPOCHS
+    auto_epochs = portfolio.epochs(size, member_rows, settings.searches) if batch else FULL_BATCH_EPOCHS
     named = {
-        "auto": auto_epochs * chosen.length,
+        "auto": round(auto_epochs * chosen.length),
         "by_weights": max(2 * architecture.weight_count + 1, 100),
         "off": None,
     }
@@ -81,12 +81,13 @@ def recipe_and_rules(
         final_rate=mlp.final_rate,
         keep=settings.stopping.keep,
         frequency=chosen.frequency,
+        swap_noise=chosen.swap_noise if batch else 0.0,
     )
     every = mlp.verify_rate
     if every == "auto":  # patience counts epochs, so it needs to see each
         every = 1
         if settings.stopping.patience == "off":
-            every = min(ceil((epochs or 1) / CHECKS), MAX_EPOCHS_BETWEEN_CHECKS * chosen.length)
+            every = min(ceil((epochs or 1) / CHECKS), round(MAX_EPOCHS_BETWEEN_CHECKS * chosen.length))
     return recipe, rules_for(
         settings.stopping, epochs, every, bool(rows.max_validation_rows), full_batch=not batch
     )
@@ -141,5 +142,5 @@ def _batch(settings: Settings, size: int, member_rows: int) -> int | None:
         case "by_cases":
             return ceil(member_rows / min(max(member_rows // 10, 2), settings.max_cases))
         case "auto" if OPTIMIZERS[mlp.optimizer].MINI_BATCHES:
-            return ceil(member_rows / ceil(member_rows / portfolio.batch(size)))
+            return ceil(member_rows / ceil(member_rows / portfolio.batch(size, settings.searches)))
     return None
