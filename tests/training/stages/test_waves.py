@@ -156,3 +156,9 @@ def test_swapping_an_input_also_changes_the_differences_that_it_is_in(learn, pla
     for feature in np.arange(x.shape[1])[:, None]:
         expected = PlainSwapper(stack, x, x[::-1]).outputs(feature)
         assert MlpSwapper(stack, x, x[::-1]).outputs(feature) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(("chosen", "units"), [({}, 64), ({"mlp.hidden": [8]}, 8), ({"effort": "off"}, 32)])
+def test_many_classes_widen_the_layers_that_a_search_chooses(begin, plants, chosen, units):
+    frame = plants.assign(kind=[f"class {row % 40}" for row in range(len(plants))])
+    assert begin("kind", chosen, frame).stage.groups[0].recipe.architecture.hidden[0] == units

@@ -21,6 +21,10 @@ DECAY_STEPS = 800
 MIN_EPOCHS = 3
 MAX_EPOCHS = 200
 
+# The portfolio suits this many outputs. More classes need wider layers and more updates to tell them apart.
+USUAL_OUTPUTS = 8
+MAX_OUTPUTS_FACTOR = 2
+
 # For `Configuration.work`: a typical table's features, and Python's cost for a step, counted as weights.
 TYPICAL_FEATURES = 40
 OVERHEAD_WEIGHTS = 6000
@@ -158,6 +162,13 @@ def configurations(rows: int, searches: bool) -> list[list[Configuration]]:
     # A longer training gets less weight decay per step, so that the total decay does not grow.
     decay_factor = min(1, DECAY_STEPS / _steps(rows))
     return [[replace(each, weight_decay=each.weight_decay * decay_factor) for each in part] for part in parts]
+
+
+def for_outputs(configuration: Configuration, outputs: int) -> Configuration:
+    """The configuration, enlarged if the targets have many classes."""
+    factor = min(max(1, outputs / USUAL_OUTPUTS) ** 0.5, MAX_OUTPUTS_FACTOR)
+    hidden = tuple(round(units * factor) for units in configuration.hidden)
+    return replace(configuration, hidden=hidden, length=configuration.length * factor)
 
 
 def batch(rows: int, searches: bool) -> int:

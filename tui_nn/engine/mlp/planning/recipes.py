@@ -40,9 +40,10 @@ def configurations(settings: Settings, size: int) -> tuple[list[portfolio.Config
     return list(distinct.values()), counts[0]
 
 
-def configuration(settings: Settings, recipe: int, size: int) -> portfolio.Configuration:
+def configuration(settings: Settings, recipe: int, size: int, outputs: int) -> portfolio.Configuration:
     """The configuration behind a recipe's number."""
-    return _with_given(settings.mlp, effort.configuration_of(recipe, configurations(settings, size)[0]))
+    chosen = effort.configuration_of(recipe, configurations(settings, size)[0])
+    return _with_given(settings.mlp, portfolio.for_outputs(chosen, outputs) if settings.searches else chosen)
 
 
 def recipe_and_rules(
@@ -53,7 +54,7 @@ def recipe_and_rules(
     If `rows` is only a sample, `member_rows` tells how many rows each member will train on.
     """
     mlp, member_rows = settings.mlp, member_rows or rows.max_train_rows
-    chosen = configuration(settings, index, size)
+    chosen = configuration(settings, index, size, len(rows.targets))
     architecture, batch = _architecture(mlp, chosen, size, rows), _batch(settings, size, member_rows)
     auto_epochs = portfolio.epochs(size, member_rows, settings.searches) if batch else FULL_BATCH_EPOCHS
     named = {
