@@ -58,6 +58,21 @@ async def test_a_column_is_derived_trained_on_and_removed(app, homes):
         assert "both" not in user.session.preview.table.names
 
 
+async def test_previews_read_an_undeclared_missing_code_as_training_will(app, homes):
+    frame = pd.read_csv(homes)
+    frame.loc[:19, "age"] = -999
+    frame.to_csv(homes, index=False)
+    async with app() as user:
+        await user.press("d")
+        await user.see("Enter accepts")
+        user.app.focused.value = "months = 12 * age"
+        await user.see("and 20 blank")
+        await user.press("escape", "f")
+        await user.see("Use the rows where")
+        user.app.focused.value = "age < 20"
+        await user.see(f"Keeps {frame.age.between(0, 20, 'left').sum()} of 200 rows")
+
+
 async def test_browse_filters_by_results_and_says_why(app):
     async with app() as user:
         await user.train()

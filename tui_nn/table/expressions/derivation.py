@@ -49,12 +49,7 @@ class Derivation:
         target_keys = set(map(name_key, data.targets))
         targets = [name for name in expressions if name_key(name) in target_keys]
         draft = cls(expressions, data.filter.strip(), targets=targets)
-        used = {name for setting, text in draft._texts() for name in _names_in(setting, text)}
-        scope = Scope(table, data)
-        readings = tuple(scope.reading(name) for name in sorted(used - set(expressions)) if table.match(name))
-        if data.detect_missing:
-            readings = tuple(draft._with_sentinels(reading, table, data) for reading in readings)
-        derivation = replace(draft, readings=readings)
+        derivation = draft._with_readings(table, data)
         first_row = table.take(np.arange(1))  # Any fault shows on one row, since types do not depend on rows.
         derivation.kept(derivation._with_columns(first_row, expressions))
         return derivation
@@ -133,6 +128,15 @@ class Derivation:
                     found[name] = f"part of what the target {target!r} is made from"
         return found
 
+    def _with_readings(self, table: Table, data: Data) -> Self:
+        """Settle how the file's columns that the expressions use are read."""
+        used = {name for setting, text in self._texts() for name in _names_in(setting, text)}
+        names, scope = sorted(used - set(self.expressions)), Scope(table, data)
+        readings = tuple(scope.reading(name) for name in names if table.match(name))
+        if data.detect_missing:
+            readings = tuple(self._with_sentinels(reading, table, data) for reading in readings)
+        return replace(self, readings=readings)
+
     def _with_sentinels(self, reading: Reading, table: Table, data: Data) -> Reading:
         """The reading with the column's undeclared missing codes.
 
@@ -188,6 +192,13 @@ class Derivation:
                     value = evaluate(text, scope)
                 scope.define(name, _label(value, text, scope) if name in self.targets else value)
         return scope
+
+
+def trial_scope(expression: str, table: Table, data: Data) -> Scope:
+    """The table as `expression` would see it if it were added to the settings, missing codes and all."""
+    derived = {name: text for name, text in data.derive.items() if text.strip()}
+    trial = Derivation(derived | {"": expression}, data.filter.strip())
+    return Scope(table, data, trial._with_readings(table, data).readings)
 
 
 def with_derived(table: Table, data: Data) -> Table:

@@ -1,12 +1,13 @@
 """Deriving a column and choosing the rows to use, which change `data.derive` and `data.filter`."""
 
 import re
+from functools import partial
 
 import numpy as np
 
 from tui_nn.settings import Chosen, InputError, resolve
 from tui_nn.table.expressions import ExpressionError, Scope, evaluate
-from tui_nn.table.expressions.derivation import Derivation
+from tui_nn.table.expressions.derivation import Derivation, trial_scope
 from tui_nn.table.expressions.values import TYPE_NAMES
 from tui_nn.ui.state.jobs import Job
 from tui_nn.ui.state.messages import Notice
@@ -54,7 +55,8 @@ def derive_prompt(session: Session, column: str = "") -> LivePrompt:
         name, expression = _parts(text)
         if not expression.strip():
             return [Fact(f"Enter removes {name}." if name in derived else DERIVE_HELP), aside(FUNCTIONS_HELP)]
-        value = evaluate(expression, scope.head(SUMMARY_ROWS), job.advance)
+        trial = trial_scope(expression, scope.table, session.settings.data)
+        value = evaluate(expression, trial.head(SUMMARY_ROWS), job.advance)
         words = (
             f"{TYPE_NAMES[value.type].capitalize()}, with {len(value.cells().unique()):,} different values"
         )
@@ -62,7 +64,7 @@ def derive_prompt(session: Session, column: str = "") -> LivePrompt:
         words += f" in the first {SUMMARY_ROWS:,} rows." if len(scope) > SUMMARY_ROWS else "."
         return [
             Fact(words, style="bold"),
-            *example_facts(expression, head, np.arange(len(head)), name or "value"),
+            *example_facts(expression, trial.head(EXAMPLE_ROWS), np.arange(len(head)), name or "value"),
         ]
 
     def submit(text: str) -> None:
@@ -93,10 +95,10 @@ def row_filter_prompt(session: Session, condition: str = "") -> LivePrompt:
             session.reset({"data.filter"})
 
     about = "Other rows are neither learnt nor scored."
+    unfiltered = session.settings.data.model_copy(update={"filter": ""})
     value = condition or session.settings.data.filter
-    return condition_prompt(
-        "Use the rows where", submit, session.jobs, scope, np.arange(len(scope)), value, about
-    )
+    rows, scope_for = np.arange(len(scope)), partial(trial_scope, table=scope.table, data=unfiltered)
+    return condition_prompt("Use the rows where", submit, session.jobs, scope, rows, value, about, scope_for)
 
 
 def _parts(text: str) -> tuple[str, str]:

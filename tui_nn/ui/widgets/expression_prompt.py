@@ -101,16 +101,21 @@ def condition_prompt(
     rows: np.ndarray,
     value: str,
     about: str,
+    scope_for: Callable[[str], Scope] | None = None,
 ) -> LivePrompt:
-    """Ask for a condition, and show which of `rows` it keeps. An empty line is accepted, as no condition."""
+    """Ask for a condition, and show which of `rows` it keeps. An empty line is accepted, as no condition.
+
+    `scope_for` is for a condition that bears on how its own columns are read.
+    """
     head = scope.head(EXAMPLE_ROWS)
 
     def preview(text: str, job: Job) -> list[Fact]:
-        kept = rows[rows_where(text, scope, job.advance)[rows]]
+        own_scope = scope_for(text) if scope_for else scope
+        kept = rows[rows_where(text, own_scope, job.advance)[rows]]
         count = Fact(
             f"Keeps {len(kept):,} of {counted(len(rows))}.", style="bold green" if len(kept) else "yellow"
         )
-        return [count, *example_facts(text, scope, kept[:EXAMPLE_ROWS])]
+        return [count, *example_facts(text, own_scope, kept[:EXAMPLE_ROWS])]
 
     return LivePrompt(
         title,
