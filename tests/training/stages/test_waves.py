@@ -11,7 +11,7 @@ from tui_nn.engine.kinds import planner_for
 from tui_nn.engine.mlp.planning import portfolio
 from tui_nn.settings import InputError, resolve
 from tui_nn.training import Control, Training, coordinator
-from tui_nn.training.finalize.blending import MIN_WEIGHT
+from tui_nn.training.finalize.selection import MIN_WEIGHT
 
 BEST = {"effort": "best"}
 
@@ -54,6 +54,14 @@ def test_quick_keeps_even_a_weak_recipe_so_that_trying_harder_can_weigh_it_again
     assert 0 < min(recipe["weight"] for recipe in quick.report["leaderboard"]["recipes"]) < MIN_WEIGHT
     harder = tui_nn.train(frame, parent=quick, effort="standard")
     assert_frame_equal(harder.predict(frame), tui_nn.train(frame, "y").predict(frame))
+
+
+def test_a_third_of_the_weight_stays_with_the_blend_of_standard(learn):
+    standard, best = learn("height"), learn("height", BEST)
+    assert set(standard.lineage.recipes) < set(best.lineage.recipes)
+    members = [member for own in best.lineage.members for member in own]
+    inherited = np.isin(members, np.concatenate(standard.lineage.members))
+    assert best.combiner.weights[inherited].sum() >= 0.333
 
 
 def test_a_pause_in_a_later_wave_changes_nothing(begin, run, learn, plants, tmp_path):

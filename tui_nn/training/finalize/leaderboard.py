@@ -37,7 +37,7 @@ class Leaderboard:
     @classmethod
     def of(cls, stage: Stage, data: TrainingData, settings: Settings) -> Self:
         """Blend and calibrate the members, as the end of training would now."""
-        blend = Blend.of(stage, data.rows, settings, no_progress)
+        blend = Blend.of(stage, data, settings, no_progress)
         validation = ValidationRows.of(data, blend.out_of_fold)
         return cls(
             stage, blend, validation, calibrated(Combiner(blend.weights), validation, settings), settings

@@ -43,7 +43,7 @@ class Fitted:
 def fit_predictor(stage: Stage, data: TrainingData, settings: Settings, on_progress: OnProgress) -> Fitted:
     """Combine a finished stage's members. Every choice is made on rows that the members did not learn."""
     on_blending, on_correcting = split_progress(on_progress, 2, 1)
-    blend = Blend.of(stage, data.rows, settings, on_blending)
+    blend = Blend.of(stage, data, settings, on_blending)
     chosen, weights = stage.only(blend.kept), blend.weights[blend.kept]
     validation = ValidationRows.of(data, blend.out_of_fold)
 
