@@ -38,7 +38,7 @@ SCREENS = {
     "Results": ("6", "predicted"),
     "Series": ("7", "In view"),
     "Explain": ("8", "Importance"),
-    "Runs": ("9", "by epoch"),
+    "Runs": ("9", " by "),
 }
 
 

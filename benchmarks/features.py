@@ -2,8 +2,8 @@
 
     python benchmarks/features.py [PART]...
 
-The parts are features, start, checkpoints, bulk and screens; by default all. Trainings are cut to a few
-epochs, so that their times show how the cost of an epoch and of all that surrounds it grows.
+The parts are small, tall, wide, start, checkpoints, bulk and screens; by default all. Trainings are cut to a
+few epochs, so that their times show how the cost of an epoch and of all that surrounds it grows.
 """
 
 import contextlib
@@ -98,7 +98,7 @@ def in_app(project, *steps):
 
 
 def run_action(project, keys, answer, text="Wrote"):
-    return in_app(project, ("9", "by epoch"), (keys, "Enter accepts"), (f"{answer}\r", text))
+    return in_app(project, app.SCREENS["Runs"], (keys, "Enter accepts"), (f"{answer}\r", text))
 
 
 def tasks(path):
@@ -172,7 +172,7 @@ def uses(path, auto):
 
 def workbench(path, auto):
     """What follows a first model."""
-    model, voters, frame = tui_nn.load(auto), f"{path.stem}/sfam", pd.read_csv(path)
+    model, voters, frame = tui_nn.load(auto), f"{path.stem}/sfam", pd.read_csv(path).copy()
     frame.head(20).to_csv(few := Path("few.csv"), index=False)
     frame.assign(
         note=frame.region + " of " + frame.index.astype(str) + " by the " + frame.grade + " road"
@@ -211,7 +211,7 @@ def workbench(path, auto):
         "segments": in_app(auto, ("6", RESULTS), ("W", "all rows")),
         "drift": run_action(auto, "d", path, "Esc closes"),
         "threshold": in_app(
-            voters, ("9", "by epoch"), ("Dj", "recall"), ("\r", "Enter accepts"), ("90%", "makes a run")
+            voters, app.SCREENS["Runs"], ("Dj", "recall"), ("\r", "Enter accepts"), ("90%", "makes a run")
         ),
         "predict to .xlsx": run_action(auto, f"f{path}\r", f"{path.stem}-app.xlsx"),
         "train on JSON with text": in_app(texts.stem, ("t", RESULTS)),
@@ -224,7 +224,7 @@ def workbench(path, auto):
         "compare",
         partial(tui_nn.compare, auto, *runs),
         command("compare", auto, *runs),
-        in_app(auto, ("9", "by epoch"), ("C", "Esc closes")),
+        in_app(auto, app.SCREENS["Runs"], ("C", "Esc closes")),
     )
 
 
@@ -247,23 +247,19 @@ def forecasts(path, project):
     )
 
 
-def measured(path):
-    return {
-        name: (call and seconds(call), run and seconds(run), keys and keys())
-        for name, call, run, keys in tasks(path)
-    }
+def measured(size):
+    for name, call, run, keys in tasks(table(*size)):
+        yield name, (call and seconds(call), run and seconds(run), keys and keys())
 
 
-def features():
+def features(shape):
     for _, call, run, _ in tasks(table(60, 4)):  # So that no time below includes an import.
         call and call(), run and run()
-    for shape, sizes in SHAPES.items():
-        small, large = (measured(table(*size)) for size in sizes)
-        title = f"{shape}: {' and '.join(f'{rows:,} × {columns:,}' for rows, columns in sizes)}"
-        heading(title, "Python, s", "on ten times", "command, s", "on ten times", "app, s", "on ten times")
-        for name, times in small.items():
-            pairs = zip(times, large[name], strict=True)
-            line(name, *(cell for pair in pairs for cell in growth(*pair)))
+    sizes = SHAPES[shape]
+    title = f"{shape}: {' and '.join(f'{rows:,} × {columns:,}' for rows, columns in sizes)}"
+    heading(title, "Python, s", "on ten times", "command, s", "on ten times", "app, s", "on ten times")
+    for (name, small), (_, large) in zip(list(measured(sizes[0])), measured(sizes[1]), strict=True):
+        line(name, *(cell for pair in zip(small, large, strict=True) for cell in growth(*pair)))
 
 
 def growth(small, large):
@@ -324,7 +320,8 @@ def line(*cells):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (features, start, checkpoints, bulk, screens)}
+    parts = {shape: partial(features, shape) for shape in SHAPES}
+    parts |= {part.__name__: part for part in (start, checkpoints, bulk, screens)}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
