@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from tui_nn.analysis.explain.rules import node_classes
 from tui_nn.engine.mlp.ensemble import MlpEnsemble
@@ -38,14 +39,32 @@ def weight_frames(model: Model, on_progress: OnProgress) -> Iterator[pd.DataFram
         layers += [(first + number, layer) for number, layer in _layers(predictor)]
         first += predictor.members + 1
     done, total = 0, sum(layer.weights.size for _, layer in layers)
+    waiting: list[pa.Table] = []  # Writing has a cost for each part, and most layers are small.
+    for block in _blocks(layers):
+        waiting.append(block)
+        done += len(block)
+        if done == total or sum(map(len, waiting)) >= BLOCK_WEIGHTS:
+            yield pa.concat_tables(waiting).to_pandas()
+            waiting.clear()
+        on_progress(done / total)
+
+
+def _blocks(layers: list[tuple[int, Layer]]) -> Iterator[pa.Table]:
+    """The table's rows for each layer, or for some of a large layer's units."""
     for member, (name, to, sources, weights) in layers:
         step = BLOCK_WEIGHTS // len(sources) + 1
         for start in range(0, len(to), step):
-            units, block = to[start : start + step], weights[start : start + step]
-            names = {"to": np.repeat(units, len(sources)), "from": np.tile(sources, len(units))}
-            yield pd.DataFrame({"member": member, "layer": name, **names, "weight": block.ravel()})
-            done += block.size
-            on_progress(done / total)
+            block = weights[start : start + step]
+            unit, source = np.indices(block.shape).reshape(2, -1)
+            columns = {
+                "member": np.full(block.size, member),
+                "layer": pa.repeat(name, block.size),
+                "to": pa.array(to[start : start + step]).take(unit),
+                "from": pa.array(sources).take(source),
+                # By way of text, a float32 weight gains no digits that it never had.
+                "weight": pa.array(block.ravel()).cast(pa.string()).cast(pa.float64()),
+            }
+            yield pa.table(columns)
 
 
 def _layers(model: Model) -> Iterator[tuple[int, Layer]]:
