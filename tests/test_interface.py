@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -164,3 +165,13 @@ def test_a_class_that_only_validation_rows_have_counts_as_missed(learn, plants):
     plants.loc[290:, "kind"] = "cactus"
     model = learn("kind", {"split.validation_rows": "281-300", "split.test": 0, "stopping.max_epochs": 2})
     assert model.report["targets"]["kind"]["validation"]["error"] >= 0.5
+
+
+@pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
+def test_a_wide_series_is_trained_and_forecast_without_a_warning_from_pandas():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(70, 120))).add_prefix("x").assign(period=range(70))
+    frame["y"] = frame.x0 + np.arange(70) / 10
+    chosen = {"data.order": "period", "data.lags": 3, "stopping.max_epochs": 1, "effort": "quick"}
+    model = tui_nn.train(frame[:66], "y", chosen)
+    assert len(tui_nn.forecast(model, 4, frame[66:].drop(columns="y"))) == 4

@@ -15,6 +15,7 @@ from tui_nn.interface import train
 from tui_nn.model import Model
 from tui_nn.settings import Chosen, InputError, flatten, merge
 from tui_nn.table import distinct_names
+from tui_nn.table.cells import with_columns
 
 __all__ = ["Classifier", "Regressor"]
 
@@ -50,12 +51,12 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         if not isinstance(X, pd.DataFrame):
             # An array holds features that were chosen already, so no guard may set one aside.
             defaults["data.keep"] = list(frame.columns)
-        frame[target] = y
+        added = {target: y}
         if sample_weight is not None:
-            frame[weight], defaults["data.weight"] = _weights(sample_weight, len(y)), weight
+            added[weight], defaults["data.weight"] = _weights(sample_weight, len(y)), weight
         settings = merge(flatten(defaults), settings)
         settings[kind] = [*settings.get(kind, []), target]
-        self.model_ = train(frame, target, settings, jobs=self._jobs())
+        self.model_ = train(with_columns(frame, added), target, settings, jobs=self._jobs())
         for warning in self.model_.report["warnings"]:
             if "set aside" in warning:
                 warnings.warn(f"{warning} List it in data.keep to use it.", stacklevel=3)

@@ -7,6 +7,7 @@ import numpy as np
 from tui_nn.model import Results
 from tui_nn.progress import OnProgress, no_progress
 from tui_nn.table import Table, distinct_names, write_table
+from tui_nn.table.cells import with_columns
 
 SAMPLES = ("unlabelled", "train", "validation", "test")
 
@@ -17,5 +18,5 @@ def write_samples(table: Table, results: Results, path: Path, on_progress: OnPro
     for name in SAMPLES:
         samples[results.samples[name]] = name
     *_, column = distinct_names([*table.names, "sample"])
-    frame = table.frame().assign(**{column: samples})
+    frame = with_columns(table.frame(), {column: samples})
     write_table([frame], path, lambda rows: on_progress(rows / len(table)), lambda: table)

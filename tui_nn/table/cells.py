@@ -216,3 +216,8 @@ def distinct_names(header: Iterable[str]) -> list[str]:
         taken.add(distinct)
         names.append(distinct)
     return names
+
+
+def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """As `frame.assign`, which inserts one column at a time, and so is slow and warns on a wide frame."""
+    return pd.DataFrame(dict(frame.items()) | dict(columns), frame.index, copy=False)

@@ -8,7 +8,7 @@ import pandas as pd
 from tui_nn.model import Model, NumberPredictions
 from tui_nn.progress import OnProgress, in_turn, split_progress
 from tui_nn.table import NumberTarget, SeriesSet
-from tui_nn.table.cells import Rows
+from tui_nn.table.cells import Rows, with_columns
 from tui_nn.table.time.history import History
 from tui_nn.table.time.series_set import STEPS
 
@@ -56,7 +56,7 @@ def _scenarios(
         positions = np.maximum(latest - back % seasons_known * series.season, history.starts[origins])
         sources = history.positions.searchsorted(positions, "right") - 1
         past = {name: history.frame[name].values[sources] for name in unknown}
-        yield values.assign(**past, **series.changes(history, past, origins))
+        yield with_columns(values, past | series.changes(history, past, origins))
 
 
 def _pooled(parts: list[NumberPredictions], level: float, bounds: tuple[float, float]) -> NumberPredictions:

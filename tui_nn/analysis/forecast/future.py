@@ -5,6 +5,7 @@ import pandas as pd
 
 from tui_nn.settings import InputError
 from tui_nn.table import Encoder, SeriesSet, Table, check_memory, read_columns, write_dates
+from tui_nn.table.cells import with_columns
 from tui_nn.table.time.history import series_names, series_numbers
 
 MIN_SEASONS_CLOSED = 4
@@ -69,7 +70,7 @@ def with_future_inputs(
             f"The forecast needs {', '.join(map(repr, inputs))} for {when}{whose}. Give the file of future "
             "inputs a row for each period, or forecast fewer steps."
         )
-    return coming.assign(**{name: given[name].values[rows.to_numpy(int)] for name in inputs})
+    return with_columns(coming, {name: given[name].values[rows.to_numpy(int)] for name in inputs})
 
 
 def _labels(series: SeriesSet, rows: pd.DataFrame, keys: list[str], dated: bool) -> pd.DataFrame:

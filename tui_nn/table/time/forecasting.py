@@ -11,7 +11,7 @@ from pandas.api.extensions import take
 
 from tui_nn.progress import OnProgress
 from tui_nn.settings import InputError, Settings
-from tui_nn.table.cells import Kind, Mask, Rows
+from tui_nn.table.cells import Kind, Mask, Rows, with_columns
 from tui_nn.table.columns.kinds import InferredColumn, infer_column
 from tui_nn.table.dataset import Dataset
 from tui_nn.table.limits import check_columns, check_memory
@@ -45,7 +45,7 @@ def with_forecast_inputs(
     keys = {name: infer_column(table, name, as_categories, np.arange(len(table))) for name in layout.keys}
     given = [name for name in dataset.inputs if name not in (data.order, *keys)]
     read = {name: column.parsed.values for name, column in (keys | {data.order: time}).items()}
-    frame = dataset.values[[*given, *targets]].assign(**read).take(np.sort(dataset.timeline))
+    frame = with_columns(dataset.values[[*given, *targets]], read).take(np.sort(dataset.timeline))
     history = History(frame, layout.keys, data.order, targets, layout.calendar)
     table_rows = frame.index.to_numpy()[history.order]
     train, test = (cases.among(sample)[table_rows] for sample in ("train", "test"))

@@ -17,7 +17,7 @@ from pandas.api.extensions import take
 
 from tui_nn.progress import OnProgress, counted, no_progress
 from tui_nn.records import stored
-from tui_nn.table.cells import Floats, Mask, Rows, Table
+from tui_nn.table.cells import Floats, Mask, Rows, Table, with_columns
 from tui_nn.table.columns.reading import Reading, unparsed_mask_name
 from tui_nn.table.time.calendar import Calendar
 from tui_nn.table.time.effects import total_effect
@@ -203,7 +203,7 @@ class SeriesSet:
         """This, with the last rows of each series. They include the test rows, for later backtests."""
         kept = history.positions > history.positions[history.last_before(tested)] - self.window
         scales = {derived_name(name, "MASE scale"): self.mase_scales(history, name) for name in self.targets}
-        frame = history.frame.assign(**scales)[kept]
+        frame = with_columns(history.frame, scales)[kept]
         return replace(
             self, recent=np.frombuffer(frame.to_parquet(index=False), np.uint8), tested=tested[kept]
         )
