@@ -28,14 +28,15 @@ async def test_a_file_is_predicted_and_scored(app, homes):
         await user.see("homes on new.csv", "test · 30 rows")
 
 
-async def test_the_model_and_a_report_are_exported(app, homes):
+async def test_the_model_and_a_report_are_exported(app, homes, command):
     async with app() as user:
         await user.train()
         await user.press("9", "e", "enter", "w", "enter")
         await user.see("Wrote homes-1.html")
         expected = user.session.open_run.model.predict(homes)
     assert_frame_equal(tui_nn.load("homes-1.tuinn").predict(homes), expected)
-    assert "Actual RMS" in Path("homes-1.html").read_text()
+    command("report", "projects/homes", "-o", "by_command.html")
+    assert Path("homes-1.html").read_text() == Path("by_command.html").read_text()
 
 
 async def test_cross_validation_and_the_final_model(app):

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui_nn.analysis.validation.cross_validation import validate
+from tui_nn.exporting import report
 from tui_nn.exporting.files import export
 from tui_nn.model import Model, remember, score_file
 from tui_nn.project import Predicted, Run, predict_file
 from tui_nn.project.validations import keep_validation
-from tui_nn.reporting.document import write_document
 from tui_nn.reporting.validation import validation_text
 from tui_nn.table import Table, read_new
 from tui_nn.training import open_workers
@@ -107,7 +107,8 @@ def write_report(session: Session, run: Run) -> Prompt:
     """Ask for a file name, and write the run's report as HTML or Markdown."""
 
     def write(path: Path, job: Job) -> list[str]:
-        write_document(path, run.model(), run.results(), f"{session.name}, run {run.number}", job.advance)
+        title = f"{session.name}, run {run.number}"
+        report.write_report(path, run.model(), run.results(), run.table, title, job.advance)
         return []
 
     return _writer(session, run, "Write a report", ".html", "One self-contained .html or .md file.", write)
