@@ -1,6 +1,7 @@
 """What a model needs from trained members, whatever their kind."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,15 @@ class Stack(ABC):
     @abstractmethod
     def outputs(self, x: np.ndarray) -> np.ndarray:
         """Every member's outputs [members, rows, outputs] for encoded rows [rows, features]."""
+
+    @property
+    def preprocessing(self) -> Callable[[np.ndarray], np.ndarray] | None:
+        """A first step of `outputs` that other stacks may have too. It must be hashable."""
+        return None
+
+    def outputs_after_preprocessing(self, x: np.ndarray) -> np.ndarray:
+        """The rest of `outputs`."""
+        return self.outputs(x)
 
     def member_outputs(self, index: int, x: np.ndarray) -> np.ndarray:
         """One member's outputs, [rows, outputs]."""

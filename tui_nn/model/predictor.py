@@ -49,7 +49,11 @@ class Predictor:
 
     def outputs(self, x: np.ndarray) -> np.ndarray:
         """The members' outputs [members, rows, outputs] for the features [rows, features]."""
-        return np.concatenate([stack.outputs(x) for stack in self.stacks])
+        steps = {stack.preprocessing for stack in self.stacks}
+        features = {step: step(x) if step else x for step in steps}
+        return np.concatenate(
+            [stack.outputs_after_preprocessing(features[stack.preprocessing]) for stack in self.stacks]
+        )
 
     def predict_values(
         self, values: pd.DataFrame, leave_out: np.ndarray | None = None, on_progress: OnProgress = no_progress

@@ -8,6 +8,7 @@ import numpy as np
 
 from tui_nn.engine.mlp.architecture import Architecture
 from tui_nn.engine.mlp.propagation import Propagation, with_bias_input
+from tui_nn.engine.mlp.ranks import Ranks
 from tui_nn.engine.stack import Stack
 from tui_nn.records import stored
 
@@ -29,7 +30,14 @@ class MlpEnsemble(Stack):
         return len(self.weights)
 
     def outputs(self, x: np.ndarray) -> np.ndarray:
-        sizes, x = self.architecture.sizes, self.architecture.own_features(x)
+        return self.outputs_after_preprocessing(self.architecture.own_features(x))
+
+    @property
+    def preprocessing(self) -> Ranks | None:
+        return self.architecture.ranks
+
+    def outputs_after_preprocessing(self, x: np.ndarray) -> np.ndarray:
+        sizes = self.architecture.sizes
         block_rows = max(MIN_BLOCK_ROWS, ACTIVATIONS_PER_BLOCK // (len(self) * sum(sizes)))
         # Blocks of equal length share their buffers.
         propagation_for = cache(partial(Propagation, self.architecture, self.weights))

@@ -93,7 +93,8 @@ class Ranks:
         """[rows, features] to [rows, features + pairs]."""
         features = len(self.center)
         made = np.empty((len(x), self.feature_count), np.float32, order="F")
-        made[:, :features] = (x - self.center) * self.scale
+        np.subtract(x, self.center, out=made[:, :features])
+        made[:, :features] *= self.scale
         made[:, features:] = x[:, self.pairs[0]] - self.signs * x[:, self.pairs[1]]
         for position, knots, scores in zip(self.ranked, self.knots, self.scores, strict=True):
             made[:, position] = np.interp(made[:, position], knots, scores)
