@@ -61,18 +61,22 @@ class Profiler:
         return total
 
 
-def profile(frame: pd.DataFrame, chosen: dict) -> str:
+def profiled(frame: pd.DataFrame, chosen: dict, cores: int) -> tuple[float, float]:
+    """The seconds that cannot be spread and those of the rounds, if there were so many cores."""
     profiler, settings, started = Profiler(), resolve(chosen), time.process_time()
-    with limit_jobs(1):
+    with limit_jobs(cores):  # The members are grouped for that many.
         training = Training(read_dataset(frame, settings, no_progress), settings)
         coordinate(training, profiler, controls=profiler.new_round)
         training.finalize()
-    total = time.process_time() - started
-    serial = total - profiler.seconds_on(1)
-    two, many = (total / (serial + profiler.seconds_on(cores)) for cores in (2, MANY_CORES))
+    return time.process_time() - started - profiler.seconds_on(1), profiler.seconds_on(cores)
+
+
+def profile(frame: pd.DataFrame, chosen: dict) -> str:
+    serial, rounds = profiled(frame, chosen, 1)
+    total = serial + rounds
     return (
-        f"{total:.1f} CPU seconds, of which {serial / total:.1%} cannot be spread. "
-        f"With free transfers, two cores give {two:.2f} times one, and {MANY_CORES} give {many:.1f}."
+        f"{total:.1f} CPU seconds, of which {serial / total:.1%} cannot be spread. With free transfers, "
+        f"{MANY_CORES} cores give {total / sum(profiled(frame, chosen, MANY_CORES)):.1f} times one."
     )
 
 

@@ -49,7 +49,8 @@ def check_ensemble_memory(settings: Settings, training_data: TrainingData) -> No
 
 def wave(settings: Settings, rosters: dict[int, range], data: TrainingData) -> dict[int, list[Group]]:
     """Each recipe's team of untrained members. The recipes share the cores, since they train side by side."""
-    planner, cores = planner_for(settings), ceil(thread_count() / len(rosters))
+    # Recipes end at different times, so all cores but the first are counted twice.
+    planner, cores = planner_for(settings), ceil((2 * thread_count() - 1) / len(rosters))
 
     def team(recipe: int, members: range) -> list[Group]:
         count = planner.group_count(recipe, len(members), data.size, data.rows, cores)
